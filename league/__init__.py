@@ -1,0 +1,1 @@
+"""Who and where: leagues, venues, players, staff, jobs and the audit trail."""

@@ -1,0 +1,3 @@
+from league.admin import audit, leagues, players, staff, venues
+
+__all__ = ["audit", "leagues", "players", "staff", "venues"]

@@ -1,0 +1,189 @@
+"""What every admin page of a league shares: its scope, the write path and the log."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import models
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+
+from league.models import Player, Venue
+from league.models.named import Named
+from league.refusal import Refused
+from league.scope import Scope, current_scope, require_scope
+from league.writing import Write, snapshot, writing
+
+_REFUSAL = "_refusal"
+
+
+def scoped_choices(scope: Scope, model: type[models.Model]) -> models.QuerySet[Any]:
+    """What a form or filter may offer of a model that belongs to a league."""
+    if model is Venue:
+        return scope.venues()
+    return scope.players() if model is Player else scope.limit(model._default_manager.all())
+
+
+def show_warnings(request: HttpRequest, warnings: list[str]) -> None:
+    for warning in warnings:
+        messages.warning(request, warning)
+
+
+class ScopedFilter(admin.RelatedFieldListFilter):
+    """Django's own filter would list the venues of every league."""
+
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
+        return [(row.pk, str(row)) for row in scoped_choices(require_scope(request), field.related_model)]
+
+
+class Scoped:
+    """For a `ModelAdmin` or an inline. Managers may do everything; hosts only what `hosts_may` lists."""
+
+    hosts_may: tuple[str, ...] = ()
+    managers_may: tuple[str, ...] = ("view", "add", "change", "delete")
+
+    def allows(self, request: HttpRequest, action: str) -> bool:
+        scope = current_scope(request)
+        return scope is not None and action in (self.managers_may if scope.is_manager else self.hosts_may)
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.allows(request, "view")
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.allows(request, "view")
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.allows(request, "add")
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.allows(request, "change")
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.allows(request, "delete")
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.is_relation and hasattr(db_field.related_model, "league_id"):
+            kwargs.setdefault("queryset", scoped_choices(require_scope(request), db_field.related_model))
+        field = super().formfield_for_dbfield(db_field, request, **kwargs)  # type: ignore[misc]
+        if field is not None and db_field.is_relation:
+            # The icons beside a choice invite editing or deleting the chosen record by mistake.
+            field.widget.can_change_related = field.widget.can_delete_related = field.widget.can_view_related = False
+        return field
+
+
+class ScopedAdmin(Scoped, admin.ModelAdmin):
+    """Saves and deletes run in a write. Override `store` and `remove`; `Refused` becomes an error on the form."""
+
+    league_path = "league"
+    # Set it where a host sees only the rows of their own venues.
+    venue_path: str | None = None
+    actions = None
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+    list_per_page = 50
+
+    def get_queryset(self, request: HttpRequest) -> models.QuerySet[Any]:
+        return require_scope(request).limit(super().get_queryset(request), self.league_path, self.venue_path)
+
+    def page(self, route: str, view: Callable[..., HttpResponse], name: str, needs: str = "change") -> URLPattern:
+        """A further page of this model, named `admin:APP_MODEL_NAME`, for those who may do `needs`."""
+
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+            if not self.allows(request, needs):
+                raise PermissionDenied
+            return view(request, *args, **kwargs)
+
+        return path(
+            route, self.admin_site.admin_view(guarded), name=f"{self.opts.app_label}_{self.opts.model_name}_{name}"
+        )
+
+    def render(self, request: HttpRequest, template: str, title: str, **context: Any) -> TemplateResponse:
+        """For templates that extend `admin/page.html`."""
+        request.current_app = self.admin_site.name
+        shared = self.admin_site.each_context(request)
+        return TemplateResponse(request, template, {**shared, "opts": self.opts, "title": title, **context})
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        base: Any = super().get_form(request, obj, change, **kwargs)
+
+        def clean(form: forms.ModelForm) -> Any:
+            for problem in vars(request).get(_REFUSAL, ()):
+                form.add_error(None, problem)
+            return base.clean(form)
+
+        return type(base.__name__, (base,), {"clean": clean})
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method != "POST":
+            return super().changeform_view(request, *args, **kwargs)
+        try:
+            return self._in_write(request, super().changeform_view, *args, **kwargs)
+        except Refused as refusal:
+            # The second pass fails validation with the refusal, and so shows the form as it was typed.
+            vars(request)[_REFUSAL] = refusal.problems
+            return super().changeform_view(request, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method != "POST":
+            return super().delete_view(request, *args, **kwargs)
+        try:
+            return self._in_write(request, super().delete_view, *args, **kwargs)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+            return HttpResponseRedirect(request.path)
+
+    def _in_write(
+        self, request: HttpRequest, view: Callable[..., HttpResponse], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        scope = require_scope(request)
+        with writing(scope.league, scope.user) as write:
+            response = view(request, *args, **kwargs)
+        show_warnings(request, write.warnings)
+        return response
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        scope = require_scope(request)
+        if self.league_path == "league":
+            obj.league = scope.league
+        with writing(scope.league, scope.user) as write:
+            self.store(write, obj, self.model._default_manager.get(pk=obj.pk) if change else None)
+            write.settle()
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        scope = require_scope(request)
+        with writing(scope.league, scope.user) as write:
+            self.remove(write, obj)
+            write.settle()
+
+    def store(self, write: Write, obj: Any, old: Any) -> None:
+        """`old` is the record as it is stored, or None for a new one."""
+        if isinstance(obj, Named):
+            obj.set_keys()
+        try:
+            obj.validate_constraints()
+        except ValidationError as error:
+            raise Refused(*error.messages) from None
+        obj.save()
+        write.log("changed" if old else "added", obj, snapshot(old) if old else None, snapshot(obj))
+        write.standings_changed = True
+
+    def remove(self, write: Write, obj: Any) -> None:
+        write.log("removed", obj, snapshot(obj))
+        obj.delete()
+        write.standings_changed = True
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        log = reverse("admin:league_auditentry_changelist")
+        if not self.has_view_permission(request) or (obj := self.get_object(request, object_id)) is None:
+            raise PermissionDenied
+        return redirect(f"{log}?subject_type={self.opts.label_lower}&subject_id={obj.pk}")
+
+    # The league's own log has all of this, with the values. Django's would keep names that were later removed.
+    def log_addition(self, *args: Any, **kwargs: Any) -> Any:
+        return None
+
+    log_change = log_deletions = log_addition

@@ -1,0 +1,11 @@
+"""The Celery app: `celery -A league.config worker`."""
+
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.config.settings")
+
+app = Celery("chipleader")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.autodiscover_tasks()

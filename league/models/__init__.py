@@ -1,0 +1,21 @@
+from league.models.audit import AuditEntry
+from league.models.jobs import Job
+from league.models.leagues import League, Season
+from league.models.players import Player, PlayerAlias, Suspension
+from league.models.staff import Staff, User
+from league.models.venues import Region, Venue, VenueAlias
+
+__all__ = [
+    "AuditEntry",
+    "Job",
+    "League",
+    "Player",
+    "PlayerAlias",
+    "Region",
+    "Season",
+    "Staff",
+    "Suspension",
+    "User",
+    "Venue",
+    "VenueAlias",
+]

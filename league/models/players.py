@@ -1,0 +1,99 @@
+import datetime
+
+from django.conf import settings
+from django.db import models
+
+from league.models.named import Named
+from league.names import NAME_LENGTH, NUMBER_LENGTH
+
+# Lets PostgreSQL search by prefix whatever the database's collation. SQLite ignores it.
+_BY_PREFIX = ["int8_ops", "text_pattern_ops"]
+
+
+class PlayerQuerySet(models.QuerySet["Player"]):
+    def current(self) -> "PlayerQuerySet":
+        """Without the duplicates that were merged away, which are kept so that a merge can be undone."""
+        return self.filter(merged_into__isnull=True)
+
+
+class Player(Named):
+    # The last word of the key, so that a type-ahead finds a surname by index.
+    surname_key = models.TextField(editable=False)
+    number = models.CharField(max_length=NUMBER_LENGTH, blank=True, help_text="Leave blank for a provisional one.")
+    provisional = models.BooleanField(default=False, editable=False)
+    guest = models.BooleanField(default=False, help_text="Counts in the field, but earns nothing and is never ranked.")
+    referred_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="referred")
+    email = models.EmailField(blank=True, help_text="Never public.")
+    phone = models.CharField(max_length=40, blank=True, help_text="Never public.")
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, editable=False, related_name="+")
+    # The league's revision when this player's name or figures last changed. Cached boards catch up by it.
+    revision = models.BigIntegerField(default=0, editable=False)
+
+    objects = PlayerQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["league", "key"], name="player_by_name", opclasses=_BY_PREFIX),
+            models.Index(fields=["league", "surname_key"], name="player_by_surname", opclasses=_BY_PREFIX),
+            models.Index(fields=["league", "revision"]),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["league", "number"],
+                condition=models.Q(merged_into__isnull=True),
+                name="one_player_per_number",
+            )
+        ]
+
+    def set_keys(self) -> None:
+        super().set_keys()
+        self.surname_key = self.key.rpartition(" ")[2]
+
+
+class PlayerAlias(Named):
+    """Another name for a player, another number, or both."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="aliases")
+    name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    number = models.CharField(max_length=NUMBER_LENGTH, blank=True)
+
+    class Meta:
+        verbose_name = "alias"
+        verbose_name_plural = "aliases"
+        indexes = [
+            models.Index(fields=["league", "key"], name="alias_by_name", opclasses=_BY_PREFIX),
+            models.Index(fields=["league", "number"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or f"#{self.number}"
+
+
+class SuspensionQuerySet(models.QuerySet["Suspension"]):
+    def covering(self, day: datetime.date) -> "SuspensionQuerySet":
+        return self.filter(models.Q(end__isnull=True) | models.Q(end__gte=day), start__lte=day)
+
+
+class Suspension(models.Model):
+    player = models.ForeignKey(Player, models.CASCADE, related_name="suspensions")
+    start = models.DateField("first day")
+    end = models.DateField("last day", null=True, blank=True, help_text="Blank for a ban.")
+    reason = models.TextField(blank=True, help_text="Never public.")
+    given_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+")
+
+    objects = SuspensionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-start"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(end__isnull=True) | models.Q(end__gte=models.F("start")),
+                name="suspension_runs_forward",
+                violation_error_message="The last day is before the first.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        if self.end is None:
+            return f"{self.player}: banned from {self.start}"
+        return f"{self.player}: suspended from {self.start} to {self.end}"

@@ -1,0 +1,44 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from league.models.named import Named
+
+
+class Region(Named):
+    class Meta:
+        ordering = ["key"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["league", "key"],
+                name="one_region_per_name",
+                violation_error_message="There is already a region with this name.",
+            )
+        ]
+
+
+class Venue(Named):
+    region = models.ForeignKey(Region, models.SET_NULL, null=True, blank=True, related_name="venues")
+    tables = models.PositiveIntegerField(
+        default=1, validators=[MinValueValidator(1), MaxValueValidator(100_000)], help_text="The default for new games."
+    )
+    address = models.CharField(max_length=200, blank=True)
+    minimum_age = models.PositiveSmallIntegerField(null=True, blank=True, help_text="If higher than the league's.")
+
+    class Meta:
+        ordering = ["key"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["league", "key"],
+                name="one_venue_per_name",
+                violation_error_message="There is already a venue with this name.",
+            )
+        ]
+
+
+class VenueAlias(Named):
+    venue = models.ForeignKey(Venue, models.CASCADE, related_name="aliases")
+
+    class Meta:
+        verbose_name = "alias"
+        verbose_name_plural = "aliases"
+        constraints = [models.UniqueConstraint(fields=["league", "key"], name="one_venue_per_alias")]
