@@ -1,0 +1,1 @@
+"""What happened: events, games, finishes, knockouts, awards and imports."""

@@ -1,0 +1,83 @@
+"""Results as plain values: what the admin, the importer and the host's screen hand to the write path.
+
+Players and venues are ids. A plan may use negative ids for those that it has yet to create.
+"""
+
+import datetime
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+ZERO = Decimal(0)
+
+
+class Bust(NamedTuple):
+    """A bust-out after which the loser bought in again."""
+
+    by: tuple[int, ...]
+    bounty: str = ""
+
+
+class FinishDraft(NamedTuple):
+    player: int
+    place: int | None = None
+    disqualified: bool = False
+    guest: bool = False
+    # The player's total, where it is given instead of counted from the bust-outs.
+    knockouts: int | None = None
+    bounty_worn: str = ""
+    # Bounties of the first kind collected, where the sheet doesn't say from whom.
+    bounties: int = 0
+    rebuys: int = 0
+    addons: int = 0
+    # All that the player paid, where it is given instead of worked out.
+    spent: Decimal | None = None
+    prize: Decimal = ZERO
+    adjustment: Decimal = ZERO
+    # Points that stand as given, in a game whose places come from them. Never a cross-check.
+    points: Decimal | None = None
+    eliminated_by: tuple[int, ...] = ()
+    earlier_busts: tuple[Bust, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class GameDraft:
+    """`checks.check_game` fills in what is blank. Two checked drafts are equal if they are the same result."""
+
+    date: datetime.date
+    venue: int
+    finishes: tuple[FinishDraft, ...]
+    label: str = "1"
+    kind: str = ""
+    final: str = ""
+    players: int | None = None
+    tables: int | None = None
+    remaining: int | None = None
+    buy_in: Decimal | None = None
+
+    @property
+    def identity(self) -> tuple[datetime.date, int, str]:
+        return self.date, self.venue, self.label.casefold()
+
+
+@dataclass(frozen=True, slots=True)
+class AwardDraft:
+    """A count of 0 removes the award."""
+
+    date: datetime.date
+    venue: int
+    player: int
+    award: str
+    # The game's label, or blank for outside any game.
+    game: str = ""
+    count: int = 1
+    hand: str = ""
+    note: str = ""
+
+    @property
+    def identity(self) -> tuple[datetime.date, int, str, int, str, str]:
+        return self.date, self.venue, self.game.casefold(), self.player, self.award, self.hand
+
+
+def finishing_order(finish: FinishDraft) -> tuple[bool, bool, int, int]:
+    return finish.disqualified, finish.place is None, finish.place or 0, finish.player

@@ -1,0 +1,111 @@
+from django.db import models
+
+from league.figures import FigureField
+from league.models import League, Player, Venue
+
+KEY_LENGTH = 60
+LABEL_LENGTH = 60
+
+
+class Event(models.Model):
+    """A night: one date at one venue."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="events", db_index=False)
+    venue = models.ForeignKey(Venue, models.RESTRICT, related_name="events", db_index=False)
+    date = models.DateField()
+    cancelled = models.BooleanField(default=False)
+    note = models.CharField(max_length=200, blank=True)
+    # The league's revision when its results last changed. A rescore catches up by it.
+    revision = models.BigIntegerField(default=0, editable=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["league", "date"])]
+        constraints = [models.UniqueConstraint(fields=["venue", "date"], name="one_event_per_night")]
+
+    def __str__(self) -> str:
+        return f"{self.date} at {self.venue}"
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def finished(self) -> "GameQuerySet":
+        return self.filter(status=Game.Status.FINISHED)
+
+    def scoring(self) -> "GameQuerySet":
+        """The games that are on the boards: finished, and not a final."""
+        return self.finished().filter(final="")
+
+
+class Game(models.Model):
+    """Written only by `tournaments.games`."""
+
+    class Status(models.TextChoices):
+        RUNNING = "running"
+        FINISHED = "finished"
+        VOID = "void"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="games")
+    event = models.ForeignKey(Event, models.CASCADE, related_name="games", db_index=False)
+    label = models.CharField("game", max_length=LABEL_LENGTH, default="1")
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.FINISHED)
+    kind = models.CharField(max_length=KEY_LENGTH)
+    final = models.CharField(max_length=KEY_LENGTH, blank=True)
+    players = models.PositiveIntegerField("field", default=0)
+    tables = models.PositiveIntegerField(default=1)
+    remaining = models.PositiveIntegerField(null=True, blank=True)
+    buy_in = FigureField(null=True, blank=True)
+    # Rises with each change, so that an edit made from an older copy can be refused.
+    version = models.PositiveIntegerField(default=1)
+    # Whether the last change was typed by a person, and so would be lost to a sheet imported over it.
+    by_hand = models.BooleanField(default=False)
+    # Of the form that last saved it: the same form sent twice is stored once.
+    token = models.UUIDField(null=True, unique=True, editable=False)
+
+    objects = GameQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "label"], name="one_game_per_label")]
+
+    def __str__(self) -> str:
+        return f"{self.event}, game {self.label}"
+
+
+class Finish(models.Model):
+    """One player in one game. `tournaments.drafts.FinishDraft` explains the fields."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="finishes", db_index=False)
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="finishes")
+    place = models.PositiveIntegerField(null=True)
+    disqualified = models.BooleanField(default=False)
+    guest = models.BooleanField(default=False)
+    knockouts = models.PositiveIntegerField(null=True)
+    bounty_worn = models.CharField(max_length=KEY_LENGTH, blank=True)
+    bounties = models.PositiveIntegerField(default=0)
+    rebuys = models.PositiveIntegerField(default=0)
+    addons = models.PositiveIntegerField(default=0)
+    spent = FigureField(null=True)
+    prize = FigureField(default=0)
+    adjustment = FigureField(default=0)
+    points = FigureField(null=True)
+
+    class Meta:
+        verbose_name_plural = "finishes"
+        constraints = [models.UniqueConstraint(fields=["game", "player"], name="one_finish_per_player")]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.game}"
+
+
+class Knockout(models.Model):
+    """One player's part in one bust-out. Players who shared it have the same `bust`, in the order named."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="knockouts")
+    loser = models.ForeignKey(Player, models.RESTRICT, related_name="knockouts_taken")
+    by = models.ForeignKey(Player, models.RESTRICT, related_name="knockouts_given")
+    # 0 for the bust-out that ended the loser's game; 1, 2 and so on for those after which they bought in again.
+    bust = models.PositiveIntegerField(default=0)
+    position = models.PositiveSmallIntegerField(default=0)
+    # Collected before a rebuy. The bounty worn at the end is the finish's.
+    bounty = models.CharField(max_length=KEY_LENGTH, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.by} knocked out {self.loser}"

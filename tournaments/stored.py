@@ -1,0 +1,125 @@
+"""Stored games read back as drafts, and drafts put into words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
+
+from league.bulk import batches, raw_rows
+from league.figures import exact, from_units
+from tournaments.checks import Namer
+from tournaments.drafts import ZERO, Bust, FinishDraft, GameDraft, finishing_order
+from tournaments.models import Finish, Game, Knockout
+
+# In the order of `FinishDraft`'s fields.
+FINISH_COLUMNS = ("player_id", *FinishDraft._fields[1:-2])
+_GAME_COLUMNS = ("label", "kind", "final", "players", "tables", "remaining", "buy_in")
+
+
+def load_drafts(games: QuerySet[Game]) -> dict[int, GameDraft]:
+    """Each game by id, equal to the checked draft that it was saved from."""
+    drafts = {}
+    for batch in batches(games.values_list("pk", "event__date", "event__venue_id", *_GAME_COLUMNS)):
+        finishes = _load_finishes([row[0] for row in batch])
+        for pk, date, venue, *rest in batch:
+            drafts[pk] = GameDraft(date, venue, tuple(sorted(finishes[pk], key=finishing_order)), *rest)
+    return drafts
+
+
+def load_draft(game: Game) -> GameDraft:
+    return load_drafts(Game.objects.filter(pk=game.pk))[game.pk]
+
+
+def _load_finishes(game_ids: list[int]) -> dict[int, list[FinishDraft]]:
+    busts: dict[tuple[int, int], dict[int, Bust]] = defaultdict(dict)
+    knockouts = Knockout.objects.filter(game_id__in=game_ids).order_by("bust", "position")
+    for game, loser, number, by, bounty in raw_rows(knockouts, "game_id", "loser_id", "bust", "by_id", "bounty"):
+        own = busts[game, loser]
+        own[number] = Bust((*own[number].by, by) if number in own else (by,), bounty)
+    finishes: dict[int, list[FinishDraft]] = defaultdict(list)
+    for row in raw_rows(Finish.objects.filter(game_id__in=game_ids), "game_id", *FINISH_COLUMNS):
+        finishes[row[0]].append(_finish(row, busts.get(row[:2])))
+    return finishes
+
+
+def _finish(row: tuple[Any, ...], busts: dict[int, Bust] | None) -> FinishDraft:
+    _, player, place, out, guest, knockouts, worn, bounties, rebuys, addons, spent, prize, adjustment, points = row
+    return FinishDraft(
+        player,
+        place,
+        bool(out),
+        bool(guest),
+        knockouts,
+        worn,
+        bounties,
+        rebuys,
+        addons,
+        None if spent is None else from_units(spent),
+        from_units(prize) if prize else ZERO,
+        from_units(adjustment) if adjustment else ZERO,
+        None if points is None else from_units(points),
+        busts[0].by if busts and 0 in busts else (),
+        tuple(bust for number, bust in busts.items() if number) if busts else (),
+    )
+
+
+def describe(game: GameDraft, venue: str, name: Namer) -> dict[str, str]:
+    """A game as labelled facts, for the log and for telling two versions apart."""
+    facts = {
+        "date": str(game.date),
+        "venue": venue,
+        "game": game.label,
+        "kind": game.kind,
+        "final": game.final,
+        "field": str(game.players or ""),
+        "tables": str(game.tables or ""),
+        "remaining": str(game.remaining or ""),
+        "buy-in": "" if game.buy_in is None else exact(game.buy_in),
+    }
+    labels = set(facts)
+    described = {label: text for label, text in facts.items() if text}
+    namesakes: Counter[str] = Counter()
+    for finish in sorted(game.finishes, key=lambda finish: finish.player):
+        label = name(finish.player)
+        if label in described or label in labels:
+            namesakes[label] += 1
+            label = f"{label} ({namesakes[label] + 1})"
+        described[label] = _describe_finish(finish, name)
+    return described
+
+
+def differences(before: dict[str, str], after: dict[str, str]) -> list[str]:
+    """What changed between two descriptions, a phrase for each fact."""
+    return [
+        f"{label}: was {before.get(label, 'not there')}, now {after.get(label, 'not there')}"
+        for label in before | after
+        if before.get(label) != after.get(label)
+    ]
+
+
+def _describe_finish(finish: FinishDraft, name: Namer) -> str:
+    place = "DQ" if finish.disqualified else f"place {finish.place}" if finish.place else "no place"
+    if finish[3:] == _NOTHING_MORE:
+        return place
+
+    def names(players: Iterable[int]) -> str:
+        return " and ".join(map(name, players))
+
+    parts = [place]
+    if finish.guest:
+        parts.append("guest")
+    for column in ("knockouts", "bounties", "rebuys", "addons", "spent", "prize", "adjustment", "points"):
+        value = getattr(finish, column)
+        if value != FinishDraft._field_defaults[column]:
+            parts.append(f"{column} {exact(value)}")
+    for bust in finish.earlier_busts:
+        parts.append(f"earlier out to {names(bust.by)}" + (f" with bounty {bust.bounty}" if bust.bounty else ""))
+    if finish.bounty_worn:
+        parts.append(f"wore bounty {finish.bounty_worn}")
+    if finish.eliminated_by:
+        parts.append(f"out to {names(finish.eliminated_by)}")
+    return ", ".join(parts)
+
+
+_NOTHING_MORE = FinishDraft(0)[3:]
