@@ -1,0 +1,1 @@
+"""What it is worth: rules, scores, boards, finals and the public pages."""

@@ -1,0 +1,1 @@
+"""Scoring, ranking and qualifying as pure functions: no Django and no I/O."""

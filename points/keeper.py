@@ -1,0 +1,69 @@
+"""Fills in `league.seam`."""
+
+import datetime
+from collections.abc import Sequence
+
+from league.models import League
+from league.refusal import Refused
+from league.roster import player_names
+from league.seam import Earned, Vocabulary
+from league.writing import Write
+from points.engine.facts import Line, ScoringError
+from points.engine.game import score_game
+from points.engine.numbers import decimal
+from points.ledger import reason_of
+from points.models import Score
+from points.rules.store import rulebook
+from points.scoring.compute import as_played
+from points.scoring.rows import read_lines
+from points.scoring.settle import settle
+from tournaments.drafts import GameDraft
+from tournaments.models import Game
+
+
+class Keeper:
+    def vocabulary(self, league: League, day: datetime.date | None = None) -> Vocabulary:
+        rules = rulebook(league).on(day)
+        return Vocabulary(
+            kinds={key: kind.name for key, kind in rules.kinds.items()},
+            bounties={key: bounty.name for key, bounty in rules.bounties.items()},
+            awards={key: award.name for key, award in rules.awards.items()},
+            finals={key: final.name for key, final in rules.finals.items()},
+            min_players={key: kind.min_players for key, kind in rules.kinds.items()},
+            awards_with_hand=frozenset(key for key, award in rules.awards.items() if award.best_hand_from),
+            date_order=rules.date_order,
+            uses_money=rules.uses_money,
+        )
+
+    def preview(self, league: League, game: GameDraft) -> dict[int, Earned]:
+        if game.final:
+            return {}
+        try:
+            scores = score_game(rulebook(league), as_played(0, game))
+        except ScoringError as error:
+            names = player_names(remark.player for remark in error.remarks if remark.player)
+            texts = (f"{names.get(r.player, 'a new player')}: {r.text}" if r.player else r.text for r in error.remarks)
+            raise Refused(*texts) from None
+        return _earned({score.player: score.lines for score in scores})
+
+    def earned(self, league: League, game_id: int) -> dict[int, Earned]:
+        event = Game.objects.filter(pk=game_id).values("event_id")
+        scores = Score.objects.live(league).filter(event_id__in=event, game_id=game_id)
+        return _earned({player: read_lines(lines) for player, lines in scores.values_list("player_id", "lines")})
+
+    def settle(self, write: Write) -> None:
+        settle(write)
+
+
+def _earned(lines: dict[int, list[Line]]) -> dict[int, Earned]:
+    names = player_names(line.about for own in lines.values() for line in own if line.about)
+
+    def earned(own: Sequence[Line]) -> Earned:
+        return Earned(
+            points=decimal(sum(line.points for line in own)),
+            wins=sum(line.wins for line in own),
+            cards=sum(line.cards for line in own),
+            lines=tuple((reason_of(line, names), decimal(line.points)) for line in own),
+        )
+
+    return {player: earned(own) for player, own in lines.items()}

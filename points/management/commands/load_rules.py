@@ -1,0 +1,57 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.db import transaction
+
+from league.management.base import LeagueCommand, iso_date
+from league.models import League
+from league.refusal import Refused
+from league.tabular import Cell
+from points.engine.boards import Standing
+from points.rules.change import change_rules, create_league, has_results
+from points.rules.files import read_source
+from points.rules.impact import Impact, impact
+
+
+class Command(LeagueCommand):
+    help = "Load a preset or a rules file, creating the league if it is new."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("league")
+        parser.add_argument("source", metavar="PRESET_OR_FILE")
+        when = parser.add_mutually_exclusive_group()
+        when.add_argument("--from", dest="start", type=iso_date, metavar="DATE", help="earlier games keep their rules")
+        when.add_argument("--rescore", action="store_true", help="apply the rules to the league's whole history")
+        parser.add_argument("--dry-run", action="store_true", help="show what would change, and store nothing")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        file, slug, start = read_source(options["source"]), options["league"], options["start"]
+        league = League.objects.filter(slug=slug).first()
+        if league is None:
+            with transaction.atomic():
+                create_league(slug, file)
+                transaction.set_rollback(options["dry_run"])
+            self.stdout.write(f"{'Would create' if options['dry_run'] else 'Created'} the league {slug}.")
+        elif has_results(league) and not (start or options["rescore"]):
+            raise Refused(
+                f"{league} has results, so choose: --rescore applies these rules to its whole history, "
+                "and --from DATE leaves earlier games as they are."
+            )
+        elif options["dry_run"]:
+            self._show(impact(league, file, start))
+        else:
+            change_rules(league, file, start)
+            self.stdout.write(f"Loaded the rules of {league}, in force from {start or 'the start'}.")
+
+    def _show(self, change: Impact) -> None:
+        measure = change.board.rank_by
+
+        def figures(row: Standing | None) -> tuple[Cell, Cell]:
+            return (row.rank, row.totals.value(measure)) if row else (None, None)
+
+        if change.moves:
+            rows = ((move.name, *figures(move.before), *figures(move.after)) for move in change.moves)
+            self.print_table(("player", "rank", measure, "new rank", f"new {measure}"), rows, "table")
+        self.stdout.write(
+            f"Dry run: {len(change.moves)} would change and {change.unmoved} would not. Nothing was stored."
+        )

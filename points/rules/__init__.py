@@ -1,0 +1,1 @@
+"""Rules files, their storage as dated versions, and changing them."""

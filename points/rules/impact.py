@@ -1,0 +1,64 @@
+"""Whose totals and ranks a change of rules would move, worked out without storing anything."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import itemgetter
+
+from league.models import League
+from league.refusal import Refused
+from points.engine.boards import TALLIED, Ranking, Standing, tally
+from points.engine.facts import Remark
+from points.engine.rules import Board, Rulebook
+from points.rules.change import proposed_rulebook
+from points.rules.files import RulesFile
+from points.scoring.compute import all_rows, in_words
+from points.scoring.rows import COLUMNS, Row, board_points
+from points.standings import View, contenders, find_view, standings
+
+_tallied = itemgetter(*map(COLUMNS.index, TALLIED))
+_KIND, _BOARD_POINTS = COLUMNS.index("kind"), COLUMNS.index("board_points")
+
+
+@dataclass(frozen=True)
+class Move:
+    name: str
+    # None where the player is not on the board.
+    before: Standing | None
+    after: Standing | None
+
+
+@dataclass(frozen=True)
+class Impact:
+    """On the default board, over all time."""
+
+    board: Board
+    moves: list[Move]
+    unmoved: int
+
+
+def impact(league: League, file: RulesFile, start: datetime.date | None) -> Impact:
+    """Raises `Refused` if the rules can't score the league's results."""
+    book = proposed_rulebook(league, file, start)
+    view = View(file.rules.boards[file.rules.default_board])
+    counted = view.games_counted(league)
+    problems: dict[int, list[Remark]] = {}
+    totals = tally(_rows(league, book, view.board, problems), counted)
+    if problems:
+        raise Refused(*in_words(problems))
+    after = {row.player: row for row in Ranking(view.board, contenders(league, totals), counted)}
+    before = {row.player: row for row in standings(league, find_view(league))}
+    everyone = after | {pk: row for pk, row in before.items() if pk not in after}
+    moves = [
+        Move(row.name, before.get(pk), after.get(pk)) for pk, row in everyone.items() if before.get(pk) != after.get(pk)
+    ]
+    return Impact(view.board, moves, len(everyone) - len(moves))
+
+
+def _rows(league: League, book: Rulebook, board: Board, problems: dict[int, list[Remark]]) -> Iterator[Row]:
+    for full in all_rows(league, book, problems):
+        row = _tallied(full)
+        if row[1] is None:
+            yield row
+        elif board.kinds is None or full[_KIND] in board.kinds:
+            yield (*row[:2], board_points(full[_BOARD_POINTS], board.formula.text), *row[3:]) if board.formula else row

@@ -1,0 +1,1 @@
+"""Keeping the stored scores equal to what the engine makes of the facts."""

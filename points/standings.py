@@ -1,0 +1,127 @@
+"""A league's boards, read from the stored scores and never stale.
+
+A ranking is kept in the process with the revision that it was read at. When the league has moved on, only the
+players who changed since are read again, so the first view after a result costs little however large the league.
+"""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from league.bulk import IDS_PER_QUERY, batches, raw_rows
+from league.models import League, Player
+from league.refusal import Refused
+from league.writing import is_writing
+from points.engine.boards import TALLIED, Contender, Ranking, Totals, tally
+from points.engine.rules import Board
+from points.models import Score
+from points.rules.store import rulebook
+from points.scoring.rows import board_points
+from points.spans import ALL_TIME, Span
+from tournaments.models import Game
+
+_MOST_CACHED_ROWS = 300_000
+_MOST_CACHED_RANKINGS = 2000
+_cache: OrderedDict[tuple[Any, ...], tuple[int, Ranking]] = OrderedDict()
+_cache_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class View:
+    """Which scores a board looks at."""
+
+    board: Board
+    span: Span = ALL_TIME
+    # None for the whole league, which also takes in adjustments that have no venue.
+    venues: frozenset[int] | None = None
+
+    def scores(self, league: League) -> QuerySet[Score]:
+        scores = self.span.limit(Score.objects.live(league))
+        if self.venues is not None:
+            scores = scores.filter(venue_id__in=self.venues)
+        if self.board.kinds is not None:
+            scores = scores.filter(Q(game=None) | Q(kind__in=self.board.kinds))
+        return scores
+
+    def games_counted(self, league: League) -> int | None:
+        if self.board.drop is None:
+            return self.board.best
+        games = self.span.limit(Game.objects.scoring().filter(event__league=league), "event__date")
+        if self.venues is not None:
+            games = games.filter(event__venue_id__in=self.venues)
+        if self.board.kinds is not None:
+            games = games.filter(kind__in=self.board.kinds)
+        return self.board.games_counted(games.count())
+
+
+def find_view(league: League, board: str = "", span: Span = ALL_TIME, venues: Iterable[int] | None = None) -> View:
+    """A board by key, or the default one, under the rules in force on the span's last day."""
+    rules = rulebook(league).on(span.end)
+    key = board or rules.default_board
+    if key not in rules.boards:
+        raise Refused(f"There is no board “{key}”. Boards: {', '.join(rules.boards)}.")
+    return View(rules.boards[key], span, None if venues is None else frozenset(venues))
+
+
+def standings(league: League, view: View) -> Ranking:
+    if is_writing():
+        return _read(league, view, view.games_counted(league))
+    # Read before the scores: a write that lands in between is then picked up again next time.
+    stamp, revision = League.objects.values_list("rules_stamp", "standings_revision").get(pk=league.pk)
+    key = (stamp, view)
+    with _cache_lock:
+        cached_revision, ranking = _cache.get(key, (-1, None))
+        if ranking is not None and cached_revision == revision:
+            _cache.move_to_end(key)
+            return ranking
+    counted = view.games_counted(league)
+    changed = None
+    if ranking is not None and ranking.counted == counted:
+        players = Player.objects.filter(league=league, revision__gt=cached_revision)
+        changed = list(players.values_list("pk", flat=True)[: IDS_PER_QUERY + 1])
+    if ranking is None or changed is None or len(changed) > IDS_PER_QUERY:
+        ranking = _read(league, view, counted)
+    elif changed:
+        totals = tally(tallied_rows(view.scores(league).filter(player_id__in=changed), view.board), counted)
+        ranking = ranking.updated(changed, contenders(league, totals))
+    _remember(key, revision, ranking)
+    return ranking
+
+
+def tallied_rows(scores: QuerySet[Score], board: Board, *extra: str) -> Iterator[tuple[Any, ...]]:
+    """Rows for `tally`, each followed by any `extra` columns, with a formula board's own points filled in."""
+    if board.formula is None:
+        return raw_rows(scores, *TALLIED, *extra)
+    text = board.formula.text
+    rows = raw_rows(scores, *TALLIED, *extra, "board_points")
+    return (row[:-1] if row[1] is None else (*row[:2], board_points(row[-1], text), *row[3:-1]) for row in rows)
+
+
+def contenders(league: League, totals: Mapping[int, Totals]) -> dict[int, Contender]:
+    return {pk: Contender(name, number, totals[pk]) for pk, name, number in _names(league, totals) if pk in totals}
+
+
+def _names(league: League, players: Collection[int]) -> Iterator[tuple[Any, ...]]:
+    if len(players) > IDS_PER_QUERY:
+        yield from raw_rows(Player.objects.filter(league=league), "pk", "name", "number")
+    else:
+        for batch in batches(players):
+            yield from raw_rows(Player.objects.filter(pk__in=batch), "pk", "name", "number")
+
+
+def _read(league: League, view: View, counted: int | None) -> Ranking:
+    totals = tally(tallied_rows(view.scores(league), view.board), counted)
+    return Ranking(view.board, contenders(league, totals), counted)
+
+
+def _remember(key: tuple[Any, ...], revision: int, ranking: Ranking) -> None:
+    with _cache_lock:
+        _cache[key] = revision, ranking
+        _cache.move_to_end(key)
+        rows = sum(len(kept.contenders) for _, kept in _cache.values())
+        while len(_cache) > 1 and (rows > _MOST_CACHED_ROWS or len(_cache) > _MOST_CACHED_RANKINGS):
+            rows -= len(_cache.popitem(last=False)[1][1].contenders)
