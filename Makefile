@@ -1,11 +1,12 @@
 PYTHON ?= python3
 PORT ?= 8000
+DEMO ?= --demo
 BIN = .venv/bin
 
 .PHONY: run test lint bench
 
 run: .venv/.run
-	$(BIN)/python manage.py serve --demo --port $(PORT)
+	$(BIN)/python manage.py serve $(DEMO) --port $(PORT)
 
 test: .venv/.dev
 	$(BIN)/python -m pytest $(ARGS)

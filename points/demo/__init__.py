@@ -1,0 +1,1 @@
+"""The invented leagues that `serve --demo` shows."""

@@ -1,0 +1,107 @@
+"""Builds the demo leagues through the product's own write path."""
+
+import datetime
+import random
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import product
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+
+from league.models import League, Player, Region, Season, Venue
+from league.roster import add_players
+from league.writing import Write, writing
+from points.demo.results import Inventor, Regular
+from points.models import Promotion
+from points.rules.change import create_league
+from points.rules.files import from_toml, read_text
+from points.rules.store import rulebook
+from tournaments.extras import save_awards
+from tournaments.games import GameSave, save_games
+
+YEAR = datetime.timedelta(days=364)
+
+
+def load_demo() -> Iterator[League]:
+    """Make each demo league that is not there, with a year of games up to yesterday."""
+    demo = from_toml((settings.FIXTURES / "demo" / "demo.toml").read_text("utf-8"))
+    names = [" ".join(name) for name in product(demo["first_names"].split(), demo["surnames"].split())]
+    for slug, spec in demo["leagues"].items():
+        if not League.objects.filter(slug=slug).exists():
+            with transaction.atomic():
+                league = _build(slug, spec, names)
+            yield league
+
+
+def _build(slug: str, spec: dict[str, Any], names: list[str]) -> League:
+    dice = random.Random(slug)
+    looks = {key: spec[key].strip() for key in ("colour", "tagline", "house_rules")}
+    league = create_league(slug, read_text(spec["rules"]), **looks)
+    today = league.today()
+    with writing(league) as write:
+        venues = [_add_venue(league, venue) for venue in spec["venues"]]
+        _add_seasons(league, today)
+        _add_promotions(write, venues[0], _nights(today, spec["venues"][0]["weekday"]))
+        inventor = _recruit(write, dice, dice.sample(names, spec["players"] + 1), venues)
+        games = [
+            game
+            for venue, usual in zip(venues, spec["venues"], strict=True)
+            for day in _nights(today, usual["weekday"])
+            for game in inventor.night(day, venue.pk, usual["field"], spec["games_per_night"])
+        ]
+        games.sort(key=lambda game: game.identity)
+        save_games(write, map(GameSave, games))
+        save_awards(write, (award for game in games for award in inventor.awards(game)))
+    return league
+
+
+def _nights(today: datetime.date, weekday: int) -> list[datetime.date]:
+    days = (today - datetime.timedelta(days=ago) for ago in range(YEAR.days, 0, -1))
+    return [day for day in days if day.weekday() == weekday]
+
+
+def _add_venue(league: League, spec: dict[str, Any]) -> Venue:
+    region = Region.objects.get_or_create(league=league, name=spec["region"])[0] if spec["region"] else None
+    tables = 1 + (spec["field"] - 1) // 12
+    return Venue.objects.create(league=league, name=spec["name"], address=spec["address"], region=region, tables=tables)
+
+
+def _add_seasons(league: League, today: datetime.date) -> None:
+    for year, (quarter, name) in product(
+        (today.year - 1, today.year), enumerate(("Winter", "Spring", "Summer", "Autumn"))
+    ):
+        start = datetime.date(year, 3 * quarter + 1, 1)
+        end = (start + datetime.timedelta(days=95)).replace(day=1) - datetime.timedelta(days=1)
+        if today - YEAR <= end and start <= today:
+            Season.objects.create(league=league, name=f"{name} {year}", start=start, end=end)
+
+
+def _add_promotions(write: Write, venue: Venue, nights: list[datetime.date]) -> None:
+    counts_wins = rulebook(write.league).on().default_board == "wins"
+    offer: dict[str, Any] = (
+        {"name": "Double wins", "wins": 2} if counts_wins else {"name": "Double points", "points": Decimal(2)}
+    )
+    for day in (*nights[3::8], nights[-1] + datetime.timedelta(weeks=2)):
+        Promotion.objects.create(league=write.league, venue=venue, start=day, end=day, **offer)
+    write.rules_changed()
+
+
+def _recruit(write: Write, dice: random.Random, names: list[str], venues: list[Venue]) -> Inventor:
+    official, *players = (Player(name=name, number=str(100 + position)) for position, name in enumerate(names))
+    official.guest = True
+    founders, newcomers = players[: len(players) * 2 // 3], players[len(players) * 2 // 3 :]
+    add_players(write, [official, *founders])
+    for newcomer in newcomers[::2]:
+        newcomer.referred_by = dice.choice(founders)
+    add_players(write, newcomers)
+
+    opening = write.league.today() - YEAR
+    regulars = []
+    for player in players:
+        late = dice.randrange(YEAR.days) if player in newcomers else 0
+        keenness, locals_ = dice.uniform(0.3, 2) ** 2, dice.sample(venues, dice.choice((1, 1, 2)))
+        habits = {venue.pk: keenness * (1 if venue in locals_ else 0.04) for venue in venues}
+        regulars.append(Regular(player.pk, dice.gauss(0, 0.35), opening + datetime.timedelta(days=late), habits))
+    return Inventor(dice, rulebook(write.league).on(), regulars, official.pk)
