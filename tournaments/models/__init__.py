@@ -1,5 +1,6 @@
 from tournaments.models.extras import Adjustment, Award
 from tournaments.models.games import Event, Finish, Game, Knockout
+from tournaments.models.schedules import Schedule
 
 __all__ = [
     "Adjustment",
@@ -8,4 +9,5 @@ __all__ = [
     "Finish",
     "Game",
     "Knockout",
+    "Schedule",
 ]

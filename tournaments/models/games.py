@@ -13,8 +13,13 @@ class Event(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="events", db_index=False)
     venue = models.ForeignKey(Venue, models.RESTRICT, related_name="events", db_index=False)
     date = models.DateField()
+    time = models.TimeField(
+        "start time", null=True, blank=True, help_text="With a time, the night is announced and a result is expected."
+    )
+    # Whether a weekly schedule gave it that time.
+    scheduled = models.BooleanField(default=False, editable=False)
     cancelled = models.BooleanField(default=False)
-    note = models.CharField(max_length=200, blank=True)
+    note = models.CharField(max_length=200, blank=True, help_text="Shown to players.")
     # The league's revision when its results last changed. A rescore catches up by it.
     revision = models.BigIntegerField(default=0, editable=False)
 
