@@ -1,3 +1,3 @@
-from league.admin import audit, leagues, players, staff, venues
+from league.admin import audit, leagues, staff
 
-__all__ = ["audit", "leagues", "players", "staff", "venues"]
+__all__ = ["audit", "leagues", "staff"]

@@ -1,1 +1,3 @@
+from tournaments.admin import players, venues
 
+__all__ = ["players", "venues"]

@@ -1,0 +1,131 @@
+"""The admin's list and form of players."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Case, Q, QuerySet, When
+from django.http import HttpRequest
+
+from league.admin.base import ScopedAdmin
+from league.aliases import alias_names, alias_numbers, set_player_aliases, warn_of_namesakes
+from league.models import Player, PlayerAlias
+from league.names import fold, fold_number
+from league.roster import save_player
+from league.scope import require_scope
+from league.writing import Write, snapshot, writing
+
+_MOST_WORDS = 8
+
+
+class AliasesField(forms.CharField):
+    """Names, one to a line."""
+
+    def __init__(self) -> None:
+        help_text = "Other spellings that sheets use, one on each line."
+        widget = forms.Textarea({"rows": 3, "cols": 30})
+        super().__init__(label="Aliases", required=False, widget=widget, help_text=help_text)
+
+
+class PlayerForm(forms.ModelForm):
+    other_names = AliasesField()
+    other_numbers = forms.CharField(
+        required=False, help_text="Such as the number on a lost card. Separate with commas."
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial["other_names"] = "\n".join(alias_names(self.instance))
+            self.initial["other_numbers"] = ", ".join(alias_numbers(self.instance))
+        if self.instance.provisional and "number" in self.fields:
+            self.fields["number"].help_text = "Provisional: it gives way if a sheet brings their real number."
+
+
+def described(player: Player) -> dict[str, str]:
+    aliases = [*alias_names(player), *(f"#{number}" for number in alias_numbers(player))]
+    return snapshot(player) | ({"aliases": "; ".join(aliases)} if aliases else {})
+
+
+@admin.register(Player)
+class PlayerAdmin(ScopedAdmin):
+    hosts_may = ("view", "add")
+    form = PlayerForm
+    ordering = ("key", "pk")
+    list_display = ("player", "league_number", "also_known_as", "status")
+    list_filter = ("guest", "provisional")
+    search_fields = ("name", "number")
+    search_help_text = "By name, alias or number."
+    autocomplete_fields = ("referred_by",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        return super().get_queryset(request).filter(merged_into=None).prefetch_related("aliases")
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        key, number = fold(search_term), fold_number(search_term)
+        if not key:
+            return queryset, False
+        named = Q(*(Q(key__contains=word) for word in key.split()[:_MOST_WORDS]))
+        numbered = Q(number=number) if number else Q(pk=0)
+        aliases = PlayerAlias.objects.filter(named | numbered, league=require_scope(request).league)
+        found = queryset.filter(named | numbered | Q(pk__in=aliases.values("player")))
+        if "o" in request.GET:
+            return found, False
+        closeness = Case(When(numbered | Q(key=key), then=0), When(key__startswith=key, then=1), default=2)
+        return found.order_by(closeness, "key", "pk"), False
+
+    def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
+        # Django allows a filter on any field, by which a host could spell out an email address.
+        return lookup in ("guest__exact", "provisional__exact")
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        if not require_scope(request).is_manager:
+            aliases = ("also_known_as",) if obj else ()
+            return [(None, {"fields": ("name", "number", "guest", "referred_by", *aliases)})]
+        return [
+            (None, {"fields": ("name", "number", "guest", "referred_by")}),
+            ("Also known as", {"fields": ("other_names", "other_numbers")}),
+            ("Contact details", {"fields": ("email", "phone")}),
+        ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return ("also_known_as",)
+
+    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        scope = require_scope(request)
+        with writing(scope.league, scope.user) as write:
+            old = Player.objects.get(pk=obj.pk) if change else None
+            before = described(old) if old else None
+            save_player(write, obj)
+            if old is None or old.key != obj.key:
+                warn_of_namesakes(write, obj, obj.name)
+            if scope.is_manager:
+                names, numbers = form.cleaned_data["other_names"], form.cleaned_data["other_numbers"]
+                set_player_aliases(write, obj, names.splitlines(), re.split(r"[,;]", numbers))
+            after = described(Player.objects.get(pk=obj.pk))
+            # A new player's own entry has only the name and number.
+            before = before or {"name": obj.name, "number": obj.number, "guest": "False"}
+            if before != after:
+                write.log("changed", obj, before, after)
+            write.settle()
+
+    def remove(self, write: Write, obj: Player) -> None:
+        write.touch_players([obj.referred_by_id])
+        super().remove(write, obj)
+
+    @admin.display(ordering="key")
+    def player(self, player: Player) -> str:
+        return player.name
+
+    @admin.display(description="Number")
+    def league_number(self, player: Player) -> str:
+        return player.number
+
+    @admin.display(description="Aliases")
+    def also_known_as(self, player: Player) -> str:
+        return ", ".join([*alias_names(player), *(f"#{number}" for number in alias_numbers(player))])
+
+    @admin.display(description="Notes")
+    def status(self, player: Player) -> str:
+        return ", ".join(["guest"] * player.guest + ["provisional number"] * player.provisional).capitalize()

@@ -1,0 +1,92 @@
+"""The admin's venues and regions."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
+
+from league.admin.base import ScopedAdmin, ScopedFilter
+from league.aliases import alias_names, set_venue_aliases
+from league.models import Region, Venue, VenueAlias
+from league.names import fold
+from league.refusal import Refused
+from league.roster import checked_name
+from league.scope import require_scope
+from league.writing import Write, writing
+from tournaments.admin.players import AliasesField
+
+
+class VenueForm(forms.ModelForm):
+    other_names = AliasesField()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial["other_names"] = "\n".join(alias_names(self.instance))
+
+
+@admin.register(Venue)
+class VenueAdmin(ScopedAdmin):
+    hosts_may = ("view",)
+    venue_path = "pk"
+    form = VenueForm
+    ordering = ("key",)
+    list_display = ("name", "region", "tables", "also_known_as")
+    list_select_related = ("region",)
+    list_filter = (("region", ScopedFilter),)
+    search_fields = ("name",)
+    readonly_fields = ("also_known_as",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Venue]:
+        return super().get_queryset(request).prefetch_related("aliases")
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        named = Q(key__contains=fold(search_term))
+        return queryset.filter(named | Q(pk__in=VenueAlias.objects.filter(named).values("venue"))), False
+
+    def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
+        return lookup in ("region__id__exact", "region__isnull")
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        aliases = "other_names" if self.allows(request, "change") else "also_known_as"
+        return ("name", "region", "tables", "address", "minimum_age", aliases)
+
+    def save_model(self, request: HttpRequest, obj: Venue, form: Any, change: bool) -> None:
+        scope = require_scope(request)
+        with writing(scope.league, scope.user) as write:
+            before = alias_names(obj) if change else []
+            super().save_model(request, obj, form, change)
+            set_venue_aliases(write, obj, form.cleaned_data["other_names"].splitlines())
+            if before != (after := alias_names(Venue.objects.get(pk=obj.pk))):
+                write.log("changed", obj, {"aliases": "; ".join(before)}, {"aliases": "; ".join(after)})
+
+    def store(self, write: Write, obj: Venue, old: Venue | None) -> None:
+        obj.name = checked_name(obj.name)
+        if alias := VenueAlias.objects.filter(league=write.league, key=fold(obj.name)).exclude(venue=obj.pk).first():
+            raise Refused(f"“{obj.name}” is already an alias of {alias.venue}.")
+        super().store(write, obj, old)
+
+    @admin.display(description="Aliases")
+    def also_known_as(self, venue: Venue) -> str:
+        return ", ".join(alias_names(venue))
+
+
+@admin.register(Region)
+class RegionAdmin(ScopedAdmin):
+    fields = ("name",)
+    ordering = ("key",)
+    list_display = ("name", "venue_count")
+    search_fields = ("name",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Region]:
+        return super().get_queryset(request).annotate(venue_count=Count("venues"))
+
+    def store(self, write: Write, obj: Region, old: Region | None) -> None:
+        obj.name = checked_name(obj.name)
+        super().store(write, obj, old)
+
+    @admin.display(description="Venues", ordering="venue_count")
+    def venue_count(self, region: Any) -> int:
+        return region.venue_count
