@@ -19,6 +19,7 @@ from league.scope import Scope, current_scope, require_scope
 from league.writing import Write, snapshot, writing
 
 _REFUSAL = "_refusal"
+DATE_INPUT = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
 
 def scoped_choices(scope: Scope, model: type[models.Model]) -> models.QuerySet[Any]:
@@ -85,6 +86,7 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     list_per_page = 50
+    formfield_overrides = {models.DateField: {"widget": DATE_INPUT}}
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Any]:
         return require_scope(request).limit(super().get_queryset(request), self.league_path, self.venue_path)

@@ -8,7 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
-from league.models import League, Season, User
+from league.models import AuditEntry, League, Season, User
 from league.refusal import Refused
 from league.roster import add_venue, venue_named
 from league.writing import Write, snapshot, writing
@@ -81,6 +81,12 @@ def change_rules(
         _add_dated_records(write, file)
 
     rebuild(league, user, propose=lambda: proposed_rulebook(league, file, start), install=install, progress=progress)
+
+
+def changed_settings(league: League, file: RulesFile, start: datetime.date | None) -> list[tuple[str, str, str]]:
+    """(setting, now, new) for each that the file would change."""
+    before, after = dict(_flattened(document_on(league, start))), dict(_flattened(file.document))
+    return AuditEntry(before=before, after=after).differences()
 
 
 def _add_dated_records(write: Write, file: RulesFile) -> None:

@@ -1,0 +1,1 @@
+"""The rules editor. Each section form makes a changed document, which is previewed and then applied."""

@@ -1,0 +1,139 @@
+"""The rules' pages in the admin."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
+
+from league.admin.base import ScopedAdmin
+from league.jobs import enqueue
+from league.models import Job, User
+from league.refusal import Refused
+from league.scope import choose_league, require_scope
+from points.admin.rules.editor import SampleForm, SectionEditor
+from points.admin.rules.grid import place_worths
+from points.admin.rules.review import ReviewForm, review
+from points.admin.rules.sections import SECTIONS
+from points.admin.rules.start import LoadForm, NewLeagueForm
+from points.models import RuleSet
+from points.rules.change import create_league
+from points.rules.files import read_document, read_source, read_text, to_toml
+from points.rules.store import document_on, dump_rules, rulebook
+from points.tasks import apply_rules, rescore
+
+OVERVIEW = "admin:points_ruleset_changelist"
+
+
+@admin.register(RuleSet)
+class RulesAdmin(ScopedAdmin):
+    managers_may = ("view", "change")
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.page("", self.overview, "changelist"),
+            self.page("edit/<slug:slug>/", self.edit, "edit"),
+            self.page("load/", self.load, "load"),
+            self.page("review/", require_POST(self.review), "review"),
+            self.page("rescore/", require_POST(self.rescore), "rescore"),
+            self.page("<int:pk>/download/", self.download, "download"),
+            path("new-league/", self.admin_site.admin_view(self.new_league), name="points_ruleset_new_league"),
+        ]
+
+    def overview(self, request: HttpRequest) -> HttpResponse:
+        league = require_scope(request).league
+        rules = rulebook(league).on()
+        sections = [(section, section.entries(rules).items()) for section in SECTIONS.values()]
+        versions = self.get_queryset(request).reverse()
+        return self.render(request, "points/rules/overview.html", "Rules", sections=sections, versions=versions)
+
+    def edit(self, request: HttpRequest, slug: str) -> HttpResponse:
+        league, section, key = require_scope(request).league, SECTIONS.get(slug), request.GET.get("key", "")
+        rules = rulebook(league).on()
+        if section is None or not (key in section.entries(rules) or (section.open_ended and not key)):
+            raise Http404
+        data = request.POST if request.method == "POST" else None
+        editor, sample = SectionEditor(section, key, document_on(league), rules, data), SampleForm(data, prefix="sample")
+        step, stamp = request.POST.get("step", "review"), request.POST.get("stamp", str(league.rules_stamp))
+        shown: dict[str, Any] = {"editor": editor, "sample": sample, "stamp": stamp}
+        try:
+            if data is not None:
+                removing = step == "remove" and section.open_ended
+                document = editor.document_without() if removing else editor.changed_document()
+                rules = read_document(document).rules
+                if step in ("review", "remove"):
+                    return self._review(request, ReviewForm.for_text(league, to_toml(document), stamp))
+            if editor.grid and editor.key in rules.kinds:
+                shown["worths"] = place_worths(rules, editor.key, *sample.size())
+        except Refused as refusal:
+            shown["problems"] = refusal.problems
+        title = f"{section.title}: {section.entries(rulebook(league).on())[key]}" if key else f"New {section.noun}"
+        return self.render(request, "points/rules/edit.html", title, **shown)
+
+    def load(self, request: HttpRequest) -> HttpResponse:
+        league = require_scope(request).league
+        form = LoadForm(request.POST or None, request.FILES or None, initial={"text": dump_rules(league)})
+        stamp, problems = request.POST.get("stamp", str(league.rules_stamp)), []
+        if form.is_valid():
+            try:
+                text = form.chosen_text()
+                read_text(text)
+            except Refused as refusal:
+                problems = refusal.problems
+            else:
+                return self._review(request, ReviewForm.for_text(league, text, stamp))
+        return self.render(request, "points/rules/load.html", "Load rules", form=form, stamp=stamp, problems=problems)
+
+    def review(self, request: HttpRequest) -> HttpResponse:
+        scope, form = require_scope(request), ReviewForm(request.POST)
+        # Only what was previewed is applied: a changed date is previewed first.
+        if form.is_valid() and request.POST.get("apply") == str(form.first_day):
+            if form.cleaned_data["stamp"] == scope.league.rules_stamp:
+                start = form.first_day.isoformat() if form.first_day else None
+                text = form.cleaned_data["text"]
+                job = enqueue(apply_rules, scope.league, "Apply new rules", scope.user, text=text, start=start)
+                return self._after(request, job, "The new rules are in force.")
+        elif "apply" in request.POST:
+            messages.warning(request, "Nothing is applied yet. This is the preview for your new choice of date.")
+        return self._review(request, form)
+
+    def rescore(self, request: HttpRequest) -> HttpResponse:
+        scope = require_scope(request)
+        job = enqueue(rescore, scope.league, "Rescore everything", scope.user)
+        return self._after(request, job, "Every score was worked out again.")
+
+    def download(self, request: HttpRequest, pk: int) -> HttpResponse:
+        version, league = get_object_or_404(self.get_queryset(request), pk=pk), require_scope(request).league
+        headers = {"Content-Disposition": f'attachment; filename="{league.slug}-rules.toml"'}
+        return HttpResponse(dump_rules(league, version.start), "application/toml; charset=utf-8", headers=headers)
+
+    def new_league(self, request: HttpRequest) -> HttpResponse:
+        if not (isinstance(request.user, User) and request.user.is_superuser):
+            raise PermissionDenied
+        form, problems = NewLeagueForm(request.POST or None), []
+        if form.is_valid():
+            chosen = form.cleaned_data
+            details = {"name": chosen["name"], "time_zone": chosen["time_zone"]}
+            try:
+                league = create_league(chosen["slug"], read_source(chosen["preset"]), request.user, **details)
+            except Refused as refusal:
+                problems = refusal.problems
+            else:
+                choose_league(request, league)
+                messages.success(request, f"{league} is ready.")
+                return redirect("admin:index")
+        return self.render(request, "points/rules/new_league.html", "New league", form=form, problems=problems, opts=None)
+
+    def _review(self, request: HttpRequest, form: ReviewForm) -> HttpResponse:
+        shown = review(require_scope(request).league, form)
+        return self.render(request, "points/rules/review.html", "Review the change", **shown)
+
+    def _after(self, request: HttpRequest, job: Job, success: str) -> HttpResponse:
+        job.refresh_from_db()
+        if job.state != Job.State.DONE:
+            return redirect("admin:league_job_change", job.pk)
+        messages.success(request, success)
+        return redirect(OVERVIEW)
