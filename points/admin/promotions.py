@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db import models
 
 from league.admin.base import ScopedAdmin, ScopedFilter
 from league.writing import Write
@@ -41,4 +40,6 @@ def _rescore(write: Write, *promotions: Promotion | None) -> None:
     write.rules_changed()
     for promotion in filter(None, promotions):
         events = write.league.events.filter(date__range=(promotion.start, promotion.end))
-        write.touch_events((events.filter(venue=promotion.venue) if promotion.venue else events).values_list("pk", flat=True))
+        write.touch_events(
+            (events.filter(venue=promotion.venue) if promotion.venue else events).values_list("pk", flat=True)
+        )

@@ -132,7 +132,9 @@ class RouteForm(TableForm):
     at_least = Value("At least")
     top = Value("Top")
     top_percent = Value("Top percent")
-    per = Choice("For", [("", "Default (league)"), ("league", "The league"), ("region", "Each region"), ("venue", "Each venue")])
+    per = Choice(
+        "For", [("", "Default (league)"), ("league", "The league"), ("region", "Each region"), ("venue", "Each venue")]
+    )
     pass_down = YesUnlessNo("Pass seats down")
 
     def offer(self, rules: Rules) -> None:

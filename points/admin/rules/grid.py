@@ -59,7 +59,9 @@ class Grid:
             return [text.replace("\0", "").strip() for text in data.getlist(name)]
 
         heads = zip(boxes("tier-from"), boxes("tier-rest"), boxes("tier-formula"), strict=False)
-        columns = [Column(size, boxes(f"tier-{i}-place"), rest, formula) for i, (size, rest, formula) in enumerate(heads)]
+        columns = [
+            Column(size, boxes(f"tier-{i}-place"), rest, formula) for i, (size, rest, formula) in enumerate(heads)
+        ]
         shown = max((len(column.places) for column in columns), default=0)
         return cls(columns, shown + _MORE_ROWS * (data.get("step") == "more"))
 
@@ -76,10 +78,14 @@ class Grid:
             while places and not places[-1]:
                 places.pop()
             if not column.from_players.isdecimal() or len(column.from_players) > 6:
-                problems.append(f"Column {position} of the point table needs the number of players that it starts from.")
+                problems.append(
+                    f"Column {position} of the point table needs the number of players that it starts from."
+                )
                 continue
             if "" in places:
-                problems.append(f"Column {position} has a gap at {ordinal(places.index('') + 1)}. Type 0 for no points.")
+                problems.append(
+                    f"Column {position} has a gap at {ordinal(places.index('') + 1)}. Type 0 for no points."
+                )
             tier = {
                 "from_players": int(column.from_players),
                 "places": [number_or_text(text) for text in places],

@@ -56,7 +56,10 @@ class RulesAdmin(ScopedAdmin):
         if section is None or not (key in section.entries(rules) or (section.open_ended and not key)):
             raise Http404
         data = request.POST if request.method == "POST" else None
-        editor, sample = SectionEditor(section, key, document_on(league), rules, data), SampleForm(data, prefix="sample")
+        editor, sample = (
+            SectionEditor(section, key, document_on(league), rules, data),
+            SampleForm(data, prefix="sample"),
+        )
         step, stamp = request.POST.get("step", "review"), request.POST.get("stamp", str(league.rules_stamp))
         shown: dict[str, Any] = {"editor": editor, "sample": sample, "stamp": stamp}
         try:
@@ -125,7 +128,9 @@ class RulesAdmin(ScopedAdmin):
                 choose_league(request, league)
                 messages.success(request, f"{league} is ready.")
                 return redirect("admin:index")
-        return self.render(request, "points/rules/new_league.html", "New league", form=form, problems=problems, opts=None)
+        return self.render(
+            request, "points/rules/new_league.html", "New league", form=form, problems=problems, opts=None
+        )
 
     def _review(self, request: HttpRequest, form: ReviewForm) -> HttpResponse:
         shown = review(require_scope(request).league, form)

@@ -60,4 +60,11 @@ def review(league: League, form: ReviewForm) -> dict[str, Any]:
         for move in change.moves[:_MOVES_SHOWN]
     ]
     replaced = league.rule_sets.filter(start__gt=form.first_day or datetime.date.min)
-    return {**shown, "file": file, "impact": change, "moves": moves, "replaced": replaced, "previewed": str(form.first_day)}
+    return {
+        **shown,
+        "file": file,
+        "impact": change,
+        "moves": moves,
+        "replaced": replaced,
+        "previewed": str(form.first_day),
+    }

@@ -55,7 +55,9 @@ _ROUTES = Rows("routes", "Routes to a seat", "Tried in order. Clear a row's boxe
 SECTIONS = {
     section.slug: section
     for section in (
-        keyed("games", "kinds", "Games and points", "kind of game", forms.KindForm, rows=(_WINNERS,), has_point_table=True),
+        keyed(
+            "games", "kinds", "Games and points", "kind of game", forms.KindForm, rows=(_WINNERS,), has_point_table=True
+        ),
         keyed("bounties", "bounties", "Bounties", "bounty", forms.BountyForm),
         keyed("awards", "awards", "Awards", "award", forms.AwardForm),
         keyed("boards", "boards", "Boards", "board", forms.BoardForm),

@@ -21,7 +21,9 @@ class NewLeagueForm(forms.Form):
     name = forms.CharField(max_length=100)
     slug = forms.SlugField(label="Address", max_length=50, required=False, help_text="Default: made from the name.")
     time_zone = forms.ChoiceField(choices=_time_zones, initial="UTC", help_text="Decides when a month ends.")
-    preset = forms.ChoiceField(label="Start from", choices=_preset_choices, widget=forms.RadioSelect, initial="points-league")
+    preset = forms.ChoiceField(
+        label="Start from", choices=_preset_choices, widget=forms.RadioSelect, initial="points-league"
+    )
 
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"] or slugify(self.cleaned_data.get("name", ""))[:50]
@@ -31,7 +33,9 @@ class NewLeagueForm(forms.Form):
 
 
 class LoadForm(forms.Form):
-    preset = forms.ChoiceField(label="A preset", choices=lambda: [("", "None"), *((n, n) for n in presets())], required=False)
+    preset = forms.ChoiceField(
+        label="A preset", choices=lambda: [("", "None"), *((n, n) for n in presets())], required=False
+    )
     file = forms.FileField(label="Or a rules file", required=False)
     text = forms.CharField(
         label="Or edit the rules as text",
