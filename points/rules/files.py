@@ -16,6 +16,7 @@ from league.refusal import Refused
 from points.engine.parse import read_rules
 from points.engine.reader import Reader
 from points.engine.rules import Rules
+from points.rules.night import night_problems
 
 Document = dict[str, Any]
 LARGEST_FILE = 1_000_000
@@ -109,6 +110,7 @@ def read_document(document: Document) -> RulesFile:
     seasons = [SeasonSpec(key, *_days(section, open_ended=False)) for key, section in top.sections("seasons")]
     promotions = [_promotion(row) for row in top.rows("promotions")]
     rules = read_rules(top)
+    problems += night_problems(rules)
     top.finish()
     if problems:
         raise Refused(*problems)
