@@ -41,3 +41,9 @@ def raw_rows(queryset: models.QuerySet[Any, Any], *columns: str) -> Iterator[tup
         cursor.execute(sql, parameters)
         while rows := cursor.fetchmany(5000):
             yield from rows
+
+
+def refresh_statistics() -> None:
+    """After a bulk load, have the query planner look again: it still takes the tables for as small as they were."""
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")

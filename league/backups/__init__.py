@@ -1,0 +1,1 @@
+"""A whole install in one file, and back. docs/backups.md describes the format."""

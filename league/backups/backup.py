@@ -1,0 +1,89 @@
+"""Taking a backup while the site runs."""
+
+import io
+import os
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import connection, models
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+
+from league.backups import tables
+from league.backups.manifest import UPLOADS, Manifest, Table, table_member
+from league.refusal import Refused
+from league.snapshots import one_moment
+
+# Whoever read a session from a backup would be logged in as its owner.
+_LEFT_EMPTY = {"django_session"}
+
+
+def back_up(path: Path) -> tuple[Manifest, list[str]]:
+    """Write the install to `path`, which appears only once it is whole. Returns its manifest and any warnings."""
+    if path.resolve().is_relative_to(Path(settings.MEDIA_ROOT).resolve()):
+        raise Refused(f"{path} is inside the uploads folder, which is itself backed up. Choose another place.")
+    try:
+        with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            # It holds contact details and password hashes.
+            draft.touch(mode=0o600)
+            with draft.open("wb") as file:
+                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive, one_moment():
+                    outcome = _fill(archive)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise Refused(f"The backup could not be written to {path}: {error.strerror or error}.") from None
+    return outcome
+
+
+def missing_uploads(model_classes: Iterable[tables.Model], present: Iterable[str]) -> list[str]:
+    """A warning for each file that a record names and that is not among those present."""
+    named: set[str] = set()
+    for model in model_classes:
+        for field in model._meta.local_concrete_fields:
+            if isinstance(field, models.FileField):
+                named.update(filter(None, model._base_manager.values_list(field.attname, flat=True)))
+    return [f"the uploaded file {name} is missing from {settings.MEDIA_ROOT}" for name in sorted(named - set(present))]
+
+
+def upload_names() -> list[str]:
+    root = Path(settings.MEDIA_ROOT)
+    return sorted(Path(folder, name).relative_to(root).as_posix() for folder, _, names in os.walk(root) for name in names)
+
+
+def _fill(archive: zipfile.ZipFile) -> tuple[Manifest, list[str]]:
+    applied = sorted(map(".".join, MigrationRecorder(connection).applied_migrations()))
+    if not applied:
+        raise Refused("The database is not set up yet, so there is nothing to back up.")
+    loader = MigrationLoader(None)
+    if unknown := tables.unknown_migrations(loader, applied):
+        raise Refused(f"The database belongs to a newer release ({', '.join(unknown)}). Back it up with that one.")
+    manifest = Manifest(timezone.now().isoformat(timespec="seconds"), connection.vendor, applied)
+    # A file is stored before its record, so those that the snapshot names are all there by now.
+    manifest.uploads = [name for name in upload_names() if _add_upload(archive, name)]
+    every = tables.models_after(loader, applied)
+    for name, model in sorted(every.items()):
+        member: Any = archive.open(table_member(name), "w", force_zip64=True)
+        with io.BufferedWriter(member, 1 << 18) as file:
+            rows = 0 if name in _LEFT_EMPTY else tables.dump_rows(model, file)
+        manifest.tables[name] = Table(list(tables.fields_of(model)), rows, tables.last_id(model))
+    manifest.write(archive)
+    return manifest, missing_uploads(every.values(), manifest.uploads)
+
+
+def _add_upload(archive: zipfile.ZipFile, name: str) -> bool:
+    try:
+        source = Path(settings.MEDIA_ROOT, name).open("rb")  # noqa: SIM115
+    except FileNotFoundError:
+        return False
+    with source, archive.open(UPLOADS + name, "w", force_zip64=True) as member:
+        shutil.copyfileobj(source, member)
+    return True

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+from django.utils import timezone
+
+from league.backups.backup import back_up
+from league.management.base import LeagueCommand
+from league.refusal import Refused
+
+
+class Command(LeagueCommand):
+    help = "Write the whole install, uploads and change log included, to one file. The site can stay up."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "path", nargs="?", type=Path, help="a file, or a folder for a dated one; default: CHIPLEADER_HOME/backups"
+        )
+        parser.add_argument("--replace", action="store_true", help="overwrite the file if it exists")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        path = options["path"]
+        if path is None:
+            path = settings.HOME / "backups"
+            path.mkdir(exist_ok=True)
+        if path.is_dir():
+            path /= f"chipleader-{timezone.now():%Y%m%d-%H%M%S}.zip"
+        if path.exists() and not path.is_file():
+            raise Refused(f"{path} is not an ordinary file.")
+        if path.exists() and not options["replace"]:
+            raise Refused(f"{path} already exists. Choose another name, or add --replace.")
+        manifest, warnings = back_up(path)
+        self.warn(*warnings)
+        self.stdout.write(f"Backed up {manifest.contents} to {path}")

@@ -1,0 +1,40 @@
+from typing import Any
+
+from django.apps import apps
+from django.core.management.base import CommandParser
+
+from league.backups.backup import missing_uploads, upload_names
+from league.management.base import LeagueCommand
+from league.models import League
+from league.refusal import Refused
+from league.roster import find_league
+from league.snapshots import one_moment
+from points.scoring.verify import verify_scores
+
+
+class Command(LeagueCommand):
+    help = "Work out every score again from the facts, and report any that is stored differently. It changes nothing."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("league", nargs="?", help="default: every league")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with one_moment():
+            leagues = [find_league(options["league"])] if options["league"] else list(League.objects.all())
+            wrong = [league.slug for league in leagues if not self._verify(league)]
+            if not options["league"]:
+                self.warn(*missing_uploads(apps.get_models(), upload_names()))
+        if wrong:
+            raise Refused(*(f"The scores of {slug} differ from its facts. `rescore {slug}` rebuilds them." for slug in wrong))
+        if not leagues:
+            self.stdout.write("There are no leagues yet.")
+
+    def _verify(self, league: League) -> bool:
+        verdict = verify_scores(league)
+        for text in verdict.listed:
+            self.stdout.write(f"{league.slug}: {text}")
+        if unlisted := verdict.differences - len(verdict.listed):
+            self.stdout.write(f"{league.slug}: and {unlisted:,} more differences")
+        if not verdict.differences:
+            self.stdout.write(f"{league.slug}: all {verdict.scores:,} scores match the facts.")
+        return not verdict.differences
