@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from django.db import connection, transaction
 
@@ -18,12 +19,12 @@ def one_moment() -> Iterator[None]:
             yield
     else:
         connection.ensure_connection()
-        settings = vars(connection)
+        sqlite: Any = connection
         with ExitStack() as stack:
             # The usual mode would take the one write lock.
-            usual, settings["transaction_mode"] = settings["transaction_mode"], "DEFERRED"
+            usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
             try:
                 stack.enter_context(transaction.atomic())
             finally:
-                settings["transaction_mode"] = usual
+                sqlite.transaction_mode = usual
             yield

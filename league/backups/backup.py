@@ -56,7 +56,9 @@ def missing_uploads(model_classes: Iterable[tables.Model], present: Iterable[str
 
 def upload_names() -> list[str]:
     root = Path(settings.MEDIA_ROOT)
-    return sorted(Path(folder, name).relative_to(root).as_posix() for folder, _, names in os.walk(root) for name in names)
+    return sorted(
+        Path(folder, name).relative_to(root).as_posix() for folder, _, names in os.walk(root) for name in names
+    )
 
 
 def _fill(archive: zipfile.ZipFile) -> tuple[Manifest, list[str]]:

@@ -125,9 +125,11 @@ def _replace_database(
     _drop_tables()
     executor = MigrationExecutor(connection)
     wanted = tables.nodes(executor.loader, manifest.migrations)
-    # Asked for one at a time, as `migrate` would otherwise take an earlier one for an order to go back.
+    # Left to plan by itself, the executor would take an earlier migration in the list for an order to go back.
     steps = dict.fromkeys(step for node in wanted for step in executor.loader.graph.forwards_plan(node))
     executor.migrate(wanted, plan=[(executor.loader.graph.nodes[step], False) for step in steps])
+    # On PostgreSQL this also defers the foreign keys again, some of which a migration leaves immediate.
+    connection.check_constraints()
     name = "a table"
     try:
         for name, table in manifest.tables.items():

@@ -25,7 +25,9 @@ class Command(LeagueCommand):
             if not options["league"]:
                 self.warn(*missing_uploads(apps.get_models(), upload_names()))
         if wrong:
-            raise Refused(*(f"The scores of {slug} differ from its facts. `rescore {slug}` rebuilds them." for slug in wrong))
+            raise Refused(
+                *(f"The scores of {slug} differ from its facts. `rescore {slug}` rebuilds them." for slug in wrong)
+            )
         if not leagues:
             self.stdout.write("There are no leagues yet.")
 
