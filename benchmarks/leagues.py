@@ -69,4 +69,6 @@ def write_sheet(path: Path, size: Size) -> None:
                 knockouts[chance.randrange(place)] += 1
             for place, player in enumerate(chance.sample(near, field)):
                 bounty = "1" if knockouts[place] and chance.random() < 0.2 else ""
-                sheet.writerow([date, f"The {surnames[venue]} Arms", names[player], place + 1, knockouts[place], bounty])
+                sheet.writerow(
+                    [date, f"The {surnames[venue]} Arms", names[player], place + 1, knockouts[place], bounty]
+                )

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import QuerySet
@@ -15,6 +17,9 @@ from tournaments.models import Finish, Game, Knockout
 # In the order of `FinishDraft`'s fields.
 FINISH_COLUMNS = ("player_id", *FinishDraft._fields[1:-2])
 _GAME_COLUMNS = ("label", "kind", "final", "players", "tables", "remaining", "buy_in")
+_FIGURES = ("knockouts", "bounties", "rebuys", "addons", "spent", "prize", "adjustment", "points")
+_figures = attrgetter(*_FIGURES)
+_NOTHING_MORE = FinishDraft(0)[3:]
 
 
 def load_drafts(games: QuerySet[Game]) -> dict[int, GameDraft]:
@@ -109,10 +114,7 @@ def _describe_finish(finish: FinishDraft, name: Namer) -> str:
     parts = [place]
     if finish.guest:
         parts.append("guest")
-    for column in ("knockouts", "bounties", "rebuys", "addons", "spent", "prize", "adjustment", "points"):
-        value = getattr(finish, column)
-        if value != FinishDraft._field_defaults[column]:
-            parts.append(f"{column} {exact(value)}")
+    parts += _describe_figures(_figures(finish))
     for bust in finish.earlier_busts:
         parts.append(f"earlier out to {names(bust.by)}" + (f" with bounty {bust.bounty}" if bust.bounty else ""))
     if finish.bounty_worn:
@@ -122,4 +124,7 @@ def _describe_finish(finish: FinishDraft, name: Namer) -> str:
     return ", ".join(parts)
 
 
-_NOTHING_MORE = FinishDraft(0)[3:]
+@lru_cache(maxsize=1000)
+def _describe_figures(values: tuple[Any, ...]) -> tuple[str, ...]:
+    given = zip(_FIGURES, values, strict=True)
+    return tuple(f"{name} {exact(value)}" for name, value in given if value != FinishDraft._field_defaults[name])

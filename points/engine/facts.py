@@ -102,12 +102,14 @@ class Score:
 
     def sums(self) -> tuple[int, ...]:
         """In the order of `SUMMED`."""
-        if len(self.lines) == 1:
-            return self.lines[0][1:-1]
-        return tuple(map(sum, list(zip(*self.lines, strict=True))[1:-1]))
+        return sums(self.lines)
 
 
 SUMMED = Line._fields[1:-1]
+
+
+def sums(lines: Sequence[Line]) -> tuple[int, ...]:
+    return tuple(map(sum, list(zip(*lines, strict=True))[1:-1]))
 
 
 class Remark(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from decimal import Decimal
+from functools import lru_cache
 
 from points.engine.facts import ZERO, Entry, Line, Played, Remark, Score, ScoringError
 from points.engine.formula import Formula, FormulaError
@@ -103,12 +104,12 @@ class _Scoresheet:
             reason = f"{self._place_text(entry.place)}, points as given" if entry.place else "Played"
             return [Line(reason, units(entry.points or 0))]
         played = self.kind.played(values)
-        lines = [Line("Played", units(played))] if played or entry.place is None else []
+        lines = [_points_line("Played", played)] if played or entry.place is None else []
         placed = ZERO
         if entry.place is not None:
             if self.tier:
                 placed = self._for_place(self.tier.formula, entry.place, values)
-            lines.append(Line(self._place_text(entry.place), units(placed)))
+            lines.append(_points_line(self._place_text(entry.place), placed))
         if self.multiplier != 1 and played + placed:
             # What is left of the promoted total, so that the lines add up to it exactly.
             extra = _limited((played + placed) * self.multiplier) - sum(line.points for line in lines)
@@ -129,7 +130,7 @@ class _Scoresheet:
         return sum(each, ZERO) / len(places)
 
     def _place_text(self, place: int) -> str:
-        text = f"{ordinal(place)} of {self.game.players}"
+        text = _place_in_field(place, self.game.players)
         if self.holders[place] == 1:
             return text
         places = self._tied_places(place)
@@ -176,6 +177,17 @@ class _Scoresheet:
             problem = f"the rules have no bounty “{key}”" if key else "the rules have no bounties"
             raise ScoringError(Remark(problem, self.game.id, entry.player))
         return self.rules.bounties[key]
+
+
+# A league's finishes repeat the same few thousand lines.
+@lru_cache(maxsize=20_000)
+def _points_line(reason: str, points: Decimal) -> Line:
+    return Line(reason, units(points))
+
+
+@lru_cache(maxsize=20_000)
+def _place_in_field(place: int, players: int) -> str:
+    return f"{ordinal(place)} of {players}"
 
 
 def _bounty_line(reason: str, bounty: Bounty, sharers: int = 1, count: int = 1) -> Line:

@@ -29,6 +29,7 @@ Row = tuple[Any, ...]
 
 def as_row(score: facts.Score, event_id: int | None) -> Row:
     """In the order of `COLUMNS`."""
+    sums, lines = _sums_and_json(tuple(score.lines))
     return (
         score.player,
         event_id,
@@ -40,14 +41,19 @@ def as_row(score: facts.Score, event_id: int | None) -> Row:
         score.games,
         score.knockouts,
         score.bounties,
-        *score.sums(),
+        *sums,
         json.dumps(score.board_points, sort_keys=True) if score.board_points else "",
-        f"[{','.join(map(_line_json, score.lines))}]",
+        lines,
     )
 
 
 def store_rows(book_id: int, rows: Iterable[Row]) -> None:
     insert_rows(Score, ("book_id", *COLUMNS), ((book_id, *row) for row in rows))
+
+
+@lru_cache(maxsize=20_000)
+def _sums_and_json(lines: tuple[facts.Line, ...]) -> tuple[tuple[int, ...], str]:
+    return facts.sums(lines), f"[{','.join(map(_line_json, lines))}]"
 
 
 @lru_cache(maxsize=20_000)
