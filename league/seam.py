@@ -1,7 +1,7 @@
 """The one seam through which the lower apps reach the rules. `points` fills it in at start-up."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, Protocol
@@ -37,6 +37,34 @@ class Earned:
     lines: tuple[tuple[str, Decimal], ...]
 
 
+@dataclass(frozen=True)
+class DoorSeat:
+    player: int
+    name: str
+    number: str
+    route: str
+    stack: Decimal | int
+    # How many of each chip make the stack, and what is left that no chip can make.
+    chips: Mapping[int, int]
+    odd: Decimal
+    checked_in: bool
+    # On the day of the final, as the records stand now. For staff only.
+    suspended: bool
+
+
+@dataclass(frozen=True)
+class DoorList:
+    """Who may play one final, by name."""
+
+    title: str
+    # Until its period is closed, the list can still change.
+    closed: bool
+    held_on: datetime.date | None
+    venue_id: int | None
+    denominations: Sequence[int]
+    seats: Sequence[DoorSeat]
+
+
 class Scorekeeper(Protocol):
     def vocabulary(self, league: "League", day: datetime.date | None = None) -> Vocabulary:
         """The keys in force on a day, or in the newest rules."""
@@ -49,6 +77,9 @@ class Scorekeeper(Protocol):
 
     def earned(self, league: "League", game_id: int) -> dict[int, Earned]:
         """What a stored game gave each player."""
+
+    def door_list(self, league: "League", final: str, played_on: datetime.date) -> DoorList:
+        """For a final played on a day: that of the last period that ended before it. Raises `Refused`."""
 
     def settle(self, write: "Write") -> None:
         """Rescore what the write touched, inside its transaction. Raises `Refused`."""

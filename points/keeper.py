@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from league.models import League
 from league.refusal import Refused
 from league.roster import player_names
-from league.seam import Earned, Vocabulary
+from league.seam import DoorList, Earned, Vocabulary
 from league.writing import Write
 from points.engine.facts import Line, ScoringError
 from points.engine.game import score_game
 from points.engine.numbers import decimal
+from points.finals.door import door_list_for_game
 from points.ledger import reason_of
 from points.models import Score
 from points.rules.store import rulebook
@@ -50,6 +51,9 @@ class Keeper:
         event = Game.objects.filter(pk=game_id).values("event_id")
         scores = Score.objects.live(league).filter(event_id__in=event, game_id=game_id)
         return _earned({player: read_lines(lines) for player, lines in scores.values_list("player_id", "lines")})
+
+    def door_list(self, league: League, final: str, played_on: datetime.date) -> DoorList:
+        return door_list_for_game(league, final, played_on)
 
     def settle(self, write: Write) -> None:
         settle(write)

@@ -30,6 +30,148 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="FinalPeriod",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("final", models.CharField(max_length=60)),
+                ("name", models.TextField()),
+                ("start", models.DateField(verbose_name="first day")),
+                ("end", models.DateField(verbose_name="last day")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("closed", "Closed"), ("reopened", "Reopened")],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("held_on", models.DateField(blank=True, null=True, verbose_name="date of the final")),
+                ("closed_at", models.DateTimeField(null=True)),
+                ("rules", models.TextField(blank=True)),
+                (
+                    "league",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="final_periods", to="league.league"
+                    ),
+                ),
+                (
+                    "venue",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="league.venue",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "final",
+                "ordering": ["end"],
+            },
+        ),
+        migrations.CreateModel(
+            name="DoorCheckIn",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="league.player"
+                    ),
+                ),
+                (
+                    "period",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="check_ins", to="points.finalperiod"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Credit",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField(null=True)),
+                ("wins", models.BigIntegerField(default=0)),
+                ("chips", league.figures.FigureField(default=0)),
+                ("seats", models.SmallIntegerField(default=0)),
+                ("settled", models.TextField()),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="league.player"
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="credits", to="points.finalperiod"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="FrozenPlace",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "part",
+                    models.CharField(
+                        choices=[
+                            ("seats", "Seats"),
+                            ("alternates", "Alternates"),
+                            ("barred", "Barred"),
+                            ("others", "Others"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("route", models.TextField(blank=True)),
+                ("where", models.TextField(blank=True)),
+                ("reason", models.TextField(blank=True)),
+                ("stack", league.figures.FigureField(null=True)),
+                ("working", models.TextField()),
+                (
+                    "period",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="places", to="points.finalperiod"
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="league.player"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FrozenWins",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("carried_in", models.BigIntegerField()),
+                ("earned", models.BigIntegerField()),
+                ("carried_out", models.BigIntegerField()),
+                (
+                    "period",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="wins", to="points.finalperiod"
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="league.player"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="PointTier",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -44,6 +186,58 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["from_players"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Promotion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(blank=True, max_length=100)),
+                ("start", models.DateField(verbose_name="first day")),
+                ("end", models.DateField(verbose_name="last day")),
+                (
+                    "points",
+                    league.figures.FigureField(
+                        blank=True,
+                        help_text="Multiplies the points for playing and for the place. 2 is a double-point day.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(Decimal("0")),
+                            django.core.validators.MaxValueValidator(Decimal("1000")),
+                        ],
+                        verbose_name="points times",
+                    ),
+                ),
+                (
+                    "wins",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="Multiplies the wins of a game played to its end.",
+                        null=True,
+                        validators=[django.core.validators.MaxValueValidator(1000)],
+                        verbose_name="wins times",
+                    ),
+                ),
+                (
+                    "league",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="promotions", to="league.league"
+                    ),
+                ),
+                (
+                    "venue",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Blank for all venues.",
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="promotions",
+                        to="league.venue",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-start", "pk"],
             },
         ),
         migrations.CreateModel(
@@ -232,68 +426,56 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Promotion",
+            name="SeatOverride",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(blank=True, max_length=100)),
-                ("start", models.DateField(verbose_name="first day")),
-                ("end", models.DateField(verbose_name="last day")),
                 (
-                    "points",
-                    league.figures.FigureField(
-                        blank=True,
-                        help_text="Multiplies the points for playing and for the place. 2 is a double-point day.",
-                        null=True,
-                        validators=[
-                            django.core.validators.MinValueValidator(Decimal("0")),
-                            django.core.validators.MaxValueValidator(Decimal("1000")),
-                        ],
-                        verbose_name="points times",
+                    "action",
+                    models.CharField(
+                        choices=[("grant", "Seat granted"), ("withdraw", "Seat withdrawn"), ("stack", "Stack changed")],
+                        max_length=10,
                     ),
                 ),
+                ("stack", league.figures.FigureField(default=0)),
+                ("move_up", models.BooleanField(default=True)),
+                ("reason", models.TextField(help_text="Never public.")),
+                ("at", models.DateTimeField(auto_now_add=True)),
                 (
-                    "wins",
-                    models.PositiveSmallIntegerField(
-                        blank=True,
-                        help_text="Multiplies the wins of a game played to its end.",
-                        null=True,
-                        validators=[django.core.validators.MaxValueValidator(1000)],
-                        verbose_name="wins times",
-                    ),
-                ),
-                (
-                    "league",
+                    "period",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="promotions", to="league.league"
+                        on_delete=django.db.models.deletion.CASCADE, related_name="overrides", to="points.finalperiod"
                     ),
                 ),
                 (
-                    "venue",
+                    "player",
                     models.ForeignKey(
-                        blank=True,
-                        help_text="Blank for all venues.",
-                        null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="promotions",
-                        to="league.venue",
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="league.player"
                     ),
                 ),
             ],
             options={
-                "ordering": ["-start", "pk"],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("end__gte", models.F("start"))),
-                        name="promotion_runs_forward",
-                        violation_error_message="The last day is before the first.",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("points__isnull", False), ("wins__isnull", False), _connector="OR"),
-                        name="promotion_multiplies_something",
-                        violation_error_message="Give a multiplier for points, for wins or for both.",
-                    ),
-                ],
+                "ordering": ["pk"],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="finalperiod",
+            constraint=models.UniqueConstraint(fields=("league", "final", "end"), name="one_period_per_last_day"),
+        ),
+        migrations.AddConstraint(
+            model_name="promotion",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("end__gte", models.F("start"))),
+                name="promotion_runs_forward",
+                violation_error_message="The last day is before the first.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="promotion",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("points__isnull", False), ("wins__isnull", False), _connector="OR"),
+                name="promotion_multiplies_something",
+                violation_error_message="Give a multiplier for points, for wins or for both.",
+            ),
         ),
         migrations.AddConstraint(
             model_name="ruleset",

@@ -1,3 +1,4 @@
+from points.models.finals import Credit, DoorCheckIn, FinalPeriod, FrozenPlace, FrozenWins, SeatOverride
 from points.models.rules import AwardRule, BoardRule, BountyRule, FinalRule, GameKind, PointTier, Promotion, RuleSet
 from points.models.scores import Score, ScoreBook
 
@@ -5,11 +6,17 @@ __all__ = [
     "AwardRule",
     "BoardRule",
     "BountyRule",
+    "Credit",
+    "DoorCheckIn",
+    "FinalPeriod",
     "FinalRule",
+    "FrozenPlace",
+    "FrozenWins",
     "GameKind",
     "PointTier",
     "Promotion",
     "RuleSet",
     "Score",
     "ScoreBook",
+    "SeatOverride",
 ]

@@ -1,0 +1,198 @@
+"""A final's list as plain values: wins and their rollover, stacks, and a manager's changes to the seats."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
+
+from points.engine.boards import Totals
+from points.engine.formula import Formula, FormulaError
+from points.engine.numbers import decimal, units
+
+GRANT, WITHDRAW, SET_STACK, ADD_CHIPS = "grant", "withdraw", "stack", "chips"
+GRANTED = "Granted"
+_NOUNS = {
+    "points": ("point", "points"),
+    "all_points": ("point", "points"),
+    "average": ("point a game", "points a game"),
+    "games": ("game", "games"),
+    "wins": ("win", "wins"),
+    "knockouts": ("knockout", "knockouts"),
+    "bounties": ("bounty", "bounties"),
+    "cards": ("card", "cards"),
+    "final_chips": ("banked chip", "banked chips"),
+    "spent": ("spent", "spent"),
+    "prizes": ("in prizes", "in prizes"),
+    "profit": ("in profit", "in profit"),
+    "bounty_money": ("in bounty money", "in bounty money"),
+}
+
+
+class Wins(NamedTuple):
+    """One player's wins in one period."""
+
+    carried_in: int = 0
+    earned: int = 0
+    carried_out: int = 0
+
+    @property
+    def taken(self) -> int:
+        """Those that go into the final."""
+        return self.carried_in + self.earned - self.carried_out
+
+
+class Place(NamedTuple):
+    """A seat, or a place in the queue for one."""
+
+    player: int
+    route: str
+    # The venue or region, for a route that has a race at each.
+    where: str
+    reason: str
+    # In units. None if the formula can't be worked out, and then `working` says why.
+    stack: int | None
+    working: str
+
+
+@dataclass(frozen=True)
+class Selection:
+    seats: Sequence[Place] = ()
+    # In order. A player who is in line on several routes is here once for each.
+    alternates: Sequence[Place] = ()
+    # Suspended players who would otherwise have a seat.
+    barred: Sequence[Place] = ()
+    # The stacks of players who have a seat only if they are granted one.
+    others: Sequence[Place] = ()
+    wins: Mapping[int, Wins] = field(default_factory=dict)
+    withdrawn: frozenset[int] = frozenset()
+
+
+class Change(NamedTuple):
+    """A manager's decision about one player. `note` is public."""
+
+    player: int
+    action: str
+    # In units.
+    chips: int = 0
+    move_up: bool = True
+    note: str = ""
+
+
+def count_wins(cap: int | None, carried: Mapping[int, int], earned: Mapping[int, int]) -> dict[int, Wins]:
+    counts = {}
+    for player in carried.keys() | earned.keys():
+        brought, won = carried.get(player, 0), earned.get(player, 0)
+        if brought or won:
+            counts[player] = Wins(brought, won, 0 if cap is None else max(0, brought + won - cap))
+    return counts
+
+
+def carried_out(wins: Mapping[int, Wins]) -> dict[int, int]:
+    return {player: count.carried_out for player, count in wins.items() if count.carried_out}
+
+
+def figure(value: Decimal | int) -> str:
+    return f"{Decimal(value).quantize(Decimal('0.01'), ROUND_HALF_UP).normalize() + 0:,f}"
+
+
+def amount(value: Decimal | int, measure: str, more: bool = False) -> str:
+    """Such as "35 points" or "1 more win"."""
+    return f"{figure(value)} {'more ' * more}{_NOUNS[measure][abs(value) != 1]}"
+
+
+def work_out_stack(formula: Formula, totals: Totals) -> tuple[int | None, str]:
+    """The stack in units, never below nothing, and the formula with the player's figures written into it."""
+    values = {name: totals.value(name) for name in formula.names}
+    try:
+        stack = units(max(formula(values), 0))
+    except FormulaError as error:
+        return None, str(error)
+    if not values:
+        return stack, "The same for everyone"
+    # Commas in a call would be lost among thousands separators.
+    text = formula.text if "," in formula.text else re.sub(r"(?<![\w.])\d{4,}(?![\w.])", _grouped, formula.text)
+    text = re.sub(r"[a-z_]+", lambda word: amount(values[word[0]], word[0]) if word[0] in values else word[0], text)
+    return stack, text.replace("**", "^").replace("*", "×").replace(" - ", " − ")
+
+
+def _grouped(digits: re.Match[str]) -> str:
+    return f"{int(digits[0]):,}"
+
+
+def with_changes(selection: Selection, changes: Iterable[Change]) -> Selection:
+    """Apply a manager's decisions in the order made. It is the same for a live list and a closed one."""
+    seats = {place.player: place for place in selection.seats}
+    known = {place.player: place for place in (*selection.others, *selection.alternates, *selection.seats)}
+    barred = {place.player for place in selection.barred}
+    withdrawn: set[int] = set()
+    restacked = []
+    for change in changes:
+        player = change.player
+        if change.action == GRANT:
+            withdrawn.discard(player)
+            if player not in seats and player not in barred and player in known:
+                reason = change.note or "Granted by the league"
+                seats[player] = known[player]._replace(route=GRANTED, where="", reason=reason)
+        elif change.action == WITHDRAW:
+            withdrawn.add(player)
+            vacated = seats.pop(player, None)
+            waiting = [p for p in selection.alternates if p.player not in seats and p.player not in withdrawn]
+            if vacated and change.move_up and (heir := next_in_line(vacated, waiting)):
+                seats[heir.player] = heir._replace(reason=f"{heir.reason}; moved up as an alternate")
+        else:
+            restacked.append(change)
+
+    def final_form(place: Place) -> Place:
+        for change in by_player.get(place.player, ()):
+            place = restack(place, change)
+        return place
+
+    by_player: dict[int, list[Change]] = {}
+    for change in restacked:
+        by_player.setdefault(change.player, []).append(change)
+    return replace(
+        selection,
+        seats=[final_form(place) for place in seats.values()],
+        alternates=[final_form(p) for p in selection.alternates if p.player not in seats and p.player not in withdrawn],
+        others=[final_form(place) for place in selection.others],
+        withdrawn=frozenset(withdrawn),
+    )
+
+
+def next_in_line(vacated: Place, waiting: Sequence[Place]) -> Place | None:
+    """The first alternate of the same race or, if it has none, the first of all."""
+    same_race = (place for place in waiting if (place.route, place.where) == (vacated.route, vacated.where))
+    return next(same_race, waiting[0] if waiting else None)
+
+
+def restack(place: Place, change: Change) -> Place:
+    if change.action == SET_STACK:
+        return place._replace(stack=change.chips, working="Set by the league")
+    if place.stack is None:
+        return place
+    added = f"{'plus' if change.chips > 0 else 'less'} {figure(decimal(abs(change.chips)))} {change.note}"
+    return place._replace(stack=max(0, place.stack + change.chips), working=f"{place.working}, {added}")
+
+
+def break_into_chips(stack: Decimal | int, denominations: Sequence[int]) -> tuple[dict[int, int], Decimal]:
+    """A playable set of chips, smallest first, and what is left that no chip can make.
+
+    Each smaller chip gets about ten before the rest goes in the largest, so that a player can post the first blinds.
+    """
+    sizes = sorted(denominations)
+    chips = dict.fromkeys(sizes, 0)
+    left = int(stack)
+    for size, larger in zip(sizes, sizes[1:], strict=False):
+        # The fewest of this chip that leave a sum which larger chips can make.
+        fits = (n for n in range(min(left // size, larger) + 1) if (left - n * size) % larger < sizes[0])
+        count = next(fits, 0)
+        step = next(n for n in range(1, larger + 1) if n * size % larger == 0)
+        while count + step <= 10 and (count + step) * size <= left:
+            count += step
+        chips[size] = count
+        left -= count * size
+    for size in reversed(sizes):
+        chips[size] += left // size
+        left %= size
+    return {size: count for size, count in chips.items() if count}, Decimal(stack - int(stack) + left)

@@ -1,0 +1,83 @@
+"""The door list of a final: who may sit down, with which chips, and who has arrived."""
+
+import datetime
+
+from league.models import League, Player
+from league.refusal import Refused
+from league.seam import DoorList, DoorSeat
+from league.writing import Write
+from points.engine.seats import break_into_chips
+from points.finals.lists import Qualifiers, qualifiers
+from points.finals.reading import survivors, suspended_on
+from points.finals.series import Series
+from points.models import DoorCheckIn
+
+# For a league whose rules name none.
+USUAL_DENOMINATIONS = (25, 100, 500, 1000, 5000)
+
+
+def door_list(league: League, key: str, day: datetime.date, played_on: datetime.date | None = None) -> DoorList:
+    """For the period that holds `day`, by name. Suspensions are read now, for the day on which the final is played."""
+    listing = qualifiers(league, key, day)
+    # The chips on the table are today's, whatever the rules were when the period closed.
+    series = Series(league, key)
+    denominations = series.book.on(listing.day).denominations or USUAL_DENOMINATIONS
+    suspended = suspended_on(league, played_on or _likely_day(series, listing))
+    arrived = set(_check_ins(league, listing).values())
+    splits = {stack: break_into_chips(stack, denominations) for stack in {s.stack or 0 for s in listing.seats}}
+    seats = [
+        DoorSeat(
+            seat.player,
+            seat.name,
+            seat.number,
+            seat.route,
+            seat.stack or 0,
+            *splits[seat.stack or 0],
+            checked_in=seat.player in arrived,
+            suspended=seat.player in suspended,
+        )
+        for seat in sorted(listing.seats, key=lambda seat: seat.name.casefold())
+    ]
+    venue_id = listing.venue.pk if listing.venue else None
+    return DoorList(listing.title, listing.closed, listing.held_on, venue_id, denominations, seats)
+
+
+def door_list_for_game(league: League, key: str, played_on: datetime.date) -> DoorList:
+    """A final played on a day is that of the last period that ended before it."""
+    period = Series(league, key).calendar.ended_before(played_on)
+    if period is None:
+        raise Refused(f"No period of the final “{key}” ended before {played_on}.")
+    return door_list(league, key, period.end, played_on)
+
+
+def _likely_day(series: Series, listing: Qualifiers) -> datetime.date:
+    """With no date set, a list that is opened while its final could be played is taken to be for today."""
+    today = series.league.today()
+    return today if not listing.held_on and series.calendar.ended_before(today) == listing.period else listing.day
+
+
+def _check_ins(league: League, listing: Qualifiers) -> dict[int, int]:
+    """The player of each check-in, by its id."""
+    rows = DoorCheckIn.objects.filter(period__league=league, period__final=listing.key, period__end=listing.period.end)
+    players = dict(rows.values_list("pk", "player_id"))
+    now = survivors(players.values())
+    return {pk: now[player] for pk, player in players.items()}
+
+
+def check_in(write: Write, key: str, day: datetime.date, player: Player, arrived: bool = True) -> None:
+    """Mark a player as arrived, or take that back. Doing either twice changes nothing."""
+    series = Series(write.league, key)
+    listing = qualifiers(write.league, key, day)
+    own = [pk for pk, who in _check_ins(write.league, listing).items() if who == player.pk]
+    if arrived == bool(own):
+        return
+    row = series.row(listing.period)
+    if not arrived:
+        row.check_ins.filter(pk__in=own).delete()
+    elif listing.seat_of(player.pk) is None:
+        raise Refused(f"{player} has no seat in this final.")
+    elif player.pk in suspended_on(write.league, _likely_day(series, listing)):
+        raise Refused(f"{player} is suspended. A manager can withdraw the seat or lift the suspension.")
+    else:
+        row.check_ins.create(player=player)
+    write.log("checked in" if arrived else "undid a check-in", row, title=f"{player}, {row}")

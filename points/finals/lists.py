@@ -1,0 +1,279 @@
+"""A period's list: frozen if the period is closed, and otherwise live, never stale and never waiting for a worker.
+
+    listing = qualifiers(league, "main-event")      # the period that holds today
+    listing.seats, listing.alternates, listing.cuts
+    listing.chances(player.pk)                      # "Am I in?"
+
+All of it may be shown in public, except `barred` and `withdrawn`, and the figures where `uses_money` is true and
+the league hides money. Names are whole; shorten them where the league asks. No private reason is ever in it.
+"""
+
+import datetime
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from league.bulk import batches, raw_rows
+from league.figures import from_units
+from league.models import League, Player, Venue
+from league.writing import is_writing
+from points.engine.finals import Cut, Prospect, Race, Results
+from points.engine.periods import Period
+from points.engine.rules import MONEY_MEASURES, Final, Rules
+from points.engine.seats import Change, Place, Selection, Wins, with_changes
+from points.finals.reading import changes_to, circumstances, frozen_selection, run_race
+from points.finals.series import Series, State
+from points.rules.store import rulebook
+
+COLUMNS = ("player", "number", "route", "wins", "carried_in", "carried_out", "stack", "reason")
+_MOST_CACHED_ROWS = 200_000
+_MOST_CACHED_LISTS = 200
+
+
+class Seat(NamedTuple):
+    """A seat, or an alternate's place in line."""
+
+    player: int
+    name: str
+    number: str
+    route: str
+    # The venue or region, for a route that has a race at each.
+    where: str
+    # Such as "3rd with 360 points".
+    reason: str
+    # Those that go into the final: carried in and earned, up to the cap.
+    wins: int
+    carried_in: int
+    carried_out: int
+    # None if the stack formula can't be worked out for this player. `working` then says why.
+    stack: Decimal | None
+    # Such as "15,000 + 500 × (12 wins − 1)".
+    working: str
+
+    def cells(self) -> tuple[Any, ...]:
+        """In the order of `COLUMNS`."""
+        return self.name, *(getattr(self, column) for column in COLUMNS[1:])
+
+
+@dataclass(frozen=True)
+class Chances:
+    """One player and one final."""
+
+    seat: Seat | None
+    # Their place among the alternates, from 1.
+    alternate: int | None
+    # False if they are suspended on the day or their seat was withdrawn. It doesn't say which.
+    eligible: bool
+    # Their standing, or what is missing, on each route. Empty once the period is closed.
+    routes: Sequence[Prospect]
+    # `carried_in`, `earned`, `taken` and `carried_out`.
+    wins: Wins
+    # As it stands, seated or not. None in a closed period for a player who is not on its list.
+    stack: Decimal | None
+    working: str
+
+
+@dataclass(frozen=True)
+class Qualifiers:
+    final: Final
+    rules: Rules = field(repr=False)
+    period: Period
+    # "open", "closed" or "reopened".
+    state: str
+    closed_at: datetime.datetime | None
+    # The final's date and venue, once they are set.
+    held_on: datetime.date | None
+    venue: Venue | None
+    # The neighbouring periods, where the rules have them.
+    previous: Period | None
+    next: Period | None
+    seats: Sequence[Seat]
+    alternates: Sequence[Seat]
+    # For staff only: who would have a seat but for a suspension, and who had one withdrawn.
+    barred: Sequence[Seat]
+    withdrawn: frozenset[int]
+    selection: Selection = field(repr=False)
+    changes: Sequence[Change] = field(repr=False)
+    race: Race | None = field(repr=False)
+
+    @property
+    def key(self) -> str:
+        return self.final.key
+
+    @property
+    def title(self) -> str:
+        return f"{self.final.name}, {self.period.title}"
+
+    @property
+    def closed(self) -> bool:
+        return self.state == State.CLOSED
+
+    @property
+    def day(self) -> datetime.date:
+        """The day on which a suspension costs a seat."""
+        return self.held_on or self.period.day_after
+
+    @property
+    def cuts(self) -> Sequence[Cut]:
+        """Each route's cut line, at each of its venues or regions. Empty once the period is closed."""
+        return self.race.cuts if self.race else ()
+
+    @property
+    def uses_money(self) -> bool:
+        """Whether reasons, cut lines or workings give away sums of money."""
+        ranked = {self.rules.boards[route.board].rank_by for route in self.final.routes}
+        return bool(MONEY_MEASURES & {*ranked, *self.final.stack.names})
+
+    @property
+    def problems(self) -> list[str]:
+        """The stacks that can't be worked out. The period can't be closed while there are any."""
+        return [f"{self.title}, the stack of {seat.name}: {seat.working}" for seat in self.seats if seat.stack is None]
+
+    def seat_of(self, player: int) -> Seat | None:
+        return self._seats_by_player.get(player)
+
+    def chances(self, player: int) -> Chances:
+        """It makes no query."""
+        position = next((n for n, one in enumerate(self.alternates, 1) if one.player == player), None)
+        seat = self.seat_of(player)
+        stack, working = None, ""
+        if listed := seat or (self.alternates[position - 1] if position else None):
+            stack, working = listed.stack, listed.working
+        elif self.race:
+            place = with_changes(Selection(others=[self.race.place(player)]), self.changes).others[0]
+            stack, working = _chips(place), place.working
+        suspended = self.race.results.suspended if self.race else {one.player for one in self.barred}
+        return Chances(
+            seat=seat,
+            alternate=position,
+            eligible=seat is not None or not (player in suspended or player in self.withdrawn),
+            routes=self.race.prospects(player) if self.race else (),
+            wins=self.selection.wins.get(player, Wins()),
+            stack=stack,
+            working=working,
+        )
+
+    @cached_property
+    def _seats_by_player(self) -> dict[int, Seat]:
+        return {seat.player: seat for seat in self.seats}
+
+
+class _Kept(NamedTuple):
+    revision: int
+    standings_revision: int
+    circumstances: Results | None
+    listing: Qualifiers
+
+
+_cache: OrderedDict[tuple[Any, ...], _Kept] = OrderedDict()
+_cache_lock = threading.Lock()
+
+
+def qualifiers(league: League, key: str, day: datetime.date | None = None) -> Qualifiers:
+    """The list of the period that holds a day (default today). Raises `Refused` if the rules have no such final.
+
+    It is kept in the process until the league's next write, and then costs one query.
+    """
+    day = day or league.today()
+    if is_writing():
+        series = Series(league, key)
+        return read_list(series, series.holding(day))
+    # Read before the rest: a write that lands in between is then picked up again next time.
+    current = League.objects.values_list("rules_stamp", "revision", "standings_revision").get(pk=league.pk)
+    league.rules_stamp, revision, standings_revision = current
+    cache_key = (league.rules_stamp, key, day.replace(day=1))
+    with _cache_lock:
+        kept = _cache.get(cache_key)
+        if kept and kept.revision == revision:
+            _cache.move_to_end(cache_key)
+            return kept.listing
+    series = Series(league, key)
+    period = series.holding(day)
+    known = race = None
+    if period not in series.closed:
+        known = circumstances(series, period, series.final(period))
+        # Most writes, such as a tap on game night, change no score.
+        if kept and kept[1:3] == (standings_revision, known) and kept.listing.period == period:
+            race = kept.listing.race
+        race = race or run_race(series, period, series.rules(period), known)
+    listing = read_list(series, period, race)
+    _remember(cache_key, _Kept(revision, standings_revision, known, listing))
+    return listing
+
+
+def current_lists(league: League, day: datetime.date | None = None) -> list[Qualifiers]:
+    """The list of each final that the rules in force on a day (default today) have."""
+    day = day or league.today()
+    book = rulebook(league)
+    keys = book.on(day).finals
+    if len(book.versions) > 1:
+        keys = {key: final for key, final in keys.items() if Series(league, key).calendar.holding(day)}
+    return [qualifiers(league, key, day) for key in keys]
+
+
+def read_list(series: Series, period: Period, race: Race | None = None) -> Qualifiers:
+    """Without the cache. Given a race, it is that race's list, even for a closed period."""
+    changes, row = changes_to(series, period), series.rows.get(period.end)
+    if race is None and period in series.closed:
+        selection = frozen_selection(series.closed[period])
+    else:
+        race = race or run_race(series, period, series.rules(period))
+        selection = race.selection({change.player for change in changes})
+    selection = with_changes(selection, changes)
+    rules = race.rules if race else series.rules(period)
+    alternates: dict[int, Place] = {}
+    for place in selection.alternates:
+        alternates.setdefault(place.player, place)
+    names = _names(place.player for place in (*selection.seats, *alternates.values(), *selection.barred))
+    return Qualifiers(
+        final=rules.finals[series.key],
+        rules=rules,
+        period=period,
+        state=series.state(period),
+        closed_at=row.closed_at if row else None,
+        held_on=series.held_on(period),
+        venue=row.venue if row else None,
+        previous=series.calendar.ended_before(period.start),
+        next=series.calendar.after(period),
+        seats=_named(selection.seats, selection.wins, names),
+        alternates=_named(alternates.values(), selection.wins, names),
+        barred=_named(selection.barred, selection.wins, names),
+        withdrawn=selection.withdrawn,
+        selection=selection,
+        changes=changes,
+        race=race,
+    )
+
+
+def _names(players: Iterable[int]) -> dict[int, list[str]]:
+    found = (raw_rows(Player.objects.filter(pk__in=ids), "pk", "name", "number") for ids in batches(players, 10_000))
+    return {pk: details for rows in found for pk, *details in rows}
+
+
+def _named(places: Iterable[Place], wins: Mapping[int, Wins], names: Mapping[int, list[str]]) -> list[Seat]:
+    seats = []
+    for place in places:
+        (name, number), own = names.get(place.player, ("", "")), wins.get(place.player, Wins())
+        figures = (own.taken, own.carried_in, own.carried_out, _chips(place), place.working)
+        seats.append(Seat(place.player, name, number, place.route, place.where, place.reason, *figures))
+    return seats
+
+
+def _chips(place: Place) -> Decimal | None:
+    return None if place.stack is None else from_units(place.stack)
+
+
+def _remember(key: tuple[Any, ...], kept: _Kept) -> None:
+    def size(listing: Qualifiers) -> int:
+        return len(listing.race.results.scores if listing.race else listing.seats)
+
+    with _cache_lock:
+        _cache[key] = kept
+        _cache.move_to_end(key)
+        rows = sum(size(one.listing) for one in _cache.values())
+        while len(_cache) > 1 and (rows > _MOST_CACHED_ROWS or len(_cache) > _MOST_CACHED_LISTS):
+            rows -= size(_cache.popitem(last=False)[1].listing)

@@ -1,0 +1,113 @@
+"""A manager's decisions about one period: the final's date and venue, seats and stacks."""
+
+import datetime
+from decimal import Decimal
+
+from league.figures import LARGEST, grouped
+from league.models import Player, Venue
+from league.names import tidy
+from league.refusal import Refused
+from league.writing import Write
+from points.finals.closing import freeze
+from points.finals.lists import Qualifiers, read_list
+from points.finals.reading import run_race, suspended_on
+from points.finals.series import Series
+from points.models import FinalPeriod, FrozenPlace, SeatOverride
+
+Action = SeatOverride.Action
+
+
+def schedule(write: Write, key: str, day: datetime.date, held_on: datetime.date | None, venue: Venue | None) -> None:
+    """Set or clear the date and venue of the final of the period that holds a day."""
+    series = Series(write.league, key)
+    period = series.holding(day)
+    if held_on and held_on <= period.end:
+        raise Refused(f"The final must come after its period, which ends on {period.end}.")
+    if venue and venue.league_id != write.league.pk:
+        raise Refused(f"{venue} is not in {write.league}.")
+    if held_on and (owner := series.calendar.ended_before(held_on)) and owner != period:
+        write.warnings.append(f"A game played on {held_on} will be recorded as the final of {owner.title}.")
+    row = series.row(period)
+    before = _when_and_where(row)
+    row.held_on, row.venue = held_on, venue
+    row.save(update_fields=["held_on", "venue"])
+    write.log("scheduled", row, before, _when_and_where(row))
+    write.standings_changed = True
+
+
+def _when_and_where(row: FinalPeriod) -> dict[str, str]:
+    return {label: str(value) for label, value in (("date", row.held_on), ("venue", row.venue)) if value}
+
+
+def override(
+    write: Write,
+    key: str,
+    day: datetime.date,
+    player: Player,
+    action: str,
+    reason: str,
+    *,
+    stack: Decimal | int = 0,
+    move_up: bool = True,
+) -> list[str]:
+    """Grant or withdraw a seat, or set a stack, in an open or a closed period. Returns what changed, in words."""
+    series = Series(write.league, key)
+    period = series.holding(day)
+    old = read_list(series, period)
+    if problem := _fault(write, old, player, action, Decimal(stack)) or _unexplained(reason):
+        raise Refused(problem)
+    row = series.row(period)
+    if old.closed and action == Action.GRANT:
+        freeze(row, FrozenPlace.Part.OTHERS, [run_race(series, period, old.rules).place(player.pk)])
+        # They were suspended when it closed, and are no longer.
+        row.places.filter(part=FrozenPlace.Part.BARRED, player=player).delete()
+    row.overrides.create(player=player, action=action, stack=stack, move_up=move_up, reason=tidy(reason))
+    done = {Action.GRANT: "granted a seat", Action.WITHDRAW: "withdrew a seat", Action.STACK: "changed a stack"}
+    return _log(write, done[Action(action)], row, player, old, read_list(series, period, old.race), reason)
+
+
+def undo_override(write: Write, key: str, day: datetime.date, override_id: int, reason: str) -> list[str]:
+    series = Series(write.league, key)
+    period = series.holding(day)
+    own = SeatOverride.objects.filter(period__league=write.league, period__final=key, period__end__range=period)
+    decision = own.filter(pk=override_id).first()
+    if decision is None:
+        raise Refused("That change has been undone already.")
+    if problem := _unexplained(reason):
+        raise Refused(problem)
+    old = read_list(series, period)
+    decision.delete()
+    new = read_list(series, period, old.race)
+    return _log(write, "undid an override", decision.period, decision.player, old, new, reason)
+
+
+def _unexplained(reason: str) -> str:
+    return "" if reason.strip() else "Give a reason. It goes in the change log and is never public."
+
+
+def _fault(write: Write, listing: Qualifiers, player: Player, action: str, stack: Decimal) -> str:
+    seated = listing.seat_of(player.pk)
+    if player.league_id != write.league.pk:
+        return f"{player} is not in {write.league}."
+    if action != Action.GRANT:
+        if not 0 <= stack <= LARGEST:
+            return f"A stack must be from 0 to {LARGEST:,}."
+        return "" if seated else f"{player} has no seat."
+    if seated:
+        return f"{player} already has a seat ({seated.route})."
+    if player.pk in suspended_on(write.league, listing.day):
+        return f"{player} is suspended on {listing.day}, the day of the final. Lift the suspension first."
+    return ""
+
+
+def _log(
+    write: Write, action: str, row: FinalPeriod, player: Player, old: Qualifiers, new: Qualifiers, reason: str
+) -> list[str]:
+    def lines(listing: Qualifiers, other: Qualifiers) -> dict[str, str]:
+        changed = (seat for seat in listing.seats if seat != other.seat_of(seat.player))
+        return {f"{s.name} (#{s.number})": f"{s.route}, {grouped(s.stack or 0)} chips" for s in changed}
+
+    before, after = lines(old, new), lines(new, old)
+    write.log(action, row, before, after, reason=tidy(reason), title=f"{player}, {row}")
+    write.standings_changed = True
+    return [f"{name}: {after.get(name, 'no seat')}" for name in before | after]

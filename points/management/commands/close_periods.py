@@ -1,0 +1,38 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from league.management.base import LeagueCommand, iso_date
+from league.models import League
+from league.refusal import Refused
+from league.roster import find_league
+from points.finals.closing import close_due, due_finals
+from points.finals.series import periods_to_close
+
+
+class Command(LeagueCommand):
+    help = "Close every period that is past its days of grace."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("league", nargs="?", help="default: all")
+        parser.add_argument("--today", type=iso_date, help="default: today in each league's time zone")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        closed, problems = 0, []
+        for league in League.objects.all() if options["league"] is None else [find_league(options["league"])]:
+            today = options["today"] or league.today()
+            for key in due_finals(league, today):
+                # One final's broken formula must not hold up the others.
+                try:
+                    for row in close_due(league, key, today):
+                        closed += 1
+                        self.stdout.write(f"{league}: closed {row}.")
+                except Refused as refusal:
+                    problems += [f"{league}: {problem}" for problem in refusal.problems]
+            for one in periods_to_close(league, today):
+                if one.closes_on is None:
+                    self.stdout.write(f"{league}: {one.name}, {one.period.title} waits for close_period.")
+        if problems:
+            raise Refused(*problems)
+        if not closed:
+            self.stdout.write("No period is due.")

@@ -1,0 +1,132 @@
+"""Finals. A live list is worked out from the scores; only what people decided, and what was closed, is stored.
+
+Rows keep pointing at a player who is later merged away, and are read through `merged_into`.
+"""
+
+from django.db import models
+
+from league.figures import FigureField
+from league.models import League, Player, Venue
+from points.engine import periods, seats
+
+
+class FinalPeriod(models.Model):
+    """One period of one final, stored once it is closed or something is decided about it."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        CLOSED = "closed"
+        # Open again, and left so by the daily closing.
+        REOPENED = "reopened"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="final_periods")
+    final = models.CharField(max_length=60)
+    name = models.TextField()
+    start = models.DateField("first day")
+    end = models.DateField("last day")
+    state = models.CharField(max_length=10, choices=State.choices, default=State.OPEN)
+    held_on = models.DateField("date of the final", null=True, blank=True)
+    venue = models.ForeignKey(Venue, models.SET_NULL, null=True, blank=True, related_name="+")
+    closed_at = models.DateTimeField(null=True)
+    # The whole rules file that the closed list came from.
+    rules = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name = "final"
+        ordering = ["end"]
+        constraints = [models.UniqueConstraint(fields=["league", "final", "end"], name="one_period_per_last_day")]
+
+    def __str__(self) -> str:
+        return f"{self.name}, {self.period.title}"
+
+    @property
+    def period(self) -> periods.Period:
+        return periods.Period(self.start, self.end)
+
+
+class FrozenPlace(models.Model):
+    """A line of a closed list, before any overrides: a `points.engine.seats.Place`. Ids keep the order."""
+
+    class Part(models.TextChoices):
+        SEATS = "seats"
+        ALTERNATES = "alternates"
+        BARRED = "barred"
+        OTHERS = "others"
+
+    period = models.ForeignKey(FinalPeriod, models.CASCADE, related_name="places")
+    part = models.CharField(max_length=10, choices=Part.choices)
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="+")
+    route = models.TextField(blank=True)
+    where = models.TextField(blank=True)
+    reason = models.TextField(blank=True)
+    stack = FigureField(null=True)
+    working = models.TextField()
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.period}"
+
+
+class FrozenWins(models.Model):
+    """One player's wins in a closed period, seated or not."""
+
+    period = models.ForeignKey(FinalPeriod, models.CASCADE, related_name="wins")
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="+")
+    carried_in = models.BigIntegerField()
+    earned = models.BigIntegerField()
+    carried_out = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"Wins of {self.player} in {self.period}"
+
+
+class SeatOverride(models.Model):
+    """A manager's decision, laid over the list whether it is live or closed. Ids keep the order."""
+
+    class Action(models.TextChoices):
+        GRANT = seats.GRANT, "Seat granted"
+        WITHDRAW = seats.WITHDRAW, "Seat withdrawn"
+        STACK = seats.SET_STACK, "Stack changed"
+
+    period = models.ForeignKey(FinalPeriod, models.CASCADE, related_name="overrides")
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="+")
+    action = models.CharField(max_length=10, choices=Action.choices)
+    stack = FigureField(default=0)
+    move_up = models.BooleanField(default=True)
+    reason = models.TextField(help_text="Never public.")
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.get_action_display()}: {self.player}, {self.period}"
+
+
+class Credit(models.Model):
+    """What a correction to a closed period came to for one player. It counts in finals only, never on a board."""
+
+    source = models.ForeignKey(FinalPeriod, models.CASCADE, related_name="credits")
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="+")
+    # A day of the period that it was credited to. None where the manager chose to let the difference go.
+    day = models.DateField(null=True)
+    wins = models.BigIntegerField(default=0)
+    chips = FigureField(default=0)
+    # 1 for a seat that is owed, and -1 where a further correction takes that back.
+    seats = models.SmallIntegerField(default=0)
+    # The corrected figures that this settled, so that only a further change is offered again.
+    settled = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Credit to {self.player} from {self.source}"
+
+
+class DoorCheckIn(models.Model):
+    period = models.ForeignKey(FinalPeriod, models.CASCADE, related_name="check_ins")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.player} at {self.period}"
