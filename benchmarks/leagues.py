@@ -27,7 +27,7 @@ MONTH = f"{LAST_DAY:%Y-%m}"
 
 _FIRST_NAMES = """
     Aaron Abby Alan Amy Ben Beth Bruno Carl Cora Dana Dev Earl Elena Farah Fred Gail Gus Hana Hugo Ida Ivan Jack Jo
-    Kate Ken Lena Luis Mae Mike Nia Noel Olga Omar Pat Priya Quinn Ray Rosa Sam Sue Tara Tom Uma Vic Wade Wendy Yara Zack
+    Kate Ken Lena Luis Mae Mike Nia Noel Olga Omar Pat Priya Quinn Ray Rosa Sam Sue Tara Tom Uma Vic Wade Wendy Zack
 """.split()  # noqa: SIM905
 _SYLLABLES = """
     al bar bel cam cor dal den dor el fair fen gar glen hal har ing kel kin lan ley lock mar mon nor ol pen quin ram

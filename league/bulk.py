@@ -43,7 +43,10 @@ def raw_rows(queryset: models.QuerySet[Any, Any], *columns: str) -> Iterator[tup
             yield from rows
 
 
-def refresh_statistics() -> None:
-    """After a bulk load, have the query planner look again: it still takes the tables for as small as they were."""
+def refresh_statistics(*model_classes: type[models.Model]) -> None:
+    """After a bulk load, have the query planner look again: it still takes the tables for what they were."""
+    # Skipping a table that another transaction has analysed keeps two large imports from waiting for each other.
+    command = "ANALYZE (SKIP_LOCKED)" if connection.vendor == "postgresql" else "ANALYZE"
     with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
+        for model in model_classes:
+            cursor.execute(f"{command} {connection.ops.quote_name(model._meta.db_table)}")

@@ -28,6 +28,7 @@ from league.bulk import refresh_statistics
 from league.models import League, User
 from league.refusal import Refused
 
+_WORTH_ANALYSING = 1000
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError),
     *(AttributeError, LookupError, TypeError, ValueError, ValidationError),
@@ -59,7 +60,7 @@ def restore(path: Path, *, replace: bool = False, dry_run: bool = False) -> Mani
                 undo.pop_all()
     except OSError as error:
         raise Refused(f"Nothing was restored: {error.filename or path}: {error.strerror or error}.") from None
-    refresh_statistics()
+    refresh_statistics(*(model for model in apps.get_models() if model._base_manager.count() > _WORTH_ANALYSING))
     return manifest
 
 

@@ -18,6 +18,8 @@ from tournaments.models import Adjustment, Award, Event, Finish, Game
 from tournaments.stored import load_drafts
 
 EVENTS_PER_BATCH = 200
+# Work on this many can change which query plans are best.
+MANY_EVENTS = 400
 REFERRAL = "referral"
 _MOST_REMARKS = 200
 

@@ -1,10 +1,11 @@
 """Rescoring a whole league beside its live scores, so that readers and hosts carry on meanwhile."""
 
+import time
 from collections.abc import Callable
 
-from django.db import transaction
+from django.db import connection, transaction
 
-from league.bulk import batches
+from league.bulk import batches, refresh_statistics
 from league.models import League, Player, User
 from league.refusal import Refused
 from league.writing import Write, writing
@@ -18,6 +19,7 @@ from tournaments.models import Finish
 
 Progress = Callable[[int, int], None]
 _TRIES = 5
+_ROWS_PER_DELETE = 20_000
 
 
 class _Overtaken(Exception):
@@ -80,6 +82,9 @@ class _DraftBook:
                 progress(done, len(self.events))
         for batch in batches(self.players):
             self._store(compute.score_players(self.rules, batch))
+        if len(self.events) >= compute.MANY_EVENTS:
+            # PostgreSQL would take a book that it has never seen for an empty one, and read all of it for each lookup.
+            refresh_statistics(Score)
 
     def catch_up(self) -> None:
         """Under the lock, redo whatever was written or removed since the filling began."""
@@ -119,6 +124,8 @@ class _DraftBook:
 def _discard(book_id: int) -> None:
     """In pieces, so that SQLite's one writer is never held for long."""
     scores = Score.objects.filter(book_id=book_id)
-    while Score.objects.filter(pk__in=scores.values("pk")[:20_000]).delete()[0]:
-        pass
+    while Score.objects.filter(pk__in=scores.values("pk")[:_ROWS_PER_DELETE]).delete()[0] == _ROWS_PER_DELETE:
+        if connection.vendor == "sqlite":
+            # Its waiting writers poll instead of queueing, so they only get a turn if there is a gap.
+            time.sleep(0.03)
     ScoreBook.objects.filter(pk=book_id).delete()

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from django.db.models import QuerySet, Sum
 
-from league.bulk import batches, raw_rows
+from league.bulk import batches, raw_rows, refresh_statistics
 from league.models import Player
 from league.refusal import Refused
 from league.roster import player_names
@@ -14,9 +14,9 @@ from league.writing import Write
 from points.engine.facts import Remark
 from points.models import Score, ScoreBook
 from points.rules.store import rulebook
-from points.scoring.compute import EVENTS_PER_BATCH, in_words, score_events, score_players, with_referrers
+from points.scoring.compute import EVENTS_PER_BATCH, MANY_EVENTS, in_words, score_events, score_players, with_referrers
 from points.scoring.rows import COLUMNS, Row, store_rows
-from tournaments.models import Award, Event, Finish
+from tournaments.models import Award, Event, Finish, Game
 
 # A row that differs only in these, as after a drink chip, changes no board.
 _ON_BOARDS = [name for name in COLUMNS if name not in ("chips", "lines")]
@@ -35,7 +35,10 @@ def settle(write: Write) -> None:
     problems: dict[int, list[Remark]] = {}
     warnings: dict[int, list[Remark]] = {}
 
-    for batch in batches(sorted(write.events | _events_of(write.regraded)), EVENTS_PER_BATCH):
+    events = write.events | _events_of(write.regraded)
+    if len(events) >= MANY_EVENTS:
+        refresh_statistics(Player, Event, Game, Finish)
+    for batch in batches(sorted(events), EVENTS_PER_BATCH):
         computed = score_events(book, batch)
         problems |= computed.problems
         warnings |= computed.warnings
@@ -45,6 +48,8 @@ def settle(write: Write) -> None:
             involved.update(row[0] for row in raw_rows(model.objects.filter(**{path: batch}), "player_id"))
     if problems:
         raise Refused(*in_words(problems))
+    if len(events) >= MANY_EVENTS:
+        refresh_statistics(Score)
 
     for batch in batches(sorted(with_referrers(involved | changed))):
         # Asked for by player alone: "event is null" would send SQLite through every such row of the book.
