@@ -1,1 +1,36 @@
-"""Admin."""
+"""The change log, which can be read but never edited."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.text import Truncator
+
+from league.admin.base import ScopedAdmin
+from league.models import AuditEntry
+
+
+@admin.register(AuditEntry)
+class AuditAdmin(ScopedAdmin):
+    managers_may = ("view",)
+    list_display = ("at", "who", "what", "reason")
+    list_display_links = ("what",)
+    search_fields = ("subject", "who")
+
+    def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
+        return lookup in ("subject_type", "subject_id")
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Change log"})
+
+    def what(self, entry: AuditEntry) -> str:
+        return f"{entry.action.capitalize()} {Truncator(entry.subject).chars(90)}"
+
+    def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method != "GET" or not self.allows(request, "view") or object_id is None:
+            raise PermissionDenied
+        entry = self.get_object(request, object_id)
+        if entry is None:
+            raise Http404
+        return self.render(request, "league/change.html", self.what(entry), entry=entry)

@@ -1,0 +1,1 @@
+"""The screen that enters a whole game."""

@@ -1,0 +1,161 @@
+"""The boxes of the game screen."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django import forms
+
+from league.admin.base import DATE_INPUT
+from league.figures import DECIMALS, LARGEST
+from league.names import NAME_LENGTH, tidy
+from league.scope import Scope
+from league.seam import Vocabulary
+from tournaments.checks import LARGEST_COUNT
+from tournaments.models.games import LABEL_LENGTH
+
+MOST_ROWS = 1000
+_NAME_BOX = {"autocomplete": "off", "autocapitalize": "words", "spellcheck": "false"}
+
+
+def _count(label: str, least: int = 0, help_text: str = "") -> forms.IntegerField:
+    widget = forms.TextInput({"inputmode": "numeric"})
+    return forms.IntegerField(
+        label=label, required=False, min_value=least, max_value=LARGEST_COUNT, widget=widget, help_text=help_text
+    )
+
+
+def _figure(label: str, signed: bool = False, help_text: str = "") -> forms.DecimalField:
+    return forms.DecimalField(
+        label=label,
+        required=False,
+        min_value=-LARGEST if signed else 0,
+        max_value=LARGEST,
+        decimal_places=DECIMALS,
+        # A phone's decimal keypad has no minus sign.
+        widget=forms.TextInput({} if signed else {"inputmode": "decimal"}),
+        help_text=help_text,
+    )
+
+
+def _offer(field: Any, titles: Mapping[str, str], blank: str | None = None) -> None:
+    field.choices = [*([] if blank is None else [("", blank)]), *titles.items()]
+
+
+class GameForm(forms.Form):
+    venue: Any = forms.ModelChoiceField(None, empty_label="Choose…")
+    date = forms.DateField(widget=DATE_INPUT)
+    players = _count("Field size", 1, "If not everyone is listed.")
+    label = forms.CharField(label="Game", max_length=LABEL_LENGTH, initial="1", help_text="Of that night.")
+    kind = forms.ChoiceField(required=False)
+    tables = _count("Tables", 1, "Default: the venue's.")
+    remaining = _count("Closed early with", 1, "So many still in.")
+    buy_in = _figure("Buy-in", help_text="Default: the rules'.")
+    final = forms.ChoiceField(label="This game is a final", required=False, help_text="It then earns nothing.")
+    token = forms.UUIDField(widget=forms.HiddenInput)
+    # The stored game, and its awards, as they were when the screen was opened.
+    version = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    awards_seen = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, scope: Scope, words: Vocabulary, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        venues: Any = self.fields["venue"]
+        venues.queryset = scope.venues()
+        _offer(self.fields["kind"], words.kinds)
+        _offer(self.fields["final"], words.finals, "No")
+        self.has_kinds, self.has_finals = len(words.kinds) > 1, bool(words.finals)
+
+    def main_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("venue", "date", "players", "label", *["kind"] * self.has_kinds)]
+
+    def rare_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("tables", "remaining", "buy_in", *["final"] * self.has_finals)]
+
+    def shows_rare_fields(self) -> bool:
+        return any(field.errors or (field.value() and field.name != "tables") for field in self.rare_fields())
+
+
+class Place(NamedTuple):
+    number: int | None = None
+    tied: bool = False
+    disqualified: bool = False
+
+
+class FinishForm(forms.Form):
+    # The columns that can be shown or hidden together.
+    GROUPS = {
+        "knockouts": ("eliminated_by", "knockouts"),
+        "bounties": ("bounty_worn", "bounties"),
+        "money": ("rebuys", "addons", "spent", "prize"),
+        "more": ("adjustment", "points", "guest"),
+    }
+
+    place = forms.CharField(required=False, max_length=12, widget=forms.TextInput({"autocomplete": "off"}))
+    player = forms.CharField(required=False, max_length=NAME_LENGTH + 25, widget=forms.TextInput(_NAME_BOX))
+    # Set by the type-ahead, which tells namesakes apart.
+    chosen = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    tie = forms.BooleanField(required=False)
+    eliminated_by = forms.CharField(
+        label="Knocked out by", required=False, widget=forms.TextInput({**_NAME_BOX, "list": "listed"})
+    )
+    knockouts = _count("Or total KOs")
+    bounty_worn = forms.ChoiceField(label="Wore bounty", required=False)
+    bounties = _count("Or collected")
+    rebuys = _count("Rebuys")
+    addons = _count("Add-ons")
+    spent = _figure("Or total paid")
+    prize = _figure("Prize")
+    adjustment = _figure("Adjustment", signed=True)
+    points = _figure("Points as given", signed=True)
+    guest = forms.BooleanField(label="Guest", required=False)
+
+    def __init__(self, *args: Any, words: Vocabulary, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _offer(self.fields["bounty_worn"], words.bounties, "None")
+        self.has_bounties = bool(words.bounties)
+
+    def details(self) -> list[tuple[str, forms.BoundField]]:
+        groups = (item for item in self.GROUPS.items() if self.has_bounties or item[0] != "bounties")
+        return [(group, self[name]) for group, names in groups for name in names]
+
+    def clean_place(self) -> Place:
+        text = self.cleaned_data["place"].replace(" ", "").upper()
+        if text in ("", "-", "DQ"):
+            return Place(disqualified=text == "DQ")
+        found = re.fullmatch(r"([T=]?)([0-9]+)(?:ST|ND|RD|TH|\.)?([T=]?)", text)
+        if found is None:
+            raise forms.ValidationError("A place is a whole number, DQ, or blank for a player with no place.")
+        return Place(int(found[2]), tied=bool(found[1] or found[3]))
+
+    def clean_player(self) -> str:
+        return tidy(self.cleaned_data["player"])
+
+    def clean(self) -> dict[str, Any] | None:
+        typed = any(self.cleaned_data.get(name) for names in self.GROUPS.values() for name in names)
+        if typed and self.cleaned_data.get("player") == "":
+            self.add_error("player", "This row has figures but no player.")
+        return self.cleaned_data
+
+
+class AwardForm(forms.Form):
+    player = forms.CharField(required=False, widget=forms.TextInput({**_NAME_BOX, "list": "listed"}))
+    award = forms.ChoiceField(required=False)
+    count = _count("Count")
+    hand = forms.CharField(required=False, widget=forms.TextInput({"placeholder": "QQQ44"}))
+    note = forms.CharField(required=False)
+
+    def __init__(self, *args: Any, words: Vocabulary, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _offer(self.fields["award"], words.awards, "None")
+        self.fields["count"].widget.attrs["placeholder"] = "1"
+        if not words.awards_with_hand:
+            self.fields["hand"].widget = forms.HiddenInput()
+
+    def clean(self) -> dict[str, Any] | None:
+        if bool(self.cleaned_data.get("player")) != bool(self.cleaned_data.get("award")):
+            self.add_error("player", "An award needs both a player and an award. Clear both to remove it.")
+        return self.cleaned_data
+
+
+FinishFormSet = forms.formset_factory(FinishForm, extra=0, max_num=MOST_ROWS, validate_max=True)
+AwardFormSet = forms.formset_factory(AwardForm, extra=0, max_num=MOST_ROWS, validate_max=True)

@@ -1,0 +1,126 @@
+"""The game screen's forms as one whole, blank or filled from a stored game."""
+
+import datetime
+import hashlib
+import uuid
+from collections import Counter
+from decimal import Decimal
+from typing import Any
+
+from django.http import QueryDict
+from django.utils.dateparse import parse_date
+
+from league.figures import exact
+from league.models import Player
+from league.scope import Scope
+from league.seam import scorekeeper
+from tournaments.admin.entry.forms import MOST_ROWS, AwardFormSet, FinishForm, FinishFormSet, GameForm
+from tournaments.drafts import AwardDraft, FinishDraft, GameDraft
+from tournaments.extras import load_awards
+from tournaments.models import Game
+from tournaments.stored import load_draft
+
+_BLANK_ROWS = 10
+_BLANK_AWARDS = 1
+
+
+def fingerprint(value: object) -> str:
+    return hashlib.sha256(repr(value).encode(errors="replace")).hexdigest()[:20]
+
+
+def awards_of(game: Game | None) -> list[AwardDraft]:
+    return list(load_awards(game.awards.all()).values()) if game else []
+
+
+def read_day(text: str | None) -> datetime.date | None:
+    try:
+        return parse_date(text or "")
+    except ValueError:
+        return None
+
+
+class Screen:
+    def __init__(self, scope: Scope, game: Game | None, data: QueryDict | None, start: dict[str, Any]) -> None:
+        """`start` holds what a link asked for: venue, date and label."""
+        self.scope, self.game = scope, game
+        head, finishes, awards = ({}, [], []) if data else _stored(game) if game else (start, [], [])
+        day = read_day(data.get("date")) if data else head.get("date")
+        self.words = words = scorekeeper().vocabulary(scope.league, day or scope.league.today())
+        self.form = GameForm(data, initial={**head, "token": uuid.uuid4()}, scope=scope, words=words)
+        if not data:
+            finishes += _blank_rows(finishes, 2 if game else _BLANK_ROWS)
+            awards += [{}] * _BLANK_AWARDS
+        self.finishes = FinishFormSet(data, prefix="row", initial=finishes, form_kwargs={"words": words})
+        self.awards = AwardFormSet(data, prefix="award", initial=awards, form_kwargs={"words": words})
+
+    def is_valid(self) -> bool:
+        return all([self.form.is_valid(), self.finishes.is_valid(), self.awards.is_valid()])
+
+    def groups(self) -> list[tuple[str, bool]]:
+        """Each group of columns, and whether it is shown: asked for, or holding something."""
+        asked = self.form.data.getlist("show") if isinstance(self.form.data, QueryDict) and self.form.is_bound else None
+        if asked is None:
+            asked = ["money"] if self.words.uses_money else []
+        return [
+            (group, group in asked or any(row[name].value() for row in self.finishes for name in names))
+            for group, names in FinishForm.GROUPS.items()
+            if self.words.bounties or group != "bounties"
+        ]
+
+
+def with_more_rows(data: QueryDict) -> QueryDict:
+    """What was typed, with room for more: the "More rows" button of a browser without script."""
+    more = data.copy()
+    for prefix, added in (("row", _BLANK_ROWS), ("award", 2)):
+        text = data.get(f"{prefix}-TOTAL_FORMS", "")
+        count = int(text) if text.isdecimal() and len(text) < 5 else 0
+        more[f"{prefix}-TOTAL_FORMS"] = str(min(MOST_ROWS, count + added))
+        if prefix == "row":
+            for index in range(count, count + added):
+                more[f"row-{index}-place"] = str(index + 1)
+    return more
+
+
+def _blank_rows(filled: list[dict[str, Any]], count: int) -> list[dict[str, Any]]:
+    last = max([len(filled), *(row["place"] for row in filled if isinstance(row["place"], int))])
+    unplaced = any(row["points"] is not None for row in filled)
+    return [{"place": "" if unplaced else last + more} for more in range(1, count + 1)]
+
+
+def _stored(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]], list[dict[str, Any]]]:
+    draft, awards = load_draft(game), awards_of(game)
+    players = Player.objects.in_bulk([*(f.player for f in draft.finishes), *(award.player for award in awards)])
+    namesakes = Counter(player.key for player in players.values())
+    # How other boxes point at a listed player.
+    labels = {
+        pk: f"{player.name} #{player.number}" if namesakes[player.key] > 1 or ";" in player.name else player.name
+        for pk, player in players.items()
+    }
+    rows = [_row(finish, players[finish.player], labels) for finish in draft.finishes]
+    for above, row in zip(rows, rows[1:], strict=False):
+        row["tie"] = isinstance(row["place"], int) and row["place"] == above["place"]
+    head = {**_head(draft), "version": game.version, "awards_seen": fingerprint(awards)}
+    return head, rows, [{**_fields(award, "award", "count", "hand", "note"), "player": labels[award.player]} for award in awards]
+
+
+def _fields(record: object, *names: str) -> dict[str, Any]:
+    values = ((name, getattr(record, name)) for name in names)
+    return {name: exact(value) if isinstance(value, Decimal) else value for name, value in values}
+
+
+def _head(draft: GameDraft) -> dict[str, Any]:
+    head = _fields(draft, "venue", "date", "players", "label", "kind", "tables", "remaining", "buy_in", "final")
+    # Left blank, the field follows the list when a forgotten player is added.
+    return head | ({"players": None} if draft.players == len(draft.finishes) else {})
+
+
+def _row(finish: FinishDraft, player: Player, labels: dict[int, str]) -> dict[str, Any]:
+    blank_if_zero = ("bounties", "rebuys", "addons", "prize", "adjustment")
+    return {
+        **_fields(finish, "knockouts", "bounty_worn", "spent", "points", "guest"),
+        **_fields(finish, *(name for name in blank_if_zero if getattr(finish, name))),
+        "place": "DQ" if finish.disqualified else finish.place if finish.points is None else "",
+        "player": player.name,
+        "chosen": player.pk,
+        "eliminated_by": "; ".join(labels[by] for by in finish.eliminated_by),
+    }

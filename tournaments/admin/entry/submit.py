@@ -1,0 +1,189 @@
+"""From a filled-in game screen to a stored game, or to what is wrong with it."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django import forms
+
+from league.models import Suspension
+from league.refusal import Refused
+from league.writing import Write, writing
+from tournaments.admin.entry.forms import Place
+from tournaments.admin.entry.people import People
+from tournaments.admin.entry.screen import Screen, awards_of, fingerprint
+from tournaments.checks import Issue, check_game
+from tournaments.drafts import ZERO, AwardDraft, Bust, FinishDraft, GameDraft
+from tournaments.extras import check_award, save_awards
+from tournaments.games import GameSave, Stale, save_game
+from tournaments.models import Game
+from tournaments.stored import load_draft
+
+
+@dataclass
+class Outcome:
+    game: Game | None = None
+    problems: list[str] = field(default_factory=list)
+    # What may be a slip. The game is stored once the person confirms exactly these.
+    doubts: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    stale: bool = False
+
+    @property
+    def confirmation(self) -> str:
+        return fingerprint(self.doubts)
+
+
+def submit(screen: Screen, confirmed: str) -> Outcome:
+    """Problems with one box are added to that box's form."""
+    outcome = Outcome()
+    try:
+        if not screen.is_valid():
+            raise Refused(*map(str, [*screen.finishes.non_form_errors(), *screen.awards.non_form_errors()]))
+        with writing(screen.scope.league, screen.scope.user) as write:
+            game = _Submission(screen, write, outcome).store(confirmed)
+        outcome.game, outcome.warnings = game, write.warnings
+    except Refused as refusal:
+        outcome.problems, outcome.stale = refusal.problems, isinstance(refusal, Stale)
+        if not screen.is_valid():
+            outcome.problems.append("Correct the boxes marked below.")
+    return outcome
+
+
+class _Submission:
+    def __init__(self, screen: Screen, write: Write, outcome: Outcome) -> None:
+        self.screen, self.write, self.outcome = screen, write, outcome
+        self.head = screen.form.cleaned_data
+        self.rows = [row for row in screen.finishes if row.cleaned_data.get("player")]
+        self.claims = [form for form in screen.awards if form.cleaned_data.get("award")]
+        self.people = People(write, (row.cleaned_data["chosen"] for row in self.rows if row.cleaned_data["chosen"]))
+
+    def store(self, confirmed: str) -> Game:
+        # The same form with other content, as after the Back button, is not a repeat and must not pass for one.
+        typed = [form.cleaned_data for form in (self.screen.form, *self.rows, *self.claims)]
+        token = uuid.uuid5(self.head["token"], fingerprint(typed))
+        if repeated := Game.objects.filter(league=self.write.league, token=token).first():
+            return repeated
+        old = self._unchanged_game()
+        draft = self._checked_draft(old)
+        awards = self._awards(draft)
+        if not self.screen.is_valid():
+            raise Refused
+        if self.outcome.doubts and confirmed != self.outcome.confirmation:
+            raise Refused
+        game = save_game(self.write, GameSave(draft, old.pk if old else None, self.head["version"], token))
+        removed = [replace(award, count=0) for award in awards_of(game) if award.identity not in awards]
+        save_awards(self.write, [*removed, *awards.values()])
+        self._remark(draft)
+        return game
+
+    def _unchanged_game(self) -> Game | None:
+        if self.screen.game is None:
+            return None
+        game = Game.objects.filter(pk=self.screen.game.pk).first()
+        if not game or (game.version, fingerprint(awards_of(game))) != (self.head["version"], self.head["awards_seen"]):
+            raise Stale("Someone else changed this game after you opened it.")
+        return game
+
+    def _checked_draft(self, old: Game | None) -> GameDraft:
+        head = self.head
+        details = {name: head[name] for name in ("label", "kind", "final", "players", "tables", "remaining", "buy_in")}
+        draft = GameDraft(head["date"], head["venue"].pk, tuple(self._finishes(old)), **details)
+        checked = check_game(draft, self.screen.words, lambda pk: self.people.listed[pk].name, head["venue"].tables)
+        for issue in checked.problems:
+            self._show(issue)
+        places = {finish.place for finish in checked.game.finishes}
+        # Gaps that the stored game already had were accepted when it was entered.
+        known_gaps = old is not None and places == set(old.finishes.values_list("place", flat=True))
+        doubts = [issue.message for issue in checked.warnings if not (known_gaps and issue.index is None)]
+        self.outcome.doubts = [*self._unmarked_ties(), *doubts]
+        if draft.date > self.write.league.today():
+            self.outcome.doubts.append(f"{draft.date} is in the future")
+        return checked.game
+
+    def _finishes(self, old: Game | None) -> Iterator[FinishDraft]:
+        players = []
+        for row in self.rows:
+            try:
+                players.append(self.people.enter(row.cleaned_data["player"], row.cleaned_data["chosen"]).pk)
+            except Refused as refusal:
+                row.add_error("player", str(refusal))
+        if len(players) < len(self.rows):
+            raise Refused
+        earlier = {finish.player: finish.earlier_busts for finish in load_draft(old).finishes} if old else {}
+        by_points = any(row.cleaned_data["points"] is not None for row in self.rows)
+        above = Place()
+        for row, player in zip(self.rows, players, strict=True):
+            typed = row.cleaned_data
+            if typed["tie"] and above.number and not typed["place"].disqualified:
+                typed["place"] = Place(above.number, tied=True)
+            place = above = typed["place"]
+            if by_points and place.number is not None:
+                row.add_error(None, "With points as given, leave every place blank: the points decide the order.")
+            busts = (Bust(tuple(pk for pk in bust.by if pk in players), bust.bounty) for bust in earlier.get(player, ()))
+            yield _finish(player, place, typed)._replace(eliminated_by=self._sharers(row), earlier_busts=tuple(busts))
+
+    def _sharers(self, row: forms.Form) -> tuple[int, ...]:
+        text = row.cleaned_data["eliminated_by"]
+        listed = {f"{player.name} #{player.number}" for player in self.people.listed.values()}
+        names = [text] if text in listed else [name.strip() for name in text.split(";") if name.strip()]
+        try:
+            return tuple(self.people.among_listed(name).pk for name in names)
+        except Refused as refusal:
+            row.add_error("eliminated_by", str(refusal))
+            return ()
+
+    def _unmarked_ties(self) -> Iterator[str]:
+        holders = defaultdict(list)
+        for row in self.rows:
+            if (place := row.cleaned_data.get("place")) and place.number is not None:
+                holders[place.number].append((row["player"].value(), place.tied))
+        for number, sharing in holders.items():
+            if not all(tied for _, tied in sharing[1:]):
+                yield f"{' and '.join(name for name, _ in sharing)} have the same place, {number}: this makes them tied"
+
+    def _awards(self, game: GameDraft) -> dict[tuple[Any, ...], AwardDraft]:
+        awards: dict[tuple[Any, ...], AwardDraft] = {}
+        for form in self.claims:
+            typed = form.cleaned_data
+            try:
+                player = self.people.among_listed(typed["player"]).pk
+            except Refused as refusal:
+                form.add_error("player", str(refusal))
+                continue
+            count = 1 if typed["count"] is None else typed["count"]
+            draft = AwardDraft(game.date, game.venue, player, typed["award"], game.label, count, typed["hand"], typed["note"])
+            award, issues = check_award(draft, self.screen.words)
+            for issue in issues:
+                form.add_error(issue.column, _sentence(issue.message))
+            same = awards.get(award.identity)
+            awards[award.identity] = replace(same, count=same.count + count) if same else award
+        return awards
+
+    def _show(self, issue: Issue) -> None:
+        form = self.screen.form if issue.index is None else self.rows[issue.index]
+        form.add_error(issue.column if issue.column in form.fields else None, _sentence(issue.message))
+
+    def _remark(self, draft: GameDraft) -> None:
+        suspended = Suspension.objects.covering(draft.date).filter(player__in=self.people.listed)
+        names = sorted(set(suspended.values_list("player__name", flat=True)))
+        self.write.warnings += [f"{name} was suspended on {draft.date}." for name in names]
+        if self.people.new:
+            self.write.warnings.append(f"Added as new players: {', '.join(player.name for player in self.people.new)}.")
+
+
+def _finish(player: int, place: Place, typed: dict[str, Any]) -> FinishDraft:
+    return FinishDraft(
+        player,
+        place.number,
+        place.disqualified,
+        **{name: typed[name] for name in ("guest", "knockouts", "bounty_worn", "spent", "points")},
+        **{name: typed[name] or 0 for name in ("bounties", "rebuys", "addons")},
+        **{name: typed[name] or ZERO for name in ("prize", "adjustment")},
+    )
+
+
+def _sentence(message: str) -> str:
+    return f"{message[0].upper()}{message[1:]}."

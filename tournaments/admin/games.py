@@ -1,0 +1,142 @@
+"""Games in the admin: the list, the entry screen, a saved game's points, voiding and restoring."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, reverse
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST
+
+from league.admin.base import ScopedAdmin, ScopedFilter, show_warnings
+from league.refusal import Refused
+from league.scope import Scope, require_scope
+from league.seam import scorekeeper
+from league.writing import writing
+from tournaments.admin.entry.screen import Screen, read_day, with_more_rows
+from tournaments.admin.entry.submit import Outcome, submit
+from tournaments.games import set_status
+from tournaments.lookup import search_players
+from tournaments.models import Finish, Game
+
+RESULT = "admin:tournaments_game_result"
+
+
+@admin.register(Game)
+class GameAdmin(ScopedAdmin):
+    venue_path = "event__venue"
+    hosts_may = managers_may = ("view", "add", "change")
+    list_display = ("night", "venue", "label", "players", "winner", "state")
+    list_display_links = None
+    list_filter = ("status", ("event__venue", ScopedFilter))
+    list_select_related = ("event__venue",)
+    date_hierarchy = "event__date"
+    ordering = ("-event__date", "-pk")
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.page("players/", self.find_players, "players", needs="add"),
+            self.page("<int:pk>/result/", self.result, "result", needs="view"),
+            self.page("<int:pk>/status/", require_POST(self.change_status), "status"),
+            *super().get_urls(),
+        ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        winners = Finish.objects.filter(game=OuterRef("pk"), place=1).values("player__name")[:1]
+        return super().get_queryset(request).annotate(winner_name=Subquery(winners))
+
+    @admin.display(description="date", ordering="event__date")
+    def night(self, game: Game) -> str:
+        return format_html('<a href="{}">{}</a>', reverse(RESULT, args=[game.pk]), f"{game.event.date:%a %d %b %Y}")
+
+    @admin.display(ordering="event__venue__key")
+    def venue(self, game: Game) -> str:
+        return game.event.venue.name
+
+    def winner(self, game: Any) -> str | None:
+        name: str | None = game.winner_name
+        return name
+
+    @admin.display(description="status", ordering="status")
+    def state(self, game: Game) -> str:
+        look = {"finished": "good", "void": "bad"}.get(game.status, "warn")
+        return format_html('<span class="badge {}">{}</span>', look, game.status)
+
+    def _game(self, request: HttpRequest, pk: object) -> Game:
+        game: Game | None = self.get_object(request, str(pk))
+        if game is None:
+            raise Http404
+        return game
+
+    def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> HttpResponse:
+        scope = require_scope(request)
+        game = self._game(request, object_id) if object_id else None
+        data, outcome = request.POST if request.method == "POST" else None, Outcome()
+        if game and game.status != Game.Status.FINISHED and data is None:
+            return redirect(RESULT, game.pk)
+        if data and "more" in data:
+            screen = Screen(scope, game, with_more_rows(data), {})
+        else:
+            screen = Screen(scope, game, data, _starting_point(request, scope))
+            if data:
+                outcome = submit(screen, data.get("confirm", ""))
+        if outcome.game:
+            messages.success(request, "Saved. The standings are up to date.")
+            show_warnings(request, outcome.warnings)
+            return redirect(RESULT, outcome.game.pk)
+        title = f"Edit {game}" if game else "Enter a game"
+        has_venues = scope.venues().exists()
+        return self.render(request, "tournaments/games/entry.html", title, screen=screen, outcome=outcome, has_venues=has_venues)
+
+    def find_players(self, request: HttpRequest) -> HttpResponse:
+        scope = require_scope(request)
+        matches = search_players(scope.league, request.GET.get("q", "")[:200], _asked_venue(request, scope), limit=12)
+        found = [
+            {"id": m.player.pk, "name": m.player.name, "number": m.player.number, "regular": m.regular, "exact": m.exact}
+            for m in matches
+        ]
+        return JsonResponse({"players": found})
+
+    def result(self, request: HttpRequest, pk: int) -> HttpResponse:
+        game, league = self._game(request, pk), require_scope(request).league
+        earned = scorekeeper().earned(league, game.pk)
+        finishes = sorted(game.finishes.select_related("player"), key=lambda f: (f.disqualified, not f.place, f.place))
+        labels = {label for label in game.event.games.values_list("label", flat=True)}
+        return self.render(
+            request,
+            "tournaments/games/result.html",
+            str(game),
+            game=game,
+            rows=[(finish, earned.get(finish.player_id)) for finish in finishes],
+            has_cards=any(own.cards for own in earned.values()),
+            next_label=next(str(number) for number in range(1, len(labels) + 2) if str(number) not in labels),
+        )
+
+    def change_status(self, request: HttpRequest, pk: int) -> HttpResponse:
+        game, scope = self._game(request, pk), require_scope(request)
+        status = Game.Status.FINISHED if "restore" in request.POST else Game.Status.VOID
+        try:
+            with writing(scope.league, scope.user) as write:
+                set_status(write, game, status, request.POST.get("reason", "").replace("\0", "")[:500])
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, "Voided: it no longer counts." if status == Game.Status.VOID else "Restored.")
+        return redirect(RESULT, game.pk)
+
+
+def _asked_venue(request: HttpRequest, scope: Scope) -> int | None:
+    text = request.GET.get("venue", "")
+    known = text.isdecimal() and len(text) < 18 and scope.venues().filter(pk=int(text)).exists()
+    return int(text) if known else None
+
+
+def _starting_point(request: HttpRequest, scope: Scope) -> dict[str, Any]:
+    venues = list(scope.venues().values_list("pk", flat=True)[:2])
+    return {
+        "venue": venues[0] if len(venues) == 1 else _asked_venue(request, scope),
+        "date": read_day(request.GET.get("date")) or scope.league.today(),
+        "label": request.GET.get("game", "1"),
+    }
