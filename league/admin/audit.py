@@ -27,7 +27,9 @@ class AuditAdmin(ScopedAdmin):
     def what(self, entry: AuditEntry) -> str:
         return f"{entry.action.capitalize()} {Truncator(entry.subject).chars(90)}"
 
-    def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> HttpResponse:
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
         if request.method != "GET" or not self.allows(request, "view") or object_id is None:
             raise PermissionDenied
         entry = self.get_object(request, object_id)

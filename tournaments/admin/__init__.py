@@ -1,3 +1,3 @@
-from tournaments.admin import players, venues
+from tournaments.admin import extras, games, players, venues
 
-__all__ = ["players", "venues"]
+__all__ = ["extras", "games", "players", "venues"]

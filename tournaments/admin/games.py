@@ -70,7 +70,9 @@ class GameAdmin(ScopedAdmin):
             raise Http404
         return game
 
-    def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> HttpResponse:
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
         scope = require_scope(request)
         game = self._game(request, object_id) if object_id else None
         data, outcome = request.POST if request.method == "POST" else None, Outcome()
@@ -88,13 +90,21 @@ class GameAdmin(ScopedAdmin):
             return redirect(RESULT, outcome.game.pk)
         title = f"Edit {game}" if game else "Enter a game"
         has_venues = scope.venues().exists()
-        return self.render(request, "tournaments/games/entry.html", title, screen=screen, outcome=outcome, has_venues=has_venues)
+        return self.render(
+            request, "tournaments/games/entry.html", title, screen=screen, outcome=outcome, has_venues=has_venues
+        )
 
     def find_players(self, request: HttpRequest) -> HttpResponse:
         scope = require_scope(request)
         matches = search_players(scope.league, request.GET.get("q", "")[:200], _asked_venue(request, scope), limit=12)
         found = [
-            {"id": m.player.pk, "name": m.player.name, "number": m.player.number, "regular": m.regular, "exact": m.exact}
+            {
+                "id": m.player.pk,
+                "name": m.player.name,
+                "number": m.player.number,
+                "regular": m.regular,
+                "exact": m.exact,
+            }
             for m in matches
         ]
         return JsonResponse({"players": found})

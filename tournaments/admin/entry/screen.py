@@ -100,7 +100,11 @@ def _stored(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]], list[dict
     for above, row in zip(rows, rows[1:], strict=False):
         row["tie"] = isinstance(row["place"], int) and row["place"] == above["place"]
     head = {**_head(draft), "version": game.version, "awards_seen": fingerprint(awards)}
-    return head, rows, [{**_fields(award, "award", "count", "hand", "note"), "player": labels[award.player]} for award in awards]
+    return (
+        head,
+        rows,
+        [{**_fields(award, "award", "count", "hand", "note"), "player": labels[award.player]} for award in awards],
+    )
 
 
 def _fields(record: object, *names: str) -> dict[str, Any]:

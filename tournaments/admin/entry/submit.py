@@ -122,7 +122,9 @@ class _Submission:
             place = above = typed["place"]
             if by_points and place.number is not None:
                 row.add_error(None, "With points as given, leave every place blank: the points decide the order.")
-            busts = (Bust(tuple(pk for pk in bust.by if pk in players), bust.bounty) for bust in earlier.get(player, ()))
+            busts = (
+                Bust(tuple(pk for pk in bust.by if pk in players), bust.bounty) for bust in earlier.get(player, ())
+            )
             yield _finish(player, place, typed)._replace(eliminated_by=self._sharers(row), earlier_busts=tuple(busts))
 
     def _sharers(self, row: forms.Form) -> tuple[int, ...]:
@@ -154,7 +156,9 @@ class _Submission:
                 form.add_error("player", str(refusal))
                 continue
             count = 1 if typed["count"] is None else typed["count"]
-            draft = AwardDraft(game.date, game.venue, player, typed["award"], game.label, count, typed["hand"], typed["note"])
+            draft = AwardDraft(
+                game.date, game.venue, player, typed["award"], game.label, count, typed["hand"], typed["note"]
+            )
             award, issues = check_award(draft, self.screen.words)
             for issue in issues:
                 form.add_error(issue.column, _sentence(issue.message))
