@@ -60,6 +60,10 @@ def working_leagues(user: User | AnonymousUser) -> QuerySet[League]:
     return League.objects.filter(staff__user=user, staff__role__in=_WORKING_ROLES)
 
 
+def works_in_admin(user: User | AnonymousUser) -> bool:
+    return user.is_active and (user.is_superuser or working_leagues(user).exists())
+
+
 def scope_in(user: User | AnonymousUser, league: League) -> Scope | None:
     if not isinstance(user, User) or not user.is_active:
         return None

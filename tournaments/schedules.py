@@ -101,13 +101,14 @@ def remove_schedule(write: Write, schedule: Schedule) -> None:
 
 
 def set_cancelled(write: Write, event: Event, cancelled: bool, reason: str = "") -> None:
+    """The reason becomes the night's note. Reinstating clears it."""
     event.refresh_from_db()
     if event.cancelled == cancelled:
         return
     if cancelled and event.games.exclude(status=Game.Status.VOID).exists():
         raise Refused(f"{event} has a game, so it can't be cancelled. Void the game first.")
-    event.cancelled = cancelled
-    event.save(update_fields=["cancelled"])
+    event.cancelled, event.note = cancelled, reason if cancelled else ""
+    event.save(update_fields=["cancelled", "note"])
     write.log("cancelled" if cancelled else "reinstated", event, reason=reason)
 
 

@@ -1,3 +1,3 @@
-from league.admin import audit, leagues, seasons, staff
+from league.admin import audit, leagues, seasons, staff, suspensions
 
-__all__ = ["audit", "leagues", "seasons", "staff"]
+__all__ = ["audit", "leagues", "seasons", "staff", "suspensions"]

@@ -1,5 +1,6 @@
 """One settings file, driven by the environment. docs/deployment.md lists the variables."""
 
+from datetime import timedelta
 from typing import Any
 
 import environ
@@ -14,6 +15,14 @@ SECRET_KEY = env.str("CHIPLEADER_SECRET_KEY", "") or secret_key(HOME)
 DEBUG = env.bool("CHIPLEADER_DEBUG", False)
 ALLOWED_HOSTS = env.list("CHIPLEADER_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
 
+# On the internet the site stands behind a proxy that ends TLS. docs/security.md explains these.
+HTTPS = env.bool("CHIPLEADER_HTTPS", False)
+TRUSTED_PROXIES = env.int("CHIPLEADER_PROXIES", 1 if HTTPS else 0)
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if TRUSTED_PROXIES else None
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_HSTS_SECONDS = env.int("CHIPLEADER_HSTS_DAYS", 180) * 86_400 if HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("CHIPLEADER_HSTS_SUBDOMAINS", True)
+
 INSTALLED_APPS = [
     "league",
     "tournaments",
@@ -25,6 +34,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.contrib.humanize",
+    "axes",
     "django_tables2",
     "import_export",
 ]
@@ -40,6 +50,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "league.security.content_policy",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "league.config.urls"
@@ -91,6 +102,16 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 LOGIN_URL = "admin:login"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By name and address together, so that a stranger can't lock a manager out, nor one host a whole bar.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = "league.security.failure_limit"
+AXES_CLIENT_IP_CALLABLE = "league.security.client_address"
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = AXES_ENABLE_RETRY_AFTER_HEADER = True
+AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+AXES_LOCKOUT_TEMPLATE = "league/accounts/locked_out.html"
 
 TIME_ZONE = "UTC"
 USE_I18N = False

@@ -2,11 +2,12 @@ from league.models.audit import AuditEntry
 from league.models.jobs import Job
 from league.models.leagues import League, Season
 from league.models.players import Player, PlayerAlias, Suspension
-from league.models.staff import Staff, User
+from league.models.staff import Invitation, Staff, User
 from league.models.venues import Region, Venue, VenueAlias
 
 __all__ = [
     "AuditEntry",
+    "Invitation",
     "Job",
     "League",
     "Player",

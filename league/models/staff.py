@@ -8,6 +8,9 @@ from league.models.venues import Venue
 class User(AbstractUser):
     """A login. A superuser owns the install; everyone else's rights come from their `Staff` rows alone."""
 
+    class Meta:
+        verbose_name = "login"
+
 
 class Staff(models.Model):
     class Role(models.TextChoices):
@@ -27,3 +30,23 @@ class Staff(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} ({self.role})"
+
+
+class Invitation(models.Model):
+    """A one-time link that gives a role or, with `login`, lets that login choose a new password."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="invitations")
+    name = models.CharField("for", max_length=150, help_text="Their name, to remind you whose link this is.")
+    role = models.CharField(max_length=10, choices=Staff.Role.choices, default=Staff.Role.HOST)
+    venues = models.ManyToManyField(Venue, blank=True, related_name="invitations", help_text="For a host.")
+    login = models.ForeignKey(User, models.CASCADE, null=True, editable=False, related_name="+")
+    # Of the link's token, which is not kept: a copy of the database opens no door.
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    made_by = models.ForeignKey(User, models.CASCADE, editable=False, related_name="+")
+    expires_at = models.DateTimeField("expires", editable=False)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"password link for {self.name}" if self.login_id else f"invitation for {self.name}"
