@@ -12,6 +12,7 @@ from points.engine.facts import Line, ScoringError
 from points.engine.game import score_game
 from points.engine.numbers import decimal
 from points.finals.door import door_list_for_game
+from points.finals.review import note_corrections
 from points.ledger import reason_of
 from points.models import Score
 from points.rules.store import rulebook
@@ -57,6 +58,7 @@ class Keeper:
 
     def settle(self, write: Write) -> None:
         settle(write)
+        note_corrections(write)
 
 
 def _earned(lines: dict[int, list[Line]]) -> dict[int, Earned]:

@@ -1,12 +1,24 @@
 """Celery tasks. Each is thin, takes ids and plain values, and is safe to run twice."""
 
 import datetime
+import logging
+from collections.abc import Iterator
 
-from league.jobs import job_task
-from league.models import Job
+from celery import shared_task
+from django.db.models import Min
+
+from league.jobs import enqueue, job_task, once_a_day
+from league.models import Job, League
+from points.finals.closing import close_due, close_through, due_finals
+from points.finals.review import OVERVIEW, review_lists
+from points.finals.series import Series
+from points.models import FinalPeriod
 from points.rules.change import change_rules
 from points.rules.files import read_text
 from points.scoring.rebuild import rebuild
+from tournaments.schedules import create_expected_events
+
+log = logging.getLogger("chipleader.jobs")
 
 
 @job_task("points.rescore")
@@ -18,3 +30,46 @@ def rescore(job: Job) -> None:
 def apply_rules(job: Job, text: str, start: str | None) -> None:
     first_day = datetime.date.fromisoformat(start) if start else None
     change_rules(job.league, read_text(text), first_day, job.user, job.report)
+
+
+@job_task("points.close_due")
+def close_due_periods(job: Job, key: str, today: str) -> None:
+    day = datetime.date.fromisoformat(today)
+    _close(job, close_due(job.league, key, day, job.user), len(Series(job.league, key).due(day)))
+
+
+@job_task("points.close_period")
+def close_period(job: Job, key: str, day: str) -> None:
+    series, date = Series(job.league, key), datetime.date.fromisoformat(day)
+    _close(job, close_through(job.league, key, date, job.user), len(series.unclosed_through(date)))
+
+
+def _close(job: Job, closing: Iterator[FinalPeriod], expected: int) -> None:
+    job.link, job.outcome = OVERVIEW, ""
+    job.report(0, expected)
+    for done, row in enumerate(closing, 1):
+        job.outcome += f"Closed {row}.\n"
+        job.report(done, max(done, expected))
+    job.outcome = job.outcome.strip() or "It was closed already."
+
+
+@shared_task(name="points.start_daily_work")
+def start_daily_work() -> None:
+    """It runs every minute, and acts once on each league's own date: just after its midnight, or after downtime."""
+    for league in League.objects.all():
+        try:
+            once_a_day(league, _start_day)
+        except Exception:
+            log.exception("The daily work of %s could not be started", league.slug)
+
+
+def _start_day(league: League) -> None:
+    today = league.today()
+    closed = FinalPeriod.objects.filter(league=league, state=FinalPeriod.State.CLOSED)
+    reviewed = closed.aggregate(oldest=Min("reviewed_revision"))["oldest"]
+    if reviewed is not None and reviewed < league.standings_revision:
+        enqueue(review_lists, league, "Work out the qualifier lists", everything=True)
+    for key in due_finals(league, today):
+        title = f"Close the due periods of {Series(league, key).name}"
+        enqueue(close_due_periods, league, title, key=key, today=today.isoformat())
+    create_expected_events(league, today)

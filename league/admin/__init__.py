@@ -1,3 +1,3 @@
-from league.admin import audit, leagues, seasons, staff, suspensions
+from league.admin import audit, jobs, leagues, seasons, staff, suspensions
 
-__all__ = ["audit", "leagues", "seasons", "staff", "suspensions"]
+__all__ = ["audit", "jobs", "leagues", "seasons", "staff", "suspensions"]

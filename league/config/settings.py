@@ -126,6 +126,18 @@ CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://"
 CELERY_TASK_ALWAYS_EAGER = CELERY_BROKER_URL == "memory://"
 CELERY_TASK_EAGER_PROPAGATES = True
 CELERY_TASK_IGNORE_RESULT = True
+# Workers wait for the broker for as long as it is away, and take one job at a time so that none sits behind a long one.
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_TASK_ACKS_LATE = True
+CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
+# Seconds between runs, for beat and for `league.scheduler` alike.
+_SCHEDULE = {"league.sweep_jobs": 15, "points.start_daily_work": 60, "league.prune_jobs": 3600}
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 4}}
+    for task, seconds in _SCHEDULE.items()
+}
 
 LOGGING = {
     "version": 1,

@@ -1,5 +1,5 @@
 from league.models.audit import AuditEntry
-from league.models.jobs import Job
+from league.models.jobs import DailyRun, Job
 from league.models.leagues import League, Season
 from league.models.players import Player, PlayerAlias, Suspension
 from league.models.staff import Invitation, Staff, User
@@ -7,6 +7,7 @@ from league.models.venues import Region, Venue, VenueAlias
 
 __all__ = [
     "AuditEntry",
+    "DailyRun",
     "Invitation",
     "Job",
     "League",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from points.engine.boards import Totals
@@ -105,7 +106,7 @@ def work_out_stack(formula: Formula, totals: Totals) -> tuple[int | None, str]:
     """The stack in units, never below nothing, and the formula with the player's figures written into it."""
     values = {name: totals.value(name) for name in formula.names}
     try:
-        stack = units(max(formula(values), 0))
+        stack = units(max(formula(values), Decimal(0)))
     except FormulaError as error:
         return None, str(error)
     if not values:
@@ -183,7 +184,7 @@ def break_into_chips(stack: Decimal | int, denominations: Sequence[int]) -> tupl
     sizes = sorted(denominations)
     chips = dict.fromkeys(sizes, 0)
     left = int(stack)
-    for size, larger in zip(sizes, sizes[1:], strict=False):
+    for size, larger in pairwise(sizes):
         # The fewest of this chip that leave a sum which larger chips can make.
         fits = (n for n in range(min(left // size, larger) + 1) if (left - n * size) % larger < sizes[0])
         count = next(fits, 0)

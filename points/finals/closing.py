@@ -41,12 +41,7 @@ def close_due(
 def close_through(league: League, key: str, day: datetime.date, user: User | None = None) -> Iterator[FinalPeriod]:
     """Close the period that holds a day and all earlier ones, now."""
     _not_far_ahead(league, day)
-
-    def unclosed(series: Series) -> list[Period]:
-        periods = {*series.through(day), series.holding(day)}
-        return sorted(periods - series.closed.keys())
-
-    return _close_each(league, key, user, unclosed)
+    return _close_each(league, key, user, lambda series: series.unclosed_through(day))
 
 
 def _not_far_ahead(league: League, day: datetime.date) -> datetime.date:
@@ -87,6 +82,7 @@ def _close(write: Write, series: Series, period: Period) -> FinalPeriod:
         FinalPeriod.objects.filter(pk__in=absorbed).delete()
     row.start, row.name, row.state, row.closed_at = period.start, race.final.name, State.CLOSED, timezone.now()
     row.rules = to_toml(document_on(write.league, period.end))
+    row.differences, row.reviewed_revision = 0, write.league.revision
     row.save()
     for part in FrozenPlace.Part.values:
         freeze(row, part, getattr(selection, part))

@@ -18,7 +18,7 @@ from points.engine.seats import SET_STACK, Wins
 from points.finals.lists import Qualifiers, Seat, read_list
 from points.finals.reading import run_race, survivors
 from points.finals.series import Series
-from points.models import Credit
+from points.models import Credit, FinalPeriod
 
 
 @dataclass(frozen=True)
@@ -160,4 +160,6 @@ def settle_differences(
         after = {"difference": one.text} | ({f"credited to {to.title}": one.credit_text} if to else {})
         write.log("credited" if to else "let go", row, after=after, reason=reason, title=f"{one.name}, {row}")
         write.standings_changed = True
+    reviewed = FinalPeriod.objects.filter(league=write.league, final=key, end=period.end)
+    reviewed.update(differences=0, reviewed_revision=write.league.revision)
     return found

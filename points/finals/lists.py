@@ -51,7 +51,7 @@ class Seat(NamedTuple):
     carried_out: int
     # None if the stack formula can't be worked out for this player. `working` then says why.
     stack: Decimal | None
-    # Such as "15,000 + 500 × (12 wins − 1)".
+    # The stack formula, with the player's figures written into it.
     working: str
 
     def cells(self) -> tuple[Any, ...]:

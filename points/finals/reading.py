@@ -46,7 +46,8 @@ def carried_into(series: Series, period: Period) -> dict[int, int]:
         credits = credits.filter(day__gt=last_closed.end)
         frozen = series.closed[last_closed].wins.exclude(carried_out=0).filter(player__guest=False)
         brought += [(last_closed.day_after, *row) for row in frozen.values_list("player_id", "carried_out")]
-    brought += credits.exclude(wins=0).filter(player__guest=False).values_list("day", "player_id", "wins")
+    credited = credits.exclude(wins=0).filter(player__guest=False).values_list("day", "player_id", "wins")
+    brought += [(day, player, wins) for day, player, wins in credited if day]
     now = survivors(player for _, player, _ in brought)
     due = sorted(((day, now[player], wins) for day, player, wins in brought), reverse=True)
 

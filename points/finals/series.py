@@ -71,6 +71,10 @@ class Series:
         """The periods that have ended and are not closed, oldest first."""
         return [period for period in self.through(today) if period.end < today and period not in self.closed]
 
+    def unclosed_through(self, day: datetime.date) -> list[Period]:
+        """What closing the period that holds a day would close, oldest first."""
+        return sorted({*self.through(day), self.holding(day)} - self.closed.keys())
+
     def closes_on(self, period: Period) -> datetime.date:
         """The first day on which the period is more than `grace_days` behind."""
         days = min(self.final(period).grace_days + 1, (datetime.date.max - period.end).days)

@@ -48,6 +48,9 @@ class Migration(migrations.Migration):
                 ("held_on", models.DateField(blank=True, null=True, verbose_name="date of the final")),
                 ("closed_at", models.DateTimeField(null=True)),
                 ("rules", models.TextField(blank=True)),
+                ("differences", models.PositiveIntegerField(default=0)),
+                ("reviewed_revision", models.BigIntegerField(default=0)),
+                ("touched_revision", models.BigIntegerField(default=0)),
                 (
                     "league",
                     models.ForeignKey(

@@ -30,6 +30,11 @@ class FinalPeriod(models.Model):
     closed_at = models.DateTimeField(null=True)
     # The whole rules file that the closed list came from.
     rules = models.TextField(blank=True)
+    # How many players' lines no longer matched the results when `points.finals.review` last looked; the league's
+    # revision then; and its revision when a result in the period last changed.
+    differences = models.PositiveIntegerField(default=0)
+    reviewed_revision = models.BigIntegerField(default=0)
+    touched_revision = models.BigIntegerField(default=0)
 
     class Meta:
         verbose_name = "final"

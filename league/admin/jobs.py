@@ -1,0 +1,70 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.urls import URLPattern
+from django.views.decorators.http import require_POST
+
+from league import jobs
+from league.admin.base import ScopedAdmin
+from league.models import Job
+from league.scope import require_scope
+
+
+@admin.register(Job)
+class JobAdmin(ScopedAdmin):
+    """Hosts see only the jobs that they started."""
+
+    managers_may = hosts_may = ("view",)
+    list_display = ["title", "state_badge", "progress", "result", "created_at", "started_by"]
+    list_filter = ["state"]
+    list_select_related = ["user"]
+    change_list_template = "league/jobs/list.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
+        scope, rows = require_scope(request), super().get_queryset(request).defer("arguments")
+        return rows if scope.is_manager else rows.filter(user=scope.user)
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.page("<int:pk>/retry/", require_POST(self.retry), "retry", needs="view"), *super().get_urls()]
+
+    @admin.display(description="state", ordering="state")
+    def state_badge(self, job: Job) -> str:
+        return render_to_string("league/jobs/state.html", {"job": job})
+
+    def progress(self, job: Job) -> str:
+        return render_to_string("league/jobs/progress.html", {"job": job})
+
+    def result(self, job: Job) -> str:
+        return render_to_string("league/jobs/result.html", {"job": job})
+
+    def started_by(self, job: Job) -> str:
+        return job.user.get_username() if job.user else "system"
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Jobs"})
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        job = self._job(request, object_id)
+        response = self.render(request, "league/jobs/job.html", job.title, job=job, has_broker=jobs.has_broker())
+        if not job.is_over:
+            response["Refresh"] = "2"
+        return response
+
+    def retry(self, request: HttpRequest, pk: int) -> HttpResponse:
+        job = self._job(request, str(pk))
+        if not jobs.retry(job):
+            messages.warning(request, "Only a job that has failed can be tried again.")
+        return redirect("admin:league_job_change", job.pk)
+
+    def _job(self, request: HttpRequest, object_id: str) -> Job:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        job: Job | None = self.get_object(request, object_id)
+        if job is None:
+            raise Http404
+        return job

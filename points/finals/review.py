@@ -1,0 +1,62 @@
+"""Noticing that a closed list no longer matches the results, without making a host's save wait for the answer."""
+
+from collections.abc import Callable
+
+from django.db.models import F
+
+from league.bulk import batches
+from league.jobs import enqueue, job_task
+from league.models import Job, League
+from league.writing import Write
+from points.engine.numbers import counted
+from points.finals.corrections import differences
+from points.finals.lists import current_lists
+from points.models import FinalPeriod
+from tournaments.models import Adjustment, Event
+
+_CLOSED = FinalPeriod.State.CLOSED
+# Written out, as reversing it would load the whole admin into every command that stores a result.
+OVERVIEW = "/admin/points/finalperiod/"
+
+
+def note_corrections(write: Write) -> None:
+    """Queue a review of the closed periods in which a write touched a result. The daily review finds anything else."""
+    league = write.league
+    closed = list(FinalPeriod.objects.filter(league=league, state=_CLOSED).values_list("pk", "start", "end"))
+    if not closed:
+        return
+    days = set()
+    for batch in batches(write.events):
+        days.update(Event.objects.filter(pk__in=batch).values_list("date", flat=True))
+    for batch in batches(write.players):
+        days.update(Adjustment.objects.filter(player__in=batch).values_list("date", flat=True))
+    if touched := [pk for pk, start, end in closed if any(start <= day <= end for day in days)]:
+        FinalPeriod.objects.filter(pk__in=touched).update(touched_revision=league.revision)
+        # A job of its own each time: one that is queued already might start before this write commits.
+        enqueue(review_lists, league, "Check the closed lists after a correction")
+
+
+def review(league: League, everything: bool, progress: Callable[[int, int], None]) -> None:
+    """Work out the seats, stacks and rollovers of closed periods again, and record how many players' differ."""
+    revision = League.objects.values_list("revision", flat=True).get(pk=league.pk)
+    rows = FinalPeriod.objects.filter(league=league, state=_CLOSED).defer("rules")
+    due = list(rows if everything else rows.filter(touched_revision__gt=F("reviewed_revision")))
+    for done, row in enumerate(due):
+        progress(done, len(due))
+        found = len(differences(league, row.final, row.end))
+        rows.filter(pk=row.pk, reviewed_revision__lte=revision).update(differences=found, reviewed_revision=revision)
+
+
+def drifted(league: League) -> list[FinalPeriod]:
+    """The closed periods that, at their last review, no longer matched the results."""
+    return list(FinalPeriod.objects.filter(league=league, state=_CLOSED, differences__gt=0).defer("rules"))
+
+
+@job_task("points.review_lists")
+def review_lists(job: Job, everything: bool = False) -> None:
+    review(job.league, everything, job.report)
+    lines = [f"{row} differs for {counted(row.differences, 'player')}." for row in drifted(job.league)]
+    lines = lines or ["Every closed list matches the results."]
+    for listing in current_lists(job.league) if everything else ():
+        lines += [f"{listing.title}: {counted(len(listing.seats), 'seat')} so far.", *listing.problems]
+    job.outcome, job.link = "\n".join(lines), OVERVIEW
