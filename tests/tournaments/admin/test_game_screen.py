@@ -1,0 +1,208 @@
+import html
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+from league.models import AuditEntry, Player
+from league.roster import add_players
+from league.writing import writing
+from tests.support.forms import form_data
+from tests.support.leagues import draft, figures, give, make_league, play, player, staff, venue
+from tournaments.drafts import Bust
+from tournaments.games import GameSave, save_game
+from tournaments.models import Award, Game
+from tournaments.stored import load_draft
+
+pytestmark = pytest.mark.django_db
+ADD = "/admin/tournaments/game/add/"
+
+
+@pytest.fixture
+def league(client):
+    league = make_league()
+    venue(league)
+    client.force_login(staff(league, username="meg"))
+    return league
+
+
+def filled(client, *names, **typed):
+    rows = {f"row__{index}__player": name for index, name in enumerate(names)}
+    return form_data(client.get(ADD), **{"date": "2026-03-03", **rows, **typed})
+
+
+def text(response):
+    return html.unescape(response.content.decode())
+
+
+def edit_url(game):
+    return f"/admin/tournaments/game/{game.pk}/change/"
+
+
+def test_one_screen_stores_places_ties_knockouts_bounties_and_awards(client, league):
+    player(league, "Bob Ray", number="77")
+    data = filled(
+        client,
+        *("Ann", "77", "Cy", "Di", "Ed"),
+        players="21",
+        row__3__tie="on",
+        row__2__eliminated_by="bob",
+        row__2__bounty_worn="table",
+        award__0__player="Ed",
+        award__0__award="league-hand",
+    )
+    page = client.post(ADD, data, follow=True)
+    assert figures(league) == {"Ann": 190, "Bob Ray": 40 + 120 + 50, "Cy": 140, "Di": 140, "Ed": 40 + 80 + 25}
+    assert "Table bounty on Cy: 50" in text(page)
+    entry = AuditEntry.objects.get(subject_type="tournaments.game")
+    assert (entry.who, entry.before, entry.after["Di"]) == ("meg", {}, "place 3")
+
+
+@pytest.mark.parametrize(
+    ("names", "typed", "cause"),
+    [
+        (("Ann", "ann"), {}, "Ann is listed twice"),
+        (("Ann", "Bob"), {"players": "5", "row__1__place": "6"}, "beyond the field of 5"),
+        (("Ann", "Bob"), {"row__1__place": "2.7"}, "A place is a whole number"),
+        (("Ann", "Bob"), {"row__1__eliminated_by": "Zed"}, "not one of the players listed"),
+        (("Ann", "404"), {}, "No player has the number 404"),
+        (("Ann",), {"row__1__prize": "40"}, "figures but no player"),
+        (("Ann",), {"award__0__award": "league-hand"}, "needs both a player and an award"),
+        (("Ann",), {"row__0__points": "9"}, "leave every place blank"),
+        ((), {}, "The game has no players"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_stored_or_lost(client, league, names, typed, cause):
+    data = filled(client, *names, **typed)
+    page = client.post(ADD, data)
+    assert cause in text(page)
+    assert (Game.objects.count(), Player.objects.count()) == (0, 0)
+    kept = form_data(page)
+    assert all(kept[name] == [value] for name, value in data.items() if isinstance(value, str))
+
+
+@pytest.mark.parametrize(
+    ("typed", "doubt", "points"),
+    [
+        ({"row__2__place": "2"}, "Bob and Cy have the same place, 2", 120),
+        ({"row__2__place": "4"}, "Nobody is listed in place 3", 100),
+    ],
+)
+def test_a_repeated_or_missing_place_is_stored_only_once_confirmed(client, league, typed, doubt, points):
+    page = client.post(ADD, filled(client, "Ann", "Bob", "Cy", **typed))
+    assert doubt in text(page)
+    assert not Game.objects.exists()
+    confirmation = page.context["outcome"].confirmation
+    assert client.post(ADD, form_data(page, confirm=confirmation, row__2__place="9")).status_code == 200
+    client.post(ADD, form_data(page, confirm=confirmation))
+    assert figures(league)["Cy"] == points
+
+
+def test_a_double_submit_stores_one_game_but_other_content_is_not_mistaken_for_it(client, league):
+    data = filled(client, "Ann", "Bob")
+    first, second = client.post(ADD, data), client.post(ADD, data)
+    assert (first.status_code, first.url) == (second.status_code, second.url)
+    assert "is already stored" in text(client.post(ADD, data | {"row-2-player": "Cy"}))
+    assert figures(league) == {"Ann": 140, "Bob": 120}
+
+
+def test_an_edit_over_someone_elses_newer_one_is_refused(client, league):
+    url = edit_url(play(league, "2026-03-03", "Ann", "Bob"))
+    mine, theirs = form_data(client.get(url), row__2__player="Cy"), form_data(client.get(url), row__2__player="Di")
+    assert client.post(url, theirs).status_code == 302
+    page = client.post(url, mine)
+    assert "Someone else changed this game" in text(page)
+    assert form_data(page)["row-2-player"] == ["Cy"]
+    assert figures(league) == {"Ann": 140, "Bob": 120, "Di": 110}
+
+
+def test_an_edit_does_not_wipe_an_award_added_meanwhile(client, league):
+    url = edit_url(play(league, "2026-03-03", "Ann", "Bob"))
+    opened = form_data(client.get(url))
+    give(league, "2026-03-03", "Bob", "league-hand", game="1")
+    assert "Someone else changed" in text(client.post(url, opened))
+    assert figures(league)["Bob"] == 145
+
+
+def test_moving_a_game_takes_its_awards_and_clearing_one_removes_it(client, league):
+    url = edit_url(play(league, "2026-03-03", "Ann", "Bob"))
+    give(league, "2026-03-03", "Ann", "league-hand", game="1")
+    give(league, "2026-03-03", "Bob", "league-hand", game="1")
+    client.post(url, form_data(client.get(url), date="2026-03-04", label="2", award__0__player="", award__0__award=""))
+    assert figures(league) == {"Ann": 140, "Bob": 145}
+    assert str(Award.objects.get().event.date) == "2026-03-04"
+
+
+@pytest.mark.parametrize(
+    "finishers",
+    [
+        [{"player": "Ann", "place": None, "points": Decimal("7.5")}, {"player": "Bob", "place": None, "points": 9}],
+        [
+            {"player": "Ann", "prize": Decimal("12.5"), "rebuys": 2, "knockouts": 0, "spent": Decimal(0)},
+            {"player": "Bob", "eliminated_by": ["Ann", "Cy"], "bounty_worn": "table", "adjustment": Decimal(-3)},
+            {"player": "Cy", "place": 2, "guest": True},
+            {"player": "Di", "place": 7},
+            {"player": "Ed", "disqualified": True},
+            {"player": "Flo", "place": None},
+        ],
+    ],
+)
+def test_opening_and_saving_a_game_changes_nothing(client, league, finishers):
+    game = draft(league, "2026-03-03", *finishers, tables=3, buy_in=Decimal(0))
+    first, second, *rest = game.finishes
+    game = replace(game, finishes=(first._replace(earlier_busts=(Bust((second.player,), "staff"),)), second, *rest))
+    with writing(league) as write:
+        stored = save_game(write, GameSave(game))
+    before = load_draft(stored)
+    assert client.post(edit_url(stored), form_data(client.get(edit_url(stored)))).status_code == 302
+    assert load_draft(stored) == before
+
+
+def test_namesakes_are_told_apart_by_number(client, league):
+    with writing(league) as write:
+        add_players(write, [Player(name="Chris Lee", number="4"), Player(name="Chris Lee", number="5")])
+    assert "could be Chris Lee #4 or Chris Lee #5" in text(client.post(ADD, filled(client, "Chris Lee")))
+    client.post(ADD, filled(client, "Chris Lee #5", "4", row__1__eliminated_by="#5"))
+    assert list(Game.objects.get().finishes.order_by("place").values_list("player__number", flat=True)) == ["5", "4"]
+
+
+def test_a_game_is_voided_and_restored_with_the_reason_logged(client, league):
+    game = play(league, "2026-03-03", "Ann")
+    url = f"/admin/tournaments/game/{game.pk}/status/"
+    client.post(url, {"void": "", "reason": "Misdeal"})
+    assert figures(league) == {}
+    client.post(url, {"restore": ""})
+    assert figures(league) == {"Ann": 140}
+    entry = AuditEntry.objects.get(action="voided")
+    assert "Misdeal" in text(client.get(f"/admin/league/auditentry/{entry.pk}/change/"))
+
+
+def test_a_host_enters_results_for_their_own_venues_only(client, league):
+    other = play(league, "2026-03-03", "Ann", at="Molly's")
+    client.force_login(staff(league, "host", [venue(league)]))
+    assert client.get(edit_url(other)).status_code == 404
+    assert client.post(f"/admin/tournaments/game/{other.pk}/status/", {"void": ""}).status_code == 404
+    assert client.post(ADD, filled(client, "Bob", venue=str(other.event.venue_id), label="2")).status_code == 200
+    assert client.post(ADD, filled(client, "Cy")).status_code == 302
+    assert figures(league) == {"Ann": 140, "Cy": 140}
+
+
+def test_more_rows_work_without_script(client, league):
+    page = client.post(ADD, filled(client, "Ann", more="row"))
+    assert (form_data(page)["row-0-player"], form_data(page)["row-19-place"]) == (["Ann"], ["20"])
+    assert not Game.objects.exists()
+
+
+def test_the_type_ahead_puts_the_venues_regulars_first(client, league):
+    play(league, "2026-03-03", "Sam Zed", "Al Samuels")
+    play(league, "2026-03-10", "Sam Zed")
+    play(league, "2026-03-03", "Sam Abel", "Bo Sampson", at="Molly's")
+    player(make_league(), "Sam Elsewhere")
+
+    def found(typed):
+        answer = client.get("/admin/tournaments/game/players/", {"q": typed, "venue": venue(league).pk})
+        return [one["name"] for one in answer.json()["players"]]
+
+    assert found("sam") == ["Sam Zed", "Al Samuels", "Bo Sampson", "Sam Abel"]
+    assert found("") == ["Sam Zed", "Al Samuels"]
+    assert found(player(league, "Sam Abel").number) == ["Sam Abel"]
