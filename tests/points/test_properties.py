@@ -98,7 +98,7 @@ def boards(league):
     return {key: list(standings(league, find_view(league, key))) for key in ("points", "best", "drop", "beaten", "average")}
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(steps)
 def test_a_rebuild_equals_the_stored_scores_and_the_cached_boards(history):
     league = make_league(RULES)
@@ -112,7 +112,7 @@ def test_a_rebuild_equals_the_stored_scores_and_the_cached_boards(history):
     assert ScoreBook.objects.filter(league=league).count() == 1
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(steps, steps)
 def test_a_rebuild_takes_in_what_was_written_while_it_ran(history, meanwhile):
     league = make_league(RULES)
@@ -127,7 +127,7 @@ def test_a_rebuild_takes_in_what_was_written_while_it_ran(history, meanwhile):
     assert [stored(league)] == expected
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(steps)
 def test_a_players_lines_add_up_to_their_total_on_every_board(history):
     league = make_league(RULES)

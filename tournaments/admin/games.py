@@ -113,7 +113,7 @@ class GameAdmin(ScopedAdmin):
         game, league = self._game(request, pk), require_scope(request).league
         earned = scorekeeper().earned(league, game.pk)
         finishes = sorted(game.finishes.select_related("player"), key=lambda f: (f.disqualified, not f.place, f.place))
-        labels = {label for label in game.event.games.values_list("label", flat=True)}
+        labels = set(game.event.games.values_list("label", flat=True))
         return self.render(
             request,
             "tournaments/games/result.html",

@@ -5,6 +5,7 @@ import hashlib
 import uuid
 from collections import Counter
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 from django.http import QueryDict
@@ -97,7 +98,7 @@ def _stored(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]], list[dict
         for pk, player in players.items()
     }
     rows = [_row(finish, players[finish.player], labels) for finish in draft.finishes]
-    for above, row in zip(rows, rows[1:], strict=False):
+    for above, row in pairwise(rows):
         row["tie"] = isinstance(row["place"], int) and row["place"] == above["place"]
     head = {**_head(draft), "version": game.version, "awards_seen": fingerprint(awards)}
     return (
