@@ -17,7 +17,12 @@ def test_a_game_typed_by_keyboard_is_scored_and_ranked(page, screen):
     page.goto("/admin/tournaments/game/add/")
     page.fill("[name=date]", "2026-03-03")
     page.press("[name=players]", "Enter")
-    for typed, offered in (("ann", "Annabel Ng"), ("77", "Cy Okafor"), ("ray", "Bob Ray"), ("Di Newcomer", "new player")):
+    for typed, offered in (
+        ("ann", "Annabel Ng"),
+        ("77", "Cy Okafor"),
+        ("ray", "Bob Ray"),
+        ("Di Newcomer", "new player"),
+    ):
         page.keyboard.type(typed)
         expect(page.locator("#suggestions [aria-selected=true]")).to_contain_text(offered)
         page.keyboard.press("Enter")

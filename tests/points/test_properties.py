@@ -42,7 +42,8 @@ finishers = st.lists(st.tuples(names, st.integers(1, 4), st.booleans()), min_siz
 
 def enter(league, day, at, listed):
     rows = [
-        {"player": name, "place": place} | ({"bounty_worn": "table", "eliminated_by": [listed[0][0]]} if worn and index else {})
+        {"player": name, "place": place}
+        | ({"bounty_worn": "table", "eliminated_by": [listed[0][0]]} if worn and index else {})
         for index, (name, place, worn) in enumerate(listed)
     ]
     stored = Game.objects.filter(event__date=day, event__venue=venue(league, at)).first()
@@ -95,7 +96,9 @@ def stored(league):
 
 
 def boards(league):
-    return {key: list(standings(league, find_view(league, key))) for key in ("points", "best", "drop", "beaten", "average")}
+    return {
+        key: list(standings(league, find_view(league, key))) for key in ("points", "best", "drop", "beaten", "average")
+    }
 
 
 @settings(max_examples=20)

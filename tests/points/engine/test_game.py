@@ -44,7 +44,10 @@ def test_a_guests_share_of_a_bounty_goes_to_nobody():
 
 
 def test_a_bust_before_a_rebuy_is_a_knockout_and_can_pay_a_bounty():
-    entries = (Entry(1, 1, prize=Decimal(90)), Entry(2, 2, rebuys=1, eliminated_by=(1,), earlier_busts=(((1,), "paid"),)))
+    entries = (
+        Entry(1, 1, prize=Decimal(90)),
+        Entry(2, 2, rebuys=1, eliminated_by=(1,), earlier_busts=(((1,), "paid"),)),
+    )
     winner, _ = scores('extends = "bounty-game"', *entries)
     assert (winner.knockouts, winner.bounties) == (2, 1)
     assert sums("money", 'extends = "bounty-game"', *entries) == [90 - 30 + 5, -60]

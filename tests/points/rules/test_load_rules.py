@@ -96,7 +96,13 @@ def test_rules_that_cannot_score_the_history_change_nothing(load, text, cause):
 def test_a_dry_run_shows_who_would_move_and_stores_nothing(load):
     league = make_league()
     play(league, "2026-03-03", "Ann")
-    assert load(league, 'extends = "pub-league"', "--rescore", "--dry-run").split("\n")[1].split() == ["Ann", "1", "140", "1", "1"]
+    assert load(league, 'extends = "pub-league"', "--rescore", "--dry-run").split("\n")[1].split() == [
+        "Ann",
+        "1",
+        "140",
+        "1",
+        "1",
+    ]
     run("load_rules", "other", "pub-league", "--dry-run")
     assert (figures(league), League.objects.count()) == ({"Ann": 140}, 1)
 
