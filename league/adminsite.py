@@ -23,7 +23,6 @@ from league.scope import choose_league, current_scope, working_leagues, works_in
 
 class LeagueAdminSite(admin.AdminSite):
     site_header = site_title = "Chip Leader"
-    index_title = "Desk"
 
     def has_permission(self, request: HttpRequest) -> bool:
         return works_in_admin(request.user)

@@ -48,7 +48,7 @@ def test_a_host_joins_by_a_link_that_works_once(league, manager, client):
     assert "Welcome to" in sam.post(url, NEW, follow=True).text
     user = User.objects.get(username="sam")
     assert roles(user) == [("river", "host", ["The Anchor"])]
-    assert not (user.is_staff or user.is_superuser)
+    assert (user.is_staff, user.is_superuser) == (False, False)
     assert Client().post(url, {**NEW, "username": "other"}).status_code == 404
     assert AuditEntry.objects.first().who == "sam"
 

@@ -1,0 +1,89 @@
+"""What the desk shows. Each part reads only a few rows, however large the league."""
+
+import datetime
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from league.models import AuditEntry, Job, Suspension
+from league.scope import Scope
+from points.finals.series import Unclosed, periods_to_close
+from tournaments.models import Event, Finish, Game
+from tournaments.schedules import awaited, overdue_events
+
+T = TypeVar("T")
+SHOWN = 5
+WEEK = datetime.timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Few(Generic[T]):
+    """The first rows of a list, and its length."""
+
+    rows: list[T]
+    count: int
+
+    def __bool__(self) -> bool:
+        return self.count > 0
+
+    @property
+    def has_more(self) -> bool:
+        return self.count > len(self.rows)
+
+
+def _few(rows: "QuerySet | list") -> Few:
+    return Few(list(rows[:SHOWN]), len(rows) if isinstance(rows, list) else rows.count())
+
+
+class Desk:
+    """A host's desk holds their own venues' nights. The league's chores are for a manager."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope, self.league, self.today = scope, scope.league, scope.league.today()
+
+    @cached_property
+    def overdue(self) -> Few[Event]:
+        return _few(self._own(overdue_events(self.league)).order_by("-date", "venue__key"))
+
+    @cached_property
+    def week(self) -> Few[Event]:
+        """The nights whose result is still to come: those just played, then those of the next seven days."""
+        near = self.league.events.filter(date__range=(self.today - WEEK, self.today + WEEK))
+        late = overdue_events(self.league).filter(date__gte=self.today - WEEK)
+        return _few(self._own(awaited(near)).exclude(pk__in=late).order_by("date", "time", "venue__key"))
+
+    @cached_property
+    def periods(self) -> Few[Unclosed]:
+        return _few(periods_to_close(self.league) if self.scope.is_manager else [])
+
+    @cached_property
+    def failed_jobs(self) -> Few[Job]:
+        return _few(self.league.jobs.filter(state=Job.State.FAILED) if self.scope.is_manager else [])
+
+    @property
+    def is_clear(self) -> bool:
+        return not (self.overdue or self.periods or self.failed_jobs)
+
+    @cached_property
+    def latest_games(self) -> list[Game]:
+        winners = Finish.objects.filter(game=OuterRef("pk"), place=1).values("player__name")[:1]
+        games = self.scope.limit(Game.objects.finished(), venue="event__venue").select_related("event__venue")
+        return list(games.annotate(winner=Subquery(winners)).order_by("-pk")[:SHOWN])
+
+    @cached_property
+    def changes(self) -> list[AuditEntry]:
+        return list(self.scope.limit(AuditEntry.objects.defer("before", "after"))[:SHOWN]) if self.scope.is_manager else []
+
+    @cached_property
+    def suspended(self) -> Few[Suspension]:
+        today = self.scope.limit(Suspension.objects.covering(self.today), "player__league")
+        return _few(today.select_related("player"))
+
+    @cached_property
+    def has_schedule(self) -> bool:
+        return self.league.schedules.exists()
+
+    def _own(self, events: QuerySet[Event]) -> QuerySet[Event]:
+        return self.scope.limit(events, venue="venue").select_related("venue")

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
+
+from league.adminsite import LeagueAdminSite
+from league.scope import current_scope
+from points.desk.desk import Desk
+from points.desk.setup import setup_steps
+
+
+class DeskSite(LeagueAdminSite):
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        request.current_app = self.name
+        context = self.each_context(request)
+        if (scope := current_scope(request)) is None:
+            return TemplateResponse(request, "points/desk/welcome.html", {**context, "title": "Welcome to Chip Leader"})
+        steps = setup_steps(scope)
+        next_step = next((step for step in steps if not step.done), None)
+        context |= {"title": "Desk", "desk": Desk(scope), "setup": steps, "next_step": next_step}
+        return TemplateResponse(request, "points/desk/desk.html", context)
