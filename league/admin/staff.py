@@ -56,6 +56,7 @@ class StaffAdmin(RoleAdmin):
     list_display = ["user", "role_name", "venue_names", "last_login"]
     list_filter = ["role"]
     search_fields = ["user__username"]
+    search_help_text = "By username."
     ordering = ["user__username"]
     fields = ["user", "role", "venues"]
 
@@ -122,9 +123,6 @@ class InvitationAdmin(RoleAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
         return super().get_queryset(request).prefetch_related("venues")
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": "Links not yet used"})
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):

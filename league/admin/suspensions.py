@@ -43,6 +43,7 @@ class SuspensionAdmin(ScopedAdmin):
     list_filter = [StateFilter]
     list_select_related = ["player", "given_by"]
     search_fields = ["player__name", "player__number__exact"]
+    search_help_text = "By name or number."
     autocomplete_fields = ["player"]
 
     def get_urls(self) -> list[URLPattern]:
@@ -88,7 +89,10 @@ class SuspensionAdmin(ScopedAdmin):
                 error_messages={"invalid_choice": "That length is not one that you may give."},
             )
             kwargs["form"] = type("SuspensionForm", (forms.ModelForm,), {"length": length})
-        return super().get_form(request, obj, change, **kwargs)
+        form = super().get_form(request, obj, change, **kwargs)
+        if obj is None:
+            form.base_fields["player"].widget.can_add_related = False
+        return form
 
     def save_model(self, request: HttpRequest, obj: Suspension, form: Any, change: bool) -> None:
         if change:

@@ -115,6 +115,7 @@ AXES_LOCKOUT_TEMPLATE = "league/accounts/locked_out.html"
 
 TIME_ZONE = "UTC"
 USE_I18N = False
+FORMAT_MODULE_PATH = "league.config.formats"
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True

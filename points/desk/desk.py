@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.utils import timezone
 
 from league.models import AuditEntry, Job, Suspension
 from league.scope import Scope
@@ -60,7 +61,11 @@ class Desk:
 
     @cached_property
     def failed_jobs(self) -> Few[Job]:
-        return _few(self.league.jobs.filter(state=Job.State.FAILED) if self.scope.is_manager else [])
+        """Of the last week, unless the same work has been done since. A host sees those that they started."""
+        jobs = self.league.jobs.defer("arguments")
+        redone = jobs.filter(state=Job.State.DONE, title=OuterRef("title"), pk__gt=OuterRef("pk"))
+        failed = jobs.filter(~Exists(redone), state=Job.State.FAILED, created_at__gte=timezone.now() - WEEK)
+        return _few(failed if self.scope.is_manager else failed.filter(user=self.scope.user))
 
     @property
     def is_clear(self) -> bool:
@@ -74,7 +79,9 @@ class Desk:
 
     @cached_property
     def changes(self) -> list[AuditEntry]:
-        return list(self.scope.limit(AuditEntry.objects.defer("before", "after"))[:SHOWN]) if self.scope.is_manager else []
+        return (
+            list(self.scope.limit(AuditEntry.objects.defer("before", "after"))[:SHOWN]) if self.scope.is_manager else []
+        )
 
     @cached_property
     def suspended(self) -> Few[Suspension]:

@@ -52,5 +52,7 @@ def assert_sound(page):
     """No sideways scroll, and no serious or critical accessibility finding."""
     page.wait_for_load_state()
     assert page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth") <= 0, page.url
-    findings = [found for found in Axe().run(page).response["violations"] if found["impact"] in ("serious", "critical")]
+    # To preload imported stylesheets axe writes them inline, which the content security policy reports as an error.
+    violations = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    findings = [found for found in violations if found["impact"] in ("serious", "critical")]
     assert [(found["id"], [node["html"][:150] for node in found["nodes"][:3]]) for found in findings] == [], page.url
