@@ -10,16 +10,20 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from league.models import League, Player, Region, Season, Venue
+from league.models import League, Player, Region, Season, Suspension, Venue
 from league.roster import add_players
-from league.writing import Write, writing
+from league.writing import Write, snapshot, writing
+from points.demo.finals import hold_finals
 from points.demo.results import Inventor, Regular
 from points.models import Promotion
 from points.rules.change import create_league
 from points.rules.files import from_toml, read_text
 from points.rules.store import rulebook
+from tournaments.drafts import GameDraft
 from tournaments.extras import save_awards
 from tournaments.games import GameSave, save_games
+from tournaments.models import Schedule
+from tournaments.schedules import save_schedule
 
 YEAR = datetime.timedelta(days=364)
 
@@ -41,7 +45,7 @@ def _build(slug: str, spec: dict[str, Any], names: list[str]) -> League:
     league = create_league(slug, read_text(spec["rules"]), **looks)
     today = league.today()
     with writing(league) as write:
-        venues = [_add_venue(league, venue) for venue in spec["venues"]]
+        venues = [_add_venue(write, venue) for venue in spec["venues"]]
         _add_seasons(league, today)
         _add_promotions(write, venues[0], _nights(today, spec["venues"][0]["weekday"]))
         inventor = _recruit(write, dice, dice.sample(names, spec["players"] + 1), venues)
@@ -51,9 +55,14 @@ def _build(slug: str, spec: dict[str, Any], names: list[str]) -> League:
             for day in _nights(today, usual["weekday"])
             for game in inventor.night(day, venue.pk, usual["field"], spec["games_per_night"])
         ]
-        games.sort(key=lambda game: game.identity)
+        # One night's sheet has not come in.
+        late = (_nights(today, spec["venues"][-1]["weekday"])[-2], venues[-1].pk)
+        games = sorted((game for game in games if (game.date, game.venue) != late), key=lambda game: game.identity)
         save_games(write, map(GameSave, games))
         save_awards(write, (award for game in games for award in inventor.awards(game)))
+        _leave_work_for_the_desk(write, inventor, games[-1])
+        write.settle()
+        hold_finals(write, inventor, venues[0])
     return league
 
 
@@ -62,10 +71,25 @@ def _nights(today: datetime.date, weekday: int) -> list[datetime.date]:
     return [day for day in days if day.weekday() == weekday]
 
 
-def _add_venue(league: League, spec: dict[str, Any]) -> Venue:
+def _add_venue(write: Write, spec: dict[str, Any]) -> Venue:
+    league = write.league
     region = Region.objects.get_or_create(league=league, name=spec["region"])[0] if spec["region"] else None
     tables = 1 + (spec["field"] - 1) // 12
-    return Venue.objects.create(league=league, name=spec["name"], address=spec["address"], region=region, tables=tables)
+    venue = Venue.objects.create(
+        league=league, name=spec["name"], address=spec["address"], region=region, tables=tables
+    )
+    weekly = Schedule(venue=venue, weekday=spec["weekday"], time=datetime.time(19, 30), start=league.today() - YEAR)
+    save_schedule(write, weekly)
+    return venue
+
+
+def _leave_work_for_the_desk(write: Write, inventor: Inventor, latest: GameDraft) -> None:
+    """A suspension, and a second spelling of a player's name."""
+    last = Player.objects.get(pk=next(f.player for f in latest.finishes[::-1] if f.player != inventor.official))
+    days = {"start": latest.date + datetime.timedelta(days=1), "end": latest.date + datetime.timedelta(days=7)}
+    suspension = Suspension.objects.create(player=last, reason="Invented for the demo.", **days)
+    write.log("suspended", suspension, after=snapshot(suspension))
+    add_players(write, [Player(name=last.name + last.name[-1])])
 
 
 def _add_seasons(league: League, today: datetime.date) -> None:

@@ -16,6 +16,7 @@ from granian.log import LogLevels
 from league.management.base import LeagueCommand
 from league.models import User
 from league.refusal import Refused
+from league.scheduler import scheduling
 
 
 class Command(LeagueCommand):
@@ -45,7 +46,7 @@ class Command(LeagueCommand):
         # A forked worker would share this process's database connections and threads.
         multiprocessing.set_start_method("spawn", force=True)
         module, _, name = str(settings.WSGI_APPLICATION).rpartition(".")
-        Granian(
+        server = Granian(
             f"{module}:{name}",
             address=host,
             port=port,
@@ -56,7 +57,9 @@ class Command(LeagueCommand):
             respawn_failed_workers=True,
             workers_kill_timeout=5,
             log_level=LogLevels.warning,
-        ).serve()
+        )
+        with scheduling():
+            server.serve()
 
     def _migrate(self) -> None:
         executor = MigrationExecutor(connection)

@@ -10,7 +10,7 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from league.admin.base import ScopedAdmin
-from league.jobs import enqueue
+from league.jobs import enqueue, wait_briefly
 from league.models import Job, User
 from league.refusal import Refused
 from league.scope import choose_league, require_scope
@@ -137,8 +137,7 @@ class RulesAdmin(ScopedAdmin):
         return self.render(request, "points/rules/review.html", "Review the change", **shown)
 
     def _after(self, request: HttpRequest, job: Job, success: str) -> HttpResponse:
-        job.refresh_from_db()
-        if job.state != Job.State.DONE:
+        if wait_briefly(job).state != Job.State.DONE:
             return redirect("admin:league_job_change", job.pk)
         messages.success(request, success)
         return redirect(OVERVIEW)

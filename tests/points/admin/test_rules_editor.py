@@ -24,10 +24,9 @@ def league(client):
 
 
 @pytest.fixture
-def apply(client, django_capture_on_commit_callbacks):
+def apply(client, transactional_db):
     def press(review, **typed):
-        with django_capture_on_commit_callbacks(execute=True):
-            return client.post(RULES + "review/", form_data(review, apply=review.context["previewed"], **typed))
+        return client.post(RULES + "review/", form_data(review, apply=review.context["previewed"], **typed))
 
     return press
 

@@ -1,0 +1,55 @@
+"""The product as it is installed: from a wheel, away from the checkout."""
+
+import re
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.servers import ROOT, Install, Process, fetch, free_port
+
+pytestmark = pytest.mark.processes
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """The words and options that run `chipleader`."""
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    target = tmp_path / "installed"
+    install = ["-m", "pip", "install", "-q", "--no-deps", "--no-index", "--target", target, *tmp_path.glob("*.whl")]
+    subprocess.run([sys.executable, *install], check=True)
+    env = Install(tmp_path / "home").env | {"PYTHONPATH": str(target)}
+    return [sys.executable, target / "bin" / "chipleader"], {"cwd": tmp_path, "env": env}
+
+
+def test_a_wheel_serves_the_demo_and_prints_the_password_once(installed, tmp_path):
+    program, options = installed
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+
+    def serve():
+        words = [*program, "serve", "--demo", "--port", port, "--workers", 1]
+        return Process(words, tmp_path, ready=lambda _: fetch(f"{url}/healthz"), **options)
+
+    with serve() as first:
+        assert "<table" in fetch(f"{url}/demo/rankings/")
+        assert "Last Call Poker" in fetch(f"{url}/demo-wins/finals/championship/")
+        assert "Password" in fetch(f"{url}/admin/")
+        assert "font" in fetch(f"{url}/static/league/admin.css")
+    assert re.search(r"Password: \S{16}", first.output)
+    with serve() as second:
+        assert "Serving" in second.output
+    assert not re.search("Password|Loaded", second.output)
+    for words in (["load_rules", "mine", "bounty-game"], ["verify"]):
+        subprocess.run([*program, *words], check=True, **options)
+
+
+def test_a_port_in_use_is_refused(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = Install(tmp_path).manage("serve", "--port", taken.getsockname()[1], check=False)
+    assert (done.returncode, "Choose another with --port" in done.stderr) == (1, True)
+
+
+def test_a_command_before_migrate_says_what_to_do(tmp_path):
+    assert "Run the migrate command" in Install(tmp_path).manage("standings", "demo", check=False).stderr
