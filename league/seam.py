@@ -1,7 +1,7 @@
 """The one seam through which the lower apps reach the rules. `points` fills it in at start-up."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, Protocol
@@ -69,10 +69,13 @@ class Scorekeeper(Protocol):
     def vocabulary(self, league: "League", day: datetime.date | None = None) -> Vocabulary:
         """The keys in force on a day, or in the newest rules."""
 
-    def preview(self, league: "League", game: "GameDraft") -> dict[int, Earned]:
+    def preview(
+        self, league: "League", game: "GameDraft", name: Callable[[int], str] | None = None
+    ) -> dict[int, Earned]:
         """What a checked game would give each player, awards aside, storing nothing. Raises `Refused`.
 
-        The draft's own `guest` marks decide who is a guest, and its players need not exist yet.
+        The draft's own `guest` marks decide who is a guest, and its players need not exist yet: `name` then
+        gives their names for a refusal.
         """
 
     def earned(self, league: "League", game_id: int) -> dict[int, Earned]:

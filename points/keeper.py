@@ -1,7 +1,7 @@
 """Fills in `league.seam`."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from league.models import League
 from league.refusal import Refused
@@ -37,13 +37,14 @@ class Keeper:
             uses_money=rules.uses_money,
         )
 
-    def preview(self, league: League, game: GameDraft) -> dict[int, Earned]:
+    def preview(self, league: League, game: GameDraft, name: Callable[[int], str] | None = None) -> dict[int, Earned]:
         if game.final:
             return {}
         try:
             scores = score_game(rulebook(league), as_played(0, game))
         except ScoringError as error:
-            names = player_names(remark.player for remark in error.remarks if remark.player)
+            named = [remark.player for remark in error.remarks if remark.player]
+            names = {pk: name(pk) for pk in named} if name else player_names(named)
             texts = (f"{names.get(r.player, 'a new player')}: {r.text}" if r.player else r.text for r in error.remarks)
             raise Refused(*texts) from None
         return _earned({score.player: score.lines for score in scores})

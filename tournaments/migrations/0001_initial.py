@@ -1,5 +1,6 @@
 import django.core.validators
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 import league.figures
@@ -10,6 +11,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("league", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -47,6 +49,39 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="adjustments",
                         to="league.venue",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ColumnChoice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "what",
+                    models.CharField(
+                        choices=[
+                            ("results", "Results"),
+                            ("players", "Players"),
+                            ("venues", "Venues"),
+                            ("awards", "Awards"),
+                            ("adjustments", "Adjustments"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("heading", models.TextField()),
+                ("column", models.CharField(blank=True, max_length=30)),
+                (
+                    "league",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="league.league"
+                    ),
+                ),
+                (
+                    "venue",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="league.venue"
                     ),
                 ),
             ],
@@ -198,6 +233,76 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="awards",
                         to="tournaments.game",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Import",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "what",
+                    models.CharField(
+                        choices=[
+                            ("results", "Results"),
+                            ("players", "Players"),
+                            ("venues", "Venues"),
+                            ("awards", "Awards"),
+                            ("adjustments", "Adjustments"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("title", models.TextField(verbose_name="files")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("draft", "Not applied"), ("applied", "Applied"), ("undone", "Undone")],
+                        default="draft",
+                        max_length=10,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
+                ("applied_at", models.DateTimeField(null=True)),
+                ("summary", models.CharField(blank=True, max_length=200, verbose_name="result")),
+                ("options", models.JSONField(default=dict)),
+                ("preview", models.JSONField(default=dict)),
+                ("journal", models.JSONField(default=dict)),
+                ("job_id", models.BigIntegerField(null=True)),
+                (
+                    "league",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="league.league"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="by",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ImportFile",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200)),
+                ("size", models.BigIntegerField()),
+                ("packed", models.BinaryField()),
+                ("answers", models.JSONField(default=dict)),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="tournaments.import"
                     ),
                 ),
             ],

@@ -1,13 +1,17 @@
 from tournaments.models.extras import Adjustment, Award
 from tournaments.models.games import Event, Finish, Game, Knockout
+from tournaments.models.imports import ColumnChoice, Import, ImportFile
 from tournaments.models.schedules import Schedule
 
 __all__ = [
     "Adjustment",
     "Award",
+    "ColumnChoice",
     "Event",
     "Finish",
     "Game",
+    "Import",
+    "ImportFile",
     "Knockout",
     "Schedule",
 ]

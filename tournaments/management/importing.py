@@ -1,0 +1,96 @@
+"""What the five import commands share."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from tqdm import tqdm
+
+from league.management.base import LeagueCommand, iso_date
+from league.roster import find_league
+from tournaments.sheets import limits
+from tournaments.sheets.dates import ORDERS
+from tournaments.sheets.encodings import ENCODINGS
+from tournaments.sheets.importing import Outcome, run_import
+from tournaments.sheets.kinds import KINDS
+from tournaments.sheets.plan import CHANGED, REMOVED
+from tournaments.sheets.sources import Answers, Options, Source
+from tournaments.sheets.values import DECIMAL_MARKS
+
+_MOST_NAMED = 50
+
+
+class ImportCommand(LeagueCommand):
+    what: str
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("league")
+        add("files", nargs="+", metavar="file", help="CSV, TSV, xlsx, xls, ods or HTML; - for standard input.")
+        add("--dry-run", action="store_true", help="Check and report, but store nothing.")
+        add("--replace", action="store_true", help="Overwrite what is stored with different content.")
+        add("--no-new", action="store_true", help="Refuse players and venues that the league doesn't know.")
+        if "date" in KINDS[self.what].form.columns:
+            add("--date", type=iso_date, help="For rows without a date.")
+            add("--venue", default="", help="For rows without a venue.")
+        if self.what == "results":
+            add("--cells", choices=["places", "points"], help="What the cells hold, where games run across.")
+        add("--date-order", choices=list(ORDERS), help="How to read 03/04/2026 where the file doesn't show.")
+        add("--decimal", choices=list(DECIMAL_MARKS), help="How to read 1.250 or 1,250.")
+        add("--encoding", choices=list(ENCODINGS), help="For text that is not Unicode.")
+        add("--column", type=self._column, action="append", default=[], metavar="HEADING=COLUMN")
+        add("--skip-sheet", action="append", default=[], metavar="NAME", help="Leave out a sheet of a workbook.")
+
+    def _column(self, text: str) -> tuple[str, str]:
+        heading, equals, column = text.rpartition("=")
+        known = KINDS[self.what].form.columns + (("total", "rank", "event", "amount") if self.what == "results" else ())
+        if not equals or (column and column not in known):
+            raise argparse.ArgumentTypeError(f"give HEADING=COLUMN, where COLUMN is blank or one of {', '.join(known)}")
+        return heading, column
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        league = find_league(given["league"])
+        words = {name: given.get(name) or "" for name in ("venue", "cells", "date_order", "decimal", "encoding")}
+        answers = Answers(given.get("date"), columns=dict(given["column"]), skip_sheets=given["skip_sheet"], **words)
+        sources = [_open(name, answers) for name in given["files"]]
+        options = Options(replace=given["replace"], no_new=given["no_new"])
+        shape = "{desc} {percentage:3.0f}% {bar} {elapsed}"
+        # It shows only on a terminal, and only once the import has taken a second.
+        with tqdm(desc="Importing", total=1, bar_format=shape, disable=None, leave=False, delay=1) as bar:
+
+            def progress(done: int, total: int) -> None:
+                bar.update(max(done / total - bar.n, 0))
+
+            outcome = run_import(league, self.what, sources, options, dry_run=given["dry_run"], progress=progress)
+        self.warn(*outcome.warnings)
+        self._report(outcome, given["dry_run"])
+
+    def _report(self, outcome: Outcome, dry_run: bool) -> None:
+        plan = outcome.plan
+        for item in plan.items:
+            if item.action in (CHANGED, REMOVED):
+                self.stdout.write(f"{item.action.capitalize()}: {item.title} ({'; '.join(item.details)})")
+        new_players = [plan.players.name(pk) for pk in plan.players.new]
+        for what, names in (("venues", list(plan.venues.new.values())), ("players", new_players)):
+            if names:
+                more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+                self.stdout.write(f"New {what}: {'; '.join(names[:_MOST_NAMED])}{more}")
+        if outcome.record:
+            self.stdout.write(f"{plan.summary()}. This is import {outcome.record.pk}.")
+        else:
+            self.stdout.write(f"{plan.summary()}. {'Dry run: nothing' if dry_run else 'Nothing'} was stored.")
+
+
+def _open(name: str, answers: Answers) -> Source:
+    try:
+        if name == "-":
+            return Source("standard input", sys.stdin.buffer.read(limits.FILE_BYTES + 1), answers)
+        limits.check_size(Path(name).stat().st_size)
+        with open(name, "rb") as file:
+            return Source(name, file.read(limits.FILE_BYTES + 1), answers)
+    except limits.Unreadable as error:
+        return Source(name, b"", answers, str(error))
+    except OSError as error:
+        return Source(name, b"", answers, f"the file can't be opened ({error.strerror})")

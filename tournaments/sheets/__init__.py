@@ -1,0 +1,1 @@
+"""Importing: file -> cells -> layout -> plan -> apply. `importing` is the way in."""

@@ -1,0 +1,167 @@
+"""Reading dates, and settling whether 03/04 is in March or April."""
+
+import datetime
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from league.names import fold
+from tournaments.sheets.values import BadValue, quoted
+
+_MONTH_NAMES = (
+    "january jan januar janvier janv enero ene januari",
+    "february feb februar fevrier fevr febrero februari",
+    "march mar marz mrz mars marzo maart mrt",
+    "april apr avril avr abril abr",
+    "may mai mayo mei",
+    "june jun juni juin junio",
+    "july jul juli juillet juil julio",
+    "august aug aout agosto ago augustus",
+    "september sep sept septembre septiembre",
+    "october oct oktober okt octobre octubre",
+    "november nov novembre noviembre",
+    "december dec dezember dez decembre diciembre dic",
+)
+MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+WEEKDAY = re.compile(r"\b(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b\.?", re.IGNORECASE)
+_TIME = re.compile(
+    r"(?:t|\b)\d{1,2}(?::\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\b\.?)?| ?[ap]m\b)"
+    r"(?: ?(?:z|utc|gmt)\b)?(?: ?[+-]\d\d:?\d\d\b)?"
+)
+_WORD = r"(?P<word>[^\W\d_]{3,10})\.?"
+_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|er|\.)?"
+_YEAR = r"(?:(?:,? de |[ ,/_.-]+'?)(?P<year>\d{4}|\d\d))"
+_PATTERNS = [
+    re.compile(rf"(?<!\d){pattern}(?!\d)")
+    for pattern in (
+        r"(?P<year>\d{4})(?P<mark>[-/._ ]) ?(?P<month>\d{1,2})(?P=mark) ?(?P<day>\d{1,2})",
+        r"(?P<year>\d{4})年(?P<month>\d{1,2})月(?P<day>\d{1,2})日",
+        r"(?P<one>\d{1,2}) ?(?P<mark>[-/._]) ?(?P<two>\d{1,2}) ?(?P=mark) ?(?P<year>\d{4}|\d\d)",
+        r"(?P<one>\d{1,2}) (?P<two>\d{1,2}) (?P<year>\d{4})",
+        r"(?P<year>(?:19|20)\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)",
+        rf"(?P<year>\d{{4}})[ /_-]{_WORD}[ /_-]{_DAY}",
+        rf"{_WORD}[ /_-]?{_DAY}(?:,? |[,/_-])(?P<year>\d{{4}})",
+        rf"{_DAY}(?: of | de |[ /_-]?){_WORD}{_YEAR}",
+        rf"{_DAY}{_WORD}(?P<year>\d{{4}}|\d\d)",
+        rf"{_WORD}[ /_-]?{_DAY}{_YEAR}",
+        rf"{_DAY}(?: of | de |[ /_-]?){_WORD}",
+        rf"{_WORD}[ /_-]?{_DAY}",
+    )
+]
+_DAY_AND_MONTH = re.compile(r"(?P<one>\d{1,2})(?:[/-]|\.(?=\d+\.))(?P<two>\d{1,2})\.?")
+_SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
+ORDERS = {"dmy": "day first (31/12)", "mdy": "month first (12/31)"}
+
+
+class Written(NamedTuple):
+    """A date as it was written. Where `month` and `day` were both numbers, they may be the other way round."""
+
+    year: int | None
+    month: int
+    day: int
+    either_way: bool
+    text: str
+
+    def readings(self, year: int = 2024) -> dict[str, datetime.date]:
+        """The real dates that it can be, by order."""
+        pairs = {"mdy": (self.month, self.day), "dmy": (self.day, self.month)}
+        found = {}
+        for order, (month, day) in (pairs if self.either_way else {"": pairs["mdy"]}).items():
+            try:
+                found[order] = datetime.date(year if self.year is None else self.year, month, day)
+            except ValueError:
+                continue
+        return found
+
+
+def _written(match: re.Match[str]) -> Written | None:
+    parts = match.groupdict()
+    year = int(parts["year"]) if parts.get("year") else None
+    if year is not None and len(parts["year"]) == 2:
+        year += 2000 if year < 70 else 1900
+    if "one" in parts:
+        return Written(year, int(parts["one"]), int(parts["two"]), True, match[0])
+    month = MONTHS.get(fold(parts["word"])) if "word" in parts else int(parts["month"])
+    return None if month is None else Written(year, month, int(parts["day"]), False, match[0])
+
+
+def split_dates(text: str) -> tuple[list[Written], str]:
+    """The dates anywhere in some text, and what is left of it, in lower case, without times and weekdays."""
+    rest = _TIME.sub(" ", " ".join(text[:300].casefold().split()))
+    found = []
+
+    def take(match: re.Match[str]) -> str:
+        if written := _written(match):
+            found.append(written)
+        return "|" if written else match[0]
+
+    if any(map(str.isdigit, rest)):
+        for pattern in _PATTERNS:
+            rest = pattern.sub(take, rest)
+    return found, re.sub(r"\b(at|the)\b|\|", " ", WEEKDAY.sub(" ", rest)).strip(" ,.-()@:")
+
+
+def dates_in(text: str) -> list[Written]:
+    return [written for written in split_dates(text)[0] if written.readings()]
+
+
+def as_date(text: str) -> Written | None:
+    """The date that is the whole of a cell."""
+    found, rest = split_dates(text)
+    if not found and (match := _DAY_AND_MONTH.fullmatch(rest) or _DAY_AND_MONTH.fullmatch(text)):
+        return _written(match)
+    return found[0] if len(found) == 1 and not rest else None
+
+
+def proven_orders(dates: Iterable[Written]) -> set[str]:
+    return {order for date in dates if date.either_way and len(orders := date.readings()) == 1 for order in orders}
+
+
+class Dates:
+    """Reads one file's dates. `others` gives every date in the file, and is called only at need."""
+
+    def __init__(
+        self, others: Callable[[], Iterable[Written]], file_name: str, name_orders: set[str], given: str, usual: str
+    ) -> None:
+        self.others = others
+        self.in_name = dates_in(file_name)
+        self.name_orders, self.given, self.usual = name_orders, given, usual
+
+    def read(self, text: str, year: int | None = None) -> datetime.date:
+        written = as_date(text)
+        if written is None and (serial := re.fullmatch(r"([3-6]\d{4})(?:[.,]\d+)?", text)):
+            return _SPREADSHEET_EPOCH + datetime.timedelta(int(serial[1]))
+        if written is None:
+            raise BadValue(f"{quoted(text)} is not a date")
+        return self.settle(written._replace(text=text), year)
+
+    def settle(self, written: Written, year: int | None = None, in_name: bool = False) -> datetime.date:
+        text = quoted(written.text)
+        if written.year is None and year is None:
+            raise BadValue(f"{text} has no year", ask="date")
+        readings = written.readings(year or 2024)
+        if not readings:
+            raise BadValue(f"{text} is not a date that exists")
+        if not all(1900 <= date.year <= 2200 for date in readings.values()):
+            raise BadValue(f"{text} is not between the years 1900 and 2200")
+        if len(set(readings.values())) == 1:
+            return next(iter(readings.values()))
+        proven = (self.name_orders if in_name else set()) or self._proven
+        order = next(iter(proven)) if len(proven) == 1 else self.given or ("" if proven else self.usual)
+        if not order:
+            both = " or ".join(f"{date.day} {date:%B}" for date in readings.values())
+            mixed = ", and the other dates are written both ways" if proven else ""
+            raise BadValue(f"{text} is ambiguous: it could be {both}{mixed}", ask="date_order")
+        return readings[order]
+
+    @cached_property
+    def _proven(self) -> set[str]:
+        dates = set(self.others())
+        if proven := proven_orders(dates) or proven_orders(self.in_name):
+            return proven
+        named = [set(date.readings().values()) for date in self.in_name if date.year]
+        clear = {day for days in named if len(days) == 1 for day in days}
+        doubtful = [readings for date in dates if len(set((readings := date.readings()).values())) > 1]
+        matching = {order for readings in doubtful for order, day in readings.items() if day in clear}
+        return matching if len(matching) == 1 else set()

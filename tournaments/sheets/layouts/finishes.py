@@ -1,0 +1,123 @@
+"""The plain layout: one row for each player in each game."""
+
+import re
+from typing import Any
+
+from tournaments.drafts import Bust, FinishDraft
+from tournaments.sheets.columns import HASH, RESULTS, heading_key
+from tournaments.sheets.layouts.written import WrittenGame
+from tournaments.sheets.people import PlayerDirectory
+from tournaments.sheets.reading import GAME_TITLE, Reading
+from tournaments.sheets.table import BAD, Carried, Parser, Table, Values
+from tournaments.sheets.values import (
+    DISQUALIFIED,
+    clean,
+    quoted,
+    read_flag,
+    read_label,
+    read_list,
+    read_name,
+    read_optional,
+)
+
+TITLE = "A row for each finish"
+_GAME_WIDE = frozenset({"players", "kind", "final", "tables", "remaining", "buy_in"})
+_OWN = frozenset(FinishDraft._fields) - {"player", "place"}
+_BOUNTY_AT_END = re.compile(r"(.*?) ?\[([^\[\]]*)\]\Z")
+
+
+def fits(reading: Reading) -> bool:
+    return True
+
+
+def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
+    table = Table(reading, RESULTS)
+    if not table.sound or not table.require(*RESULTS.keys):
+        return []
+    if table.index.keys().isdisjoint(("place", "points")):
+        reading.warn("there is no place column, so everyone has played but nobody is placed", ask="columns")
+    games: dict[tuple[Any, Any, str], WrittenGame] = {}
+    carried = Carried(table)
+    night, label = None, ""
+    for row, values in table.records(_parsers(table)):
+        date, venue = carried.day(values), carried.place(values, row)
+        if (date, venue) != night:
+            night, label = (date, venue), "1" if night else reading.default_label
+        for title in filter(None, map(GAME_TITLE.match, table.between)):
+            label = title[1]
+        label = values.get("game", label)
+        if not (date and venue and label):
+            continue
+        game = games.get((date, venue, label.casefold()))
+        if game is None:
+            game = games[date, venue, label.casefold()] = WrittenGame(reading, date, venue, label)
+        if not _GAME_WIDE.isdisjoint(values):
+            _note_settings(game, values, row)
+        # A row may give only what holds for the rows below it.
+        if values.keys() <= _GAME_WIDE | {"date", "venue", "game"} and "player" not in values:
+            continue
+        if (mention := players.mention_in(values, reading, row)) is not None:
+            game.add(row, _finish(mention, values))
+    found = [game for game in games.values() if game.finishes]
+    if not found and not reading.findings.problems:
+        reading.problem("no row names a player")
+    if "place" in table.index and heading_key(table.label(table.index["place"])) == HASH and not table.chosen.get(HASH):
+        _doubt_row_numbers(found)
+    return found
+
+
+def _parsers(table: Table) -> dict[str, Parser]:
+    numbers = table.numbers
+    return {
+        "date": table.date,
+        "venue": read_name,
+        "game": read_label,
+        "place": numbers.place,
+        "guest": read_flag,
+        "eliminated_by": read_list,
+        "earlier_busts": _read_busts,
+        **dict.fromkeys(("kind", "final", "bounty_worn"), read_optional),
+        **dict.fromkeys(("players", "tables", "remaining", "knockouts", "bounties"), numbers.count),
+        **dict.fromkeys(("rebuys", "addons"), numbers.times),
+        **dict.fromkeys(("buy_in", "prize", "spent"), numbers.money),
+        **dict.fromkeys(("adjustment", "points"), numbers.figure),
+    }
+
+
+def _read_busts(text: str) -> tuple[Bust, ...]:
+    """As in `Ann; Bob [table] | Cy`."""
+    busts = []
+    for part in filter(None, map(clean, text.split("|"))):
+        marked = _BOUNTY_AT_END.match(part)
+        sharers: Any = read_list(marked[1] if marked else part) or ()
+        busts.append(Bust(sharers, marked[2].strip() if marked else ""))
+    return tuple(busts)
+
+
+def _finish(mention: int, values: Values) -> FinishDraft:
+    place = values.get("place") or None
+    own = (
+        {} if _OWN.isdisjoint(values) else {key: values[key] for key in _OWN & values.keys() if values[key] is not BAD}
+    )
+    if place == DISQUALIFIED:
+        return FinishDraft(mention, disqualified=True, **own)
+    return FinishDraft(mention, place, **own)
+
+
+def _note_settings(game: WrittenGame, values: Values, row: int) -> None:
+    for column in sorted(_GAME_WIDE & values.keys()):
+        if (value := values[column]) is BAD:
+            continue
+        first, first_row = game.settings.setdefault(column, (value, row))
+        if value != first and heading_key(str(value)) != (heading_key(first) if isinstance(first, str) else None):
+            message = f"{quoted(str(value))} disagrees with {quoted(str(first))} in row {first_row} of the same game"
+            game.reading.problem(message, row, column, values.get("player") or "")
+
+
+def _doubt_row_numbers(games: list[WrittenGame]) -> None:
+    for game in games:
+        places = [finish.place for finish in game.finishes if finish.place]
+        if places and min(places) > 1:
+            message = "nobody is 1st in this game, so this column may hold row or league numbers, not places"
+            game.reading.problem(message, game.rows[0], "place", ask="columns")
+            return

@@ -1,0 +1,161 @@
+"""Players down, games across, with places or points in the cells."""
+
+import datetime
+import re
+from collections import Counter
+from decimal import Decimal
+
+from tournaments.drafts import FinishDraft
+from tournaments.sheets.columns import ACROSS, RESULTS, heading_key, letters
+from tournaments.sheets.dates import as_date, split_dates
+from tournaments.sheets.layouts.written import WrittenGame
+from tournaments.sheets.people import PlayerDirectory
+from tournaments.sheets.reading import Reading
+from tournaments.sheets.table import Carried, Table, find_header
+from tournaments.sheets.values import DISQUALIFIED, BadValue, clean, is_nothing, read_flag, read_name
+
+TITLE = "Players down, games across"
+_ROUND = re.compile(
+    r"(?:(?:round|rnd|rd|r|week|wk|w|game|g|night|event) ?[.#]? ?)?(\d{1,3})(?: \(?(?:points|pts)\)?)?\Z"
+)
+_ABSENT = re.compile(r"(dnp|dns|abs|absent|x|0+([.,]0+)?( ?(points?|pts?))?)\Z", re.IGNORECASE)
+_SAYS_POINTS = re.compile(r"\b(points?|pts?)\b|\d(points?|pts?)\b", re.IGNORECASE)
+_SAYS_PLACE = re.compile(r"\d(st|nd|rd|th)\b", re.IGNORECASE)
+
+
+def fits(reading: Reading) -> bool:
+    return _header(reading) is not None
+
+
+def _is_game(heading: str) -> bool:
+    text = clean(heading).casefold()
+    if _ROUND.match(text) or as_date(text) or re.fullmatch(r"4\d{4}", text):
+        return True
+    dates, rest = split_dates(text)
+    return len(dates) == 1 and bool(_ROUND.match(rest) or _SAYS_POINTS.fullmatch(rest))
+
+
+def _header(reading: Reading) -> int | None:
+    head = reading.sheet.head
+    named = find_header(reading, RESULTS)
+    columns = (
+        {RESULTS.claims.get(heading_key(cell), ("",))[0] for cell in head[named][1]} if named is not None else set()
+    )
+    if named is not None and not columns.isdisjoint(RESULTS.keys):
+        games = sum(map(_is_game, head[named][1]))
+        return named if "date" not in columns and games > ("place" in columns) else None
+    for position, (_, cells) in enumerate(head[: None if named is None else named + 1]):
+        worded = [cell for cell in cells if _is_game(cell) and not cell.strip().isdigit()]
+        if len(worded) > 1 or (worded and any(heading_key(cell) in ACROSS.claims for cell in cells)):
+            return position
+    return None
+
+
+def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
+    position = _header(reading) or 0
+    across = [index for index, heading in enumerate(reading.sheet.head[position][1]) if _is_game(heading)]
+    left_out = {heading_key(heading) for heading, column in reading.source.answers.columns.items() if not column}
+    table = Table(reading, ACROSS, position, quiet=across)
+    across = [index for index in across if heading_key(table.label(index)) not in left_out]
+    if table.index.keys().isdisjoint(ACROSS.keys):
+        _find_names(table, across)
+    if not table.sound or not table.require(*ACROSS.keys):
+        return []
+    carried = Carried(table)
+    rows = [
+        (row, values, {index: text for index in across if _played(text := clean(table.cells[index]))})
+        for row, values in table.records({"venue": read_name, "guest": read_flag, "total": str})
+    ]
+    nights = _nights(table, [index for index in across if any(index in cells for *_, cells in rows)], across)
+    holds = reading.source.answers.cells or _what_cells_hold(table, rows)
+    if not holds:
+        reading.problem("the cells could be places or points", table.header_row, ask="cells")
+        return []
+    reading.layout = f"{TITLE}, with {holds}"
+    games: dict[tuple[int, int], WrittenGame] = {}
+    for row, values, cells in rows:
+        name = values.get("player") or ""
+        venue, mention = carried.place(values, row), players.mention_in(values, reading, row) if cells else None
+        for index, text in cells.items():
+            try:
+                finish = _finish(table, mention or 0, text, holds)._replace(guest=bool(values.get("guest")))
+            except BadValue as error:
+                reading.problem(str(error), row, table.label(index), name, error.ask)
+                continue
+            if venue and mention is not None and index in nights:
+                date, label = nights[index]
+                games.setdefault((index, venue), WrittenGame(reading, date, venue, label)).add(row, finish)
+        if holds == "points" and cells and _adds_up(table, values.get("total"), cells) is False:
+            reading.warn(f"the games don't add up to the total of {values['total']}", row, player=name)
+    if not any(cells for *_, cells in rows):
+        reading.warn("nobody has played in any of the games")
+    return list(games.values())
+
+
+def _played(text: str) -> bool:
+    return bool(text) and not is_nothing(text) and not _ABSENT.match(text)
+
+
+def _find_names(table: Table, across: list[int]) -> None:
+    """The names often have no heading."""
+    unheaded = [i for i in range(len(table.headings)) if i not in across and i not in table.index.values()]
+    worded = [i for i in unheaded if 2 * sum(text[0].isalpha() for text in table.sample(i)) > len(table.sample(i))]
+    if len(worded) == 1:
+        table.choose({table.label(worded[0]): "player"})
+
+
+def _finish(table: Table, mention: int, text: str, holds: str) -> FinishDraft:
+    if holds == "points" and text.casefold() != "dq":
+        return FinishDraft(mention, points=table.numbers.figure(text))
+    place = table.numbers.place(text)
+    return FinishDraft(mention, disqualified=True) if place == DISQUALIFIED else FinishDraft(mention, place)
+
+
+def _adds_up(table: Table, total: str | None, cells: dict[int, str]) -> bool | None:
+    """None where there is no telling."""
+    try:
+        figures = [table.numbers.figure(text) or Decimal(0) for text in cells.values()]
+        return abs(sum(figures) - (table.numbers.figure(total) or 0)) < Decimal("0.05") if total else None
+    except BadValue:
+        return None
+
+
+def _what_cells_hold(table: Table, rows: list[tuple[int, dict[str, str], dict[int, str]]]) -> str:
+    texts = [text for *_, cells in rows for text in cells.values()] + [table.label(index) for index in table.quiet]
+    if any(map(_SAYS_POINTS.search, texts)):
+        return "points"
+    if any(_SAYS_PLACE.search(text) for *_, cells in rows for text in cells.values()):
+        return "places"
+    sums = {_adds_up(table, values.get("total"), cells) for _, values, cells in rows if cells}
+    return "points" if sums - {None} == {True} else ""
+
+
+def _nights(table: Table, played: list[int], across: list[int]) -> dict[int, tuple[datetime.date, str]]:
+    """The date and label of each column in which someone played."""
+    reading = table.reading
+    rounds = {index: int(match[1]) for index in across if (match := _ROUND.match(table.label(index).casefold()))}
+    nights: dict[int, tuple[datetime.date, str]] = {}
+    held: Counter[datetime.date] = Counter()
+    last = None
+    for index in across:
+        heading = table.label(index)
+        try:
+            if index in rounds:
+                if index not in played or reading.default_date is None:
+                    continue
+                date = reading.default_date + datetime.timedelta(weeks=rounds[index] - min(rounds.values()))
+            else:
+                written = as_date(heading) or next(iter(split_dates(heading)[0]), None)
+                date = reading.dates.settle(written, reading.year) if written else table.date(heading)
+                # Headings without a year run on past New Year.
+                if written and written.year is None and last and (last - date).days > 180:
+                    date = reading.dates.settle(written, last.year + (date.month < last.month))
+        except BadValue as error:
+            reading.problem(str(error), table.header_row, letters(index), ask=error.ask)
+            continue
+        except OverflowError:
+            reading.problem("the round's date is out of range", table.header_row, letters(index))
+            continue
+        held[date] += 1
+        last, nights[index] = date, (date, str(held[date]))
+    return nights

@@ -1,0 +1,124 @@
+"""From files to a plan. Nothing here writes."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import PurePath
+
+from league.models import League
+from league.names import fold
+from tournaments.models import ColumnChoice
+from tournaments.sheets import limits
+from tournaments.sheets.cells import read_sheets
+from tournaments.sheets.dates import Dates, Written, as_date, dates_in, proven_orders
+from tournaments.sheets.kinds import KINDS
+from tournaments.sheets.limits import Unreadable
+from tournaments.sheets.plan import Plan, Progress
+from tournaments.sheets.reading import Reading
+from tournaments.sheets.sources import Options, Sheet, Source
+from tournaments.sheets.table import find_header
+from tournaments.sheets.values import clean, quoted
+
+_SUMMARIES = {"standings", "summary", "totals", "leaderboard", "rankings", "overall", "notes", "rules", "instructions"}
+_MAY_HOLD_A_DATE = re.compile(r"\d ?[-/._ ] ?\d")
+
+
+def no_progress(done: int, total: int) -> None:
+    return None
+
+
+def make_plan(
+    league: League,
+    what: str,
+    sources: Sequence[Source],
+    options: Options,
+    venue_ids: frozenset[int] | None = None,
+    score: bool = True,
+    progress: Progress = no_progress,
+) -> Plan:
+    """`venue_ids` are a host's. Without `score`, only applying finds a formula that fails for some finish."""
+    league.refresh_from_db()
+    plan = KINDS[what](league, options, venue_ids)
+    if venue_ids is not None and not plan.hosts_may:
+        plan.findings.problems.add(f"Only a manager of the league can import {what}.")
+        return plan
+    if len(sources) > limits.FILES:
+        plan.findings.problems.add(f"There are more files than the limit of {limits.FILES} for one import.")
+        return plan
+    remembered: dict[int | None, dict[str, str]] = defaultdict(dict)
+    for choice in ColumnChoice.objects.filter(league=league, what=what):
+        remembered[choice.venue_id][choice.heading] = choice.column
+    name_orders = proven_orders(date for source in sources for date in dates_in(PurePath(source.name).name))
+    for source in sources:
+        try:
+            _read(plan, source, name_orders, remembered)
+        except Unreadable as error:
+            plan.findings.problems.add(plan.findings.sentence(source.name, str(error)))
+    plan.check(score or bool(plan.findings.problems), progress)
+    return plan
+
+
+def _read(plan: Plan, source: Source, name_orders: set[str], remembered: dict[int | None, dict[str, str]]) -> None:
+    sheets = [sheet for sheet in read_sheets(source) if sheet.head]
+    if not sheets:
+        raise Unreadable("the file is empty")
+    name, order = PurePath(source.name).name, source.answers.date_order
+    dates = Dates(partial(_dates, sheets), name, name_orders, order, plan.words().date_order)
+    readings = [
+        Reading(source, sheet, dates, plan.venues, plan.findings, remembered, len(sheets) > 1) for sheet in sheets
+    ]
+    plan.readings += readings
+    skipped = set(map(fold, source.answers.skip_sheets))
+    wanted = [reading for reading in readings if not reading.sheet.tab or fold(reading.sheet.tab) not in skipped]
+    reasons = [_reason_to_skip(plan, reading) for reading in wanted]
+    for reading, reason in zip(wanted, reasons, strict=True):
+        if reason and not all(reasons):
+            reading.warn(f"this sheet was left out, as {reason}")
+            continue
+        reading.among_data = reasons.count("") > 1
+        if reading.sheet.remark:
+            reading.warn(reading.sheet.remark, ask="encoding")
+        plan.read(reading)
+    for reading in readings:
+        reading.release()
+
+
+def _reason_to_skip(plan: Plan, reading: Reading) -> str:
+    """A workbook often holds other things beside the sheets that are wanted."""
+    tab = fold(reading.sheet.tab)
+    if not reading.among_others:
+        return ""
+    if reading.sheet.hidden:
+        return "it is hidden"
+    if tab in _SUMMARIES or (tab in KINDS and tab != plan.what):
+        return f"it is called {quoted(reading.sheet.tab)}"
+    if find_header(reading, plan.form) is None and all(sum(map(bool, cells)) < 3 for _, cells in reading.sheet.head):
+        return "it has no known headings"
+    return ""
+
+
+def _dates(sheets: list[Sheet]) -> Iterator[Written]:
+    for sheet in sheets:
+        yield from dates_in(sheet.tab)
+        seen: set[str] = set()
+        for _, cells in sheet.rows():
+            for cell in cells:
+                if cell not in seen and _MAY_HOLD_A_DATE.search(cell):
+                    seen.add(cell)
+                    whole = as_date(clean(cell))
+                    # In a row of data, a date inside other text is a note's, and proves nothing about the column.
+                    yield from [whole] if whole else dates_in(cell) if sum(map(bool, cells)) == 1 else []
+
+
+def fingerprint(plan: Plan) -> str:
+    """Equal for two plans that would write the same things under the same rules."""
+    people, venues = plan.players, plan.venues
+    new = [(people.name(pk), people.people[pk].number) for pk in people.new]
+    digest = hashlib.sha256(str(plan.league.rules_stamp).encode())
+    for step in (new, people.numbered, people.renamed, people.aliases, venues.new, venues.aliases):
+        digest.update(repr(step).encode())
+    for later in plan.steps():
+        digest.update(repr(later).encode())
+    return digest.hexdigest()

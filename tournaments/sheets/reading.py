@@ -1,0 +1,151 @@
+"""One sheet as it is being read: where its messages go, and what stands in for columns that it lacks."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from league.names import fold
+from tournaments.sheets.dates import MONTHS, Dates, Written, split_dates
+from tournaments.sheets.findings import Findings
+from tournaments.sheets.sources import Row, Sheet, Source
+from tournaments.sheets.values import BadValue, clean, quoted, read_name
+
+if TYPE_CHECKING:
+    from tournaments.sheets.venues import VenueDirectory
+
+GAME_TITLE = re.compile(r"game ?#? ?(\d+):?\Z", re.IGNORECASE)
+_NOT_THE_GAMES_DATE = re.compile(r"print|export|generat|updat|creat|saved|download|next|as of", re.IGNORECASE)
+_VENUE_TITLE = re.compile(r"(?:venue|location|pub|bar) ?: ?(.+)", re.IGNORECASE)
+_NOT_A_VENUE = re.compile(
+    r"((sheet|tab|table|tabelle|blad|feuil|feuille|hoja|page|week|wk|night|round|game|day|season|q|results?|data|export"
+    rf"|scores|awards|spring|summer|autumn|fall|winter|{'|'.join(MONTHS)}|\d) ?)*\Z"
+)
+
+
+@dataclass
+class Reading:
+    source: Source
+    sheet: Sheet
+    dates: Dates
+    venues: "VenueDirectory"
+    findings: Findings
+    # Corrected columns, by venue (None for the whole league) and then heading.
+    remembered: dict[int | None, dict[str, str]]
+    # Whether its file has other sheets, and whether they hold data too, so that its tab's name says something.
+    among_others: bool = False
+    among_data: bool = False
+    layout: str = ""
+    # Each heading, with the column that it was taken for or "", and a sample of its cells.
+    columns: list[tuple[str, str, str]] = field(default_factory=list)
+    titles: list[Row] = field(default_factory=list)
+    asks: set[str] = field(default_factory=set)
+    venues_used: set[int] = field(default_factory=set)
+
+    def release(self) -> None:
+        """Let go of the cells. Only the names that messages need are kept."""
+        self.sheet.rows = list[Row]().__iter__
+
+    @cached_property
+    def name(self) -> str:
+        return f"{self.source.name}, sheet {quoted(self.sheet.tab)}" if self.among_others else self.source.name
+
+    def where(self, row: int = 0, column: str = "", player: str = "") -> str:
+        heading = next((heading for heading, taken, _ in self.columns if column and taken == column), column)
+        parts = (self.name, row and f"row {row}", heading and f"column {heading}")
+        return ", ".join(part for part in parts if part) + (f" ({player})" if player else "")
+
+    def problem(self, message: str, row: int = 0, column: str = "", player: str = "", ask: str = "") -> None:
+        self.asks.add(ask)
+        self.findings.problems.add(self.findings.sentence(self.where(row, column, player), message, ask))
+
+    def warn(self, message: str, row: int = 0, column: str = "", player: str = "", ask: str = "") -> None:
+        self.findings.warnings.add(self.findings.sentence(self.where(row, column, player), message, ask))
+
+    def _title_texts(self) -> Iterator[str]:
+        return (" ".join(filter(None, map(clean, cells))) for _, cells in self.titles)
+
+    @cached_property
+    def year(self) -> int | None:
+        """For dates written without one: the given date's, or the only one in the titles or the names."""
+        if self.source.answers.date:
+            return self.source.answers.date.year
+        for text in (" ".join(self._title_texts()), self.sheet.tab, self.file_name):
+            if re.search(r"\b20\d\d ?[-/–] ?(20)?\d\d\b(?![-/.]\d)", text):
+                return None
+            if years := set(re.findall(r"(?<!\d)20\d\d(?!\d)", text)):
+                return int(years.pop()) if len(years) == 1 else None
+        return None
+
+    @property
+    def file_name(self) -> str:
+        return PurePath(self.source.name).name
+
+    def title_dates(self, text: str) -> list[Written]:
+        return [] if _NOT_THE_GAMES_DATE.search(text) else split_dates(text)[0]
+
+    @cached_property
+    def default_date(self) -> datetime.date | None:
+        """None, with a problem noted, if nothing gives one."""
+        if self.source.answers.date:
+            return self.source.answers.date
+        titled = [date for text in self._title_texts() for date in self.title_dates(text)]
+        places = (("title", titled), ("sheet's name", split_dates(self.sheet.tab)[0]), ("name", self.dates.in_name))
+        for place, found in places:
+            try:
+                days = {self.dates.settle(date, self.year, in_name=place == "name") for date in found}
+            except BadValue as error:
+                self.problem(f"in the {place}, {error}", ask=error.ask or "date")
+                return None
+            if len(days) > 1:
+                self.problem(f"there is no date column, and the {place} holds several dates", ask="date")
+                return None
+            if days:
+                return days.pop()
+        self.problem("no date is given in a column, a title row or the file's name", ask="date")
+        return None
+
+    @cached_property
+    def named_venue(self) -> str:
+        """The venue that a person, a title or the sheet's tab gives for rows without one."""
+        if self.source.answers.venue:
+            return self.source.answers.venue
+        for text in self._title_texts():
+            if titled := _VENUE_TITLE.match(text):
+                return titled[1]
+        tab = clean(self.sheet.tab)
+        dates, rest = split_dates(tab)
+        if tab and self.venues.known(tab):
+            return tab
+        if _NOT_A_VENUE.match(fold(rest)):
+            return ""
+        if dates:
+            start = max(tab.casefold().find(rest), 0)
+            tab = tab[start : start + len(rest)]
+        return tab if self.among_data or self.venues.known(tab) else ""
+
+    @cached_property
+    def default_venue(self) -> int | None:
+        """None, with a problem noted, if nothing gives one."""
+        name = self.named_venue or self.venues.only_name()
+        if not name:
+            self.problem("no venue is given, and the league has several", ask="venue")
+            return None
+        return self.venue_id(name)
+
+    def venue_id(self, name: str, row: int = 0) -> int | None:
+        try:
+            pk = self.venues.id_of(read_name(clean(name)), self, row)
+        except BadValue as error:
+            self.problem(str(error), row, ask=error.ask)
+            return None
+        self.venues_used.add(pk)
+        return pk
+
+    @cached_property
+    def default_label(self) -> str:
+        texts = (*reversed(list(self._title_texts())), self.sheet.tab if self.among_data else "")
+        return next((match[1] for text in texts if (match := GAME_TITLE.match(text))), "1")

@@ -1,0 +1,68 @@
+"""What is handed to an import, and the grid of cells that every file format becomes."""
+
+import datetime
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+# A row's number as a spreadsheet shows it, and its cells.
+Row = tuple[int, list[str]]
+HEAD_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What a person says about a file, where the file itself doesn't."""
+
+    date: datetime.date | None = None
+    venue: str = ""
+    cells: str = ""
+    date_order: str = ""
+    decimal: str = ""
+    encoding: str = ""
+    # The column that a heading stands for, or "" to leave it out.
+    columns: Mapping[str, str] = field(default_factory=dict)
+    skip_sheets: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    data: bytes
+    answers: Answers = field(default_factory=Answers)
+    # Why the file could not be opened. It is listed with the other files' problems.
+    failure: str = ""
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a person says about the whole import."""
+
+    replace: bool = False
+    no_new: bool = False
+    # New spellings, as written, that are a known player's or venue's. Each becomes an alias.
+    same_players: Mapping[str, int] = field(default_factory=dict)
+    same_venues: Mapping[str, int] = field(default_factory=dict)
+    # Whether messages should point to the preview page, not to flags.
+    in_admin: bool = False
+
+
+class Computed(str):
+    """A cell that held a number, not text, so that its spelling says nothing about how the sheet writes numbers."""
+
+
+@dataclass
+class Sheet:
+    """`rows` gives the rows that are not blank, afresh on each call, so that no file is held as cells."""
+
+    rows: Callable[[], Iterator[Row]]
+    tab: str = ""
+    hidden: bool = False
+    # In delimited text, a row longer than the header means that a separator slipped into a value.
+    separator: str = ""
+    remark: str = ""
+
+    @cached_property
+    def head(self) -> list[Row]:
+        return list(islice(self.rows(), HEAD_ROWS))

@@ -1,0 +1,317 @@
+"""A sheet with a header row: finding it, naming its columns, and telling data from totals and notes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any
+
+from tournaments.sheets.columns import Form, heading_key, letters
+from tournaments.sheets.dates import as_date
+from tournaments.sheets.reading import GAME_TITLE, Reading
+from tournaments.sheets.sources import Row
+from tournaments.sheets.values import BadValue, Numbers, clean, quoted, read_league_number, read_name
+
+Parser = Callable[[str], Any]
+# A row's values by column, without the blank ones.
+Values = dict[str, Any]
+# Stands for a cell that could not be read. Its problem has been noted.
+BAD: Any = type("Bad", (), {"__bool__": lambda self: False})()
+TOTALS = re.compile(
+    r"((grand|sub|game|night|nightly|weekly)[ -]?)?(totals?|sum|summe|gesamt|average|avg|prize pool)"
+    r"( (players|points|pot|paid|prizes|entries|rows))?( ?[:=(].*)?\Z",
+    re.IGNORECASE,
+)
+_NOTE = re.compile(r"(notes?\b ?[:-]|nb\b|n\.b\.|\*|//|# |source:|(printed|exported|generated|updated)\b)|.*: ", re.I)
+_RULE = re.compile(r"[-=_+|: ]*\Z")
+_NUMERIC = {"points", "adjustment", "prize", "spent", "buy_in", "amount", "final_chips"}
+_MOST_REMEMBERED = 100_000
+
+
+def looks_like_note(text: str) -> bool:
+    return bool(_NOTE.match(text)) or len(text.split()) > 6
+
+
+def find_header(reading: Reading, form: Form) -> int | None:
+    """The position among the sheet's first rows of the header: the first to name a key column and most others."""
+    chosen = {key: column for own in reading.remembered.values() for key, column in own.items() if column}
+    chosen |= {heading_key(heading): column for heading, column in reading.source.answers.columns.items()}
+    best, most = None, (False, 0)
+    for position, (_, cells) in enumerate(reading.sheet.head):
+        keys = [heading_key(cell) for cell in cells if not cell.rstrip().endswith(":") or len(cells) > 2]
+        named = {chosen.get(key) or form.claims[key][0] for key in keys if chosen.get(key) or key in form.claims}
+        fit = (not named.isdisjoint(form.keys), len(named))
+        if named and fit > most:
+            best, most = position, fit
+            if fit >= (True, 2):
+                break
+    return best
+
+
+class _Memo(dict[str, Any]):
+    """Most cells of a column repeat, so each spelling is read once."""
+
+    def __init__(self, parse: Parser) -> None:
+        self.parse = parse
+
+    def __missing__(self, cell: str) -> Any:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        text = clean(cell)
+        value = self[cell] = self.parse(text) if text else None
+        return value
+
+
+class Table:
+    def __init__(self, reading: Reading, form: Form, position: int | None = None, quiet: Collection[int] = ()) -> None:
+        """`quiet` are the columns that the layout reads for itself."""
+        self.reading, self.form, self.quiet = reading, form, quiet
+        head = reading.sheet.head
+        if position is None:
+            position = find_header(reading, form)
+        if position is None:
+            position = next((at for at, (_, cells) in enumerate(head) if sum(map(bool, cells)) > 1), 0)
+        reading.titles, self.below = head[:position], head[position + 1 :]
+        self.header_row, self.headings = head[position]
+        self.numbers = Numbers(self._numeric_cells, reading.source.answers.decimal)
+        # Rows with no key cell, such as a title between two games, since the last row of data.
+        self.between: list[str] = []
+        self.header_repeated = False
+        self.cells: list[str] = []
+        self.chosen = {heading_key(heading): column for heading, column in reading.source.answers.columns.items()}
+        self._name_columns(complain=False)
+        self.chosen = reading.remembered.get(None, {}) | reading.remembered.get(self._likely_venue(), {}) | self.chosen
+        self.sound = self._name_columns(complain=True)
+
+    def label(self, index: int) -> str:
+        return clean(self.headings[index]) or letters(index)
+
+    def sample(self, index: int) -> list[str]:
+        return [text for _, cells in self.below if index < len(cells) and (text := clean(cells[index]))]
+
+    def choose(self, columns: Mapping[str, str]) -> None:
+        self.chosen |= {heading_key(heading): column for heading, column in columns.items()}
+        self._name_columns(complain=False)
+
+    def require(self, *choices: str) -> bool:
+        """Whether one of these columns is there. If not, that is noted as a problem."""
+        if self.index.keys().isdisjoint(choices):
+            found = ", ".join(filter(None, map(clean, self.headings[:20])))[:200]
+            message = f"there is no {choices[0]} column; the headings are: {found}"
+            self.reading.problem(message, self.header_row, ask="columns")
+            self.sound = False
+        return self.sound
+
+    def _likely_venue(self) -> int | None:
+        venues = self.reading.venues
+        listed = self.sample(self.index["venue"]) if "venue" in self.index else []
+        return venues.known(listed[0] if listed else self.reading.named_venue or venues.only_name())
+
+    def _name_columns(self, complain: bool) -> bool:
+        claims: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        for index in range(len(self.headings)):
+            key = heading_key(self.label(index))
+            column, weakness = (self.chosen[key], -1) if key in self.chosen else self.form.claims.get(key, ("", 0))
+            if column in self.form.columns and index not in self.quiet:
+                claims[column].append((weakness, index))
+        self._reconsider(claims)
+        self.index = {column: min(rivals)[1] for column, rivals in claims.items()}
+        taken = {index: column for column, index in self.index.items()}
+        self.reading.columns = [
+            (self.label(index), taken.get(index, ""), ", ".join(self.sample(index)[:3])[:60])
+            for index in range(len(self.headings))
+            if index not in self.quiet and (clean(self.headings[index]) or self.sample(index))
+        ]
+        sound = True
+        for column, rivals in claims.items():
+            level = [index for weakness, index in rivals if weakness == min(rivals)[0]]
+            if complain and len({tuple(self.sample(index)) for index in level}) > 1:
+                both = " and ".join(f"{quoted(self.label(index))} (column {letters(index)})" for index in level)
+                self.reading.problem(f"{both} could each be the {column} column", self.header_row, ask="columns")
+                sound = False
+        return sound
+
+    def _reconsider(self, claims: dict[str, list[tuple[int, int]]]) -> None:
+        """Some headings mean one thing or another, according to what is beside and below them."""
+
+        def guessed(column: str) -> list[str]:
+            return self.sample(min(claims[column])[1]) if column in claims and min(claims[column])[0] >= 0 else []
+
+        if claims.keys().isdisjoint(self.form.keys) and any(text[0].isalpha() for text in guessed("players")[:1]):
+            claims["player"] = claims.pop("players")
+        if "player" in claims and "last_name" in claims and "first_name" not in claims:
+            if heading_key(self.label(min(claims["player"])[1])) == "name":
+                claims["first_name"] = claims.pop("player")
+        elif {"player", "first_name", "last_name"} <= claims.keys() and min(claims["player"])[0] >= 2:
+            del claims["player"]
+        if "player" in claims:
+            claims.pop("first_name", None)
+            claims.pop("last_name", None)
+        if (days := guessed("date")) and min(claims["date"])[0] >= 2 and not any(map(as_date, days)):
+            del claims["date"]
+
+    def _numeric_cells(self) -> Iterator[tuple[int, str]]:
+        wanted = [*(index for column, index in self.index.items() if column in _NUMERIC), *self.quiet]
+        for number, cells in self.reading.sheet.rows():
+            if number > self.header_row:
+                yield from ((index, cells[index]) for index in wanted if index < len(cells))
+
+    def date(self, text: str) -> Any:
+        return self.reading.dates.read(text, self.reading.year)
+
+    def records(self, parsers: Mapping[str, Parser]) -> Iterator[tuple[int, Values]]:
+        """Each row of data. First and last names come back joined, as `player`."""
+        names = dict.fromkeys(("player", "first_name", "last_name"), read_name)
+        memos = {column: _Memo(parse) for column, parse in {**names, "number": read_league_number, **parsers}.items()}
+        plain = _Memo(self._is_plain_key)
+        readers, keys, width = self._readers(memos)
+        found = False
+        for number, cells in self.reading.sheet.rows():
+            if number <= self.header_row:
+                continue
+            if len(cells) < width:
+                cells = cells + [""] * (width - len(cells))
+            if not (plain[cells[keys[0]]] and cells.count("") < len(cells) - 1) and not self._is_data((number, cells)):
+                readers, keys, width = self._readers(memos)
+                continue
+            values: Values = {}
+            errors = []
+            for column, index, memo in readers:
+                try:
+                    if (value := memo[cells[index]]) is not None:
+                        values[column] = value
+                except BadValue as error:
+                    values[column] = BAD
+                    errors.append((column, error))
+            if "first_name" in values or "last_name" in values:
+                self._join_names(values, errors)
+            if errors or len(cells) > width:
+                self._complain((number, cells), values, errors)
+            found, self.cells = True, cells
+            yield number, values
+            if self.between or self.header_repeated:
+                self.between, self.header_repeated = [], False
+        if unused := [quoted(heading) for heading, column, sample in self.reading.columns if sample and not column]:
+            self.reading.warn(f"these columns were not used: {', '.join(unused)}")
+        if not found:
+            (self.reading.warn if self.reading.among_others else self.reading.problem)("there are no rows of data")
+
+    def _readers(self, memos: dict[str, _Memo]) -> tuple[list[tuple[str, int, _Memo]], list[int], int]:
+        readers = [(column, index, memos[column]) for column, index in self.index.items() if column in memos]
+        return readers, [self.index[key] for key in self.form.keys if key in self.index], len(self.headings)
+
+    def _is_plain_key(self, text: str) -> bool:
+        key = heading_key(text)
+        return not (key in self.form.claims or key in self.chosen or TOTALS.match(text) or _RULE.match(text)) and not (
+            looks_like_note(text) or text in map(clean, self.headings)
+        )
+
+    def _join_names(self, values: Values, errors: list[tuple[str, BadValue]]) -> None:
+        parts = [values.pop(column) for column in ("first_name", "last_name") if column in values]
+        try:
+            values["player"] = read_name(" ".join(parts)) if all(parts) else BAD
+        except BadValue as error:
+            values["player"] = BAD
+            errors.append(("last_name", error))
+
+    def _complain(self, row: Row, values: Values, errors: list[tuple[str, BadValue]]) -> None:
+        number, cells = row
+        player = values.get("player") or ""
+        if extra := next(filter(None, map(clean, cells[len(self.headings) :])), ""):
+            separator = quoted(self.reading.sheet.separator)
+            message = f"{quoted(extra)} is beyond the last heading; a value that holds {separator} needs quotes"
+            self.reading.problem(message, number, player=player)
+        for column, error in errors:
+            self.reading.problem(str(error), number, column, player, error.ask)
+
+    def _is_data(self, row: Row) -> bool:
+        """Look closely at a row that is not plainly data."""
+        number, cells = row
+        texts = [clean(cell) for cell in cells]
+        filled = [text for text in texts if not _RULE.match(text)]
+        if not filled or self._is_header(row, texts):
+            return False
+        keys = [text for key in self.form.keys if key in self.index and (text := texts[self.index[key]])]
+        placed = "place" in self.index and texts[self.index["place"]][:1].isdigit()
+        if keys and len(filled) > 1 and not TOTALS.match(keys[0]):
+            return True
+        if any(map(TOTALS.match, filled)):
+            # Someone called Sum has a place. A totals row may add the places up too, but it is called Total.
+            return bool(keys) and placed and keys[0].casefold() in ("sum", "avg")
+        if len(filled) > 1 and not looks_like_note(filled[0]):
+            used = [texts[index] for index in (*self.index.values(), *self.quiet)]
+            return any(text not in ("", "0") for text in used)
+        text = " ".join(filled)
+        is_title = bool(self.reading.title_dates(text) or GAME_TITLE.match(text))
+        if keys and not looks_like_note(text) and not is_title:
+            return True
+        if any(
+            texts[index] == text for column, index in self.index.items() if column in ("date", "venue", "game")
+        ) and (as_date(text) or self.reading.venues.known(text) or text.isdigit()):
+            return True
+        self.between.append(text)
+        if not is_title and not placed:
+            self.reading.warn(f"{quoted(text)} was taken for a note and left out", number)
+        return False
+
+    def _is_header(self, row: Row, texts: list[str]) -> bool:
+        keys = [heading_key(text) for text in texts if text]
+        if keys == [heading_key(heading) for heading in self.headings if clean(heading)] and all(
+            bool(text) == bool(clean(heading)) for text, heading in zip(texts, self.headings, strict=False)
+        ):
+            self.header_repeated = True
+            return True
+        columns = {self.chosen.get(key) or self.form.claims.get(key, ("",))[0] for key in keys} - {""}
+        if self.quiet or len(columns) < 2 or columns.isdisjoint(self.form.keys) or any(map(str.isdigit, keys)):
+            return False
+        # A later table may have its columns in another order.
+        before = self.headings
+        self.headings, self.header_repeated = row[1], True
+        if not self._name_columns(complain=True) or self.index.keys().isdisjoint(self.form.keys):
+            self.headings = before
+            self._name_columns(complain=False)
+        return True
+
+
+class Carried:
+    """The date and venue of each row, where a blank cell repeats the one above."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.reading = table, table.reading
+        self.date: Any = None
+        self.venue: Any = None
+        self.venue_ids: dict[str, int | None] = {}
+
+    def day(self, values: Values) -> Any:
+        """False if it could not be read."""
+        if self.table.between:
+            self._read_titles()
+        self.date = values.get("date", self.date)
+        if self.date is None:
+            self.date = self.reading.default_date or BAD
+        return self.date
+
+    def place(self, values: Values, row: int) -> Any:
+        """The venue's id. False if it could not be read."""
+        if "venue" in values:
+            self.venue = self.look_up(values["venue"], row)
+        elif self.venue is None:
+            self.venue = self.reading.default_venue or BAD
+        return self.venue
+
+    def look_up(self, name: str, row: int) -> Any:
+        if name and name not in self.venue_ids:
+            self.venue_ids[name] = self.reading.venue_id(name, row)
+        return self.venue_ids.get(name) or BAD
+
+    def _read_titles(self) -> None:
+        """A title between two tables dates the second."""
+        for text in self.table.between:
+            found = self.reading.title_dates(text)
+            if len(found) == 1:
+                try:
+                    self.date = self.reading.dates.settle(found[0], self.reading.year)
+                except BadValue as error:
+                    self.reading.problem(str(error), ask=error.ask)
+                    self.date = BAD
+                if not self.table.header_repeated and not as_date(text):
+                    self.reading.warn(f"the rows after {quoted(text)} take their date from it, unless they give one")
