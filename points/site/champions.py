@@ -1,0 +1,62 @@
+"""The hall of champions: who won each final, and who topped each finished period."""
+
+import datetime
+from collections.abc import Iterable
+from itertools import takewhile
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+
+from points.finals.history import PastFinal, past_finals
+from points.site import periods
+from points.site.choice import Choice
+from points.site.page import Visit, public
+from points.site.paging import pager
+from points.site.periods import Period
+
+# Each is a board of its own to read, so a page takes only a few.
+_PERIODS_PER_PAGE = 6
+_MOST_TIED = 5
+
+
+def champions_of(visit: Visit, finals: Iterable[PastFinal]) -> list[dict[str, Any]]:
+    return [
+        {
+            "final": final,
+            "names": [visit.privacy.name(player.name) for player in final.champions],
+            "address": f"{visit.url('final', final.key)}?month={final.period.start:%Y-%m}",
+        }
+        for final in finals
+    ]
+
+
+@public()
+def champions(visit: Visit) -> HttpResponse:
+    page = Paginator(_finished_periods(visit), _PERIODS_PER_PAGE).get_page(visit.whole("page"))
+    context = {
+        "section": "results",
+        "finals": champions_of(visit, past_finals(visit.league)),
+        "toppers": [_topper(Choice(visit, period, pinned=True)) for period in page],
+        "pager": pager(page, {}),
+    }
+    return visit.render("champions", context)
+
+
+def _finished_periods(visit: Visit) -> list[Period]:
+    """Seasons; or else the first final's periods; or else months."""
+    first, last = visit.catalogue.first_day, visit.catalogue.last_day
+    if first is None or last is None:
+        return []
+    seasons = [periods.season(row) for row in visit.catalogue.seasons if row.end >= first and row.start <= last]
+    every = seasons or periods.back_from(visit, last, visit.final)
+    return [period for period in every if (period.span.end or datetime.date.max) < visit.today]
+
+
+def _topper(choice: Choice) -> dict[str, Any]:
+    first = list(takewhile(lambda row: row.rank == 1, choice.ranking[:_MOST_TIED]))
+    return {
+        "choice": choice,
+        "names": [choice.visit.privacy.name(row.name) for row in first],
+        "figure": choice.figure(first[0]) if first else "",
+    }

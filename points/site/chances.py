@@ -1,0 +1,34 @@
+"""The answer to "Am I in?"."""
+
+from typing import Any
+
+from points.finals.lists import current_lists
+from points.site.page import Visit
+from points.site.seats import PublicList
+
+
+def chances(visit: Visit, player: int) -> list[dict[str, Any]]:
+    """For each final's running period and, before it, any seat in a final that is yet to be played."""
+    found = []
+    for listing in current_lists(visit.league, visit.today):
+        running = PublicList(visit, listing)
+        if (earlier := running.awaited()) and earlier.listing.seat_of(player):
+            found.append(_chance(earlier, player))
+        found.append(_chance(running, player))
+    return found
+
+
+def _chance(public: PublicList, player: int) -> dict[str, Any]:
+    own = public.listing.chances(player)
+    routes = [] if own.seat or not own.eligible else own.routes
+    return {
+        "public": public,
+        "listing": public.listing,
+        "seat": own.seat and public.shown([own.seat])[0],
+        "alternate": own.alternate,
+        "eligible": own.eligible,
+        "routes": [(one, "" if one.route.name in public.hidden_routes else one.text) for one in routes],
+        "wins": own.wins,
+        "stack": own.stack if public.shows_stacks and own.eligible else None,
+        "working": own.working,
+    }

@@ -1,0 +1,37 @@
+"""A score's lines as a page shows them."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import NamedTuple
+
+from points.engine.facts import Line
+from points.engine.numbers import decimal
+from points.ledger import rounding
+from points.site import words
+from points.site.page import Visit
+
+_WHOLE = ("wins", "cards", "chips", "final_chips")
+
+
+class ShownLine(NamedTuple):
+    reason: str
+    points: Decimal
+    # Whatever else it earned or paid, such as "1 win".
+    besides: str
+
+
+def shown_lines(visit: Visit, lines: Iterable[Line]) -> list[ShownLine]:
+    """Their points, each at two decimals, add up to their total at two decimals."""
+    lines = visit.privacy.lines(lines)
+    if difference := rounding(line.points for line in lines):
+        lines.append(Line("Rounding", difference))
+    return [ShownLine(line.reason, decimal(line.points), besides(visit, [line])) for line in lines]
+
+
+def besides(visit: Visit, lines: Iterable[Line], measures: Iterable[str] = _WHOLE) -> str:
+    lines = visit.privacy.lines(lines)
+    sums = ((measure, sum(getattr(line, measure) for line in lines)) for measure in measures)
+    parts = [words.amount(total, measure) for measure, total in sums if total]
+    if money := sum(line.money for line in lines):
+        parts.append("+" * (money > 0) + words.money(decimal(money), visit.league.currency))
+    return ", ".join(parts)

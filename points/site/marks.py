@@ -1,0 +1,33 @@
+"""The small marks beside a player's name."""
+
+import zlib
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+_HUES = 8
+
+
+def avatar(name: str) -> SafeString:
+    """Initials on a colour. Give it the public name, as both come from it."""
+    words = name.split()
+    initials = "".join(word[0] for word in words[:1] + words[1:][-1:]).upper()
+    hue = zlib.crc32(name.encode()) % _HUES
+    return format_html('<span class="avatar hue-{}" aria-hidden="true" data-initials="{}"></span>', hue, initials)
+
+
+def rank_badge(rank: int | None) -> SafeString:
+    """The first three places wear a chip."""
+    if rank is None:
+        return mark_safe('<span class="rank">–</span>')
+    return mark_safe(f'<span class="rank{f" chip chip-{rank:d}" if rank <= 3 else ""}">{rank:d}</span>')
+
+
+def movement(places: int | str | None) -> SafeString:
+    """Places gained since the week before, or "new"."""
+    if isinstance(places, str):
+        return mark_safe('<span class="move new">new</span>')
+    if not places:
+        return mark_safe("")
+    way = "up" if places > 0 else "down"
+    return mark_safe(f'<span class="move {way}"><span class="sr">{way} </span>{abs(places):d}</span>')

@@ -1,0 +1,116 @@
+"""A player's page: where they stand, and why."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from league.models import Player
+from points.engine.boards import Totals
+from points.engine.numbers import decimal, ordinal
+from points.ledger import LedgerEntry, ledger, rounding
+from points.site import words
+from points.site.chances import chances
+from points.site.choice import Choice, chosen
+from points.site.lines import besides, shown_lines
+from points.site.menus import menus
+from points.site.page import Visit, public, query_string
+from points.site.progress import rank_chart, total_chart
+from points.site.results import label_name
+from tournaments.models import Game, Knockout
+
+_TILES = ("points", "games", "wins", "average", "knockouts", "bounties", "cards", "final_chips")
+_MONEY_TILES = ("spent", "prizes", "profit", "bounty_money")
+_MOST_RIVALS = 5
+
+
+def find_player(visit: Visit, pk: int) -> Player:
+    """For a duplicate that was merged away, the player who was kept."""
+    player = get_object_or_404(Player, league=visit.league, pk=pk)
+    while player.merged_into:
+        player = player.merged_into
+    return player
+
+
+@public()
+def player(visit: Visit, pk: int) -> HttpResponse:
+    player = find_player(visit, pk)
+    if player.pk != pk:
+        # Not for good, as a merge can be undone.
+        return redirect(visit.url("player", player.pk) + query_string(visit.query))
+    name, choice = visit.privacy.name(player.name), chosen(visit)
+    if not choice.pinned and pk not in choice.ranking.contenders:
+        latest = choice.or_latest(f"{name} has", player_id=pk)
+        choice = replace(latest, pinned=True) if latest is not choice else choice
+    contender, standing = choice.ranking.contenders.get(pk), choice.ranking.of(pk)
+    totals = contender.totals if contender else Totals()
+    entries = ledger(visit.league, player, choice.view, visit.privacy.name)
+    measure = choice.board.rank_by
+    figure = words.amount(totals.value(measure), measure, visit.league.currency)
+    context = {
+        "section": "rankings",
+        "player": player,
+        "name": name,
+        "choice": choice,
+        "standing": standing,
+        "movement": standing and choice.movement(standing),
+        "games_short": choice.board.min_games - totals.games if contender and not standing else 0,
+        "tiles": _tiles(choice, totals),
+        "charts": [chart for chart in (total_chart(choice, entries), rank_chart(choice, pk)) if chart],
+        "entries": [_entry(visit, entry, player.name) for entry in reversed(entries)],
+        "scores_points": any(entry.points for entry in entries),
+        "rounding": decimal(rounding(entry.points for entry in entries if not entry.dropped)),
+        "total": decimal(totals.points),
+        "total_besides": besides(visit, (line for entry in entries for line in entry.lines), ("wins", "cards")),
+        "dropped": sum(entry.dropped for entry in entries),
+        "chances": [] if player.guest else chances(visit, pk),
+        "knockouts": _knockouts(choice, pk),
+        "ever": query_string(choice.parameters, period="all"),
+        "summary": f"{ordinal(standing.rank)} with {figure}. {choice.title}" if standing else "",
+        **menus(choice),
+    }
+    return visit.render("player", context)
+
+
+def _tiles(choice: Choice, totals: Totals) -> list[tuple[str, str]]:
+    wanted = [m for m in (*_TILES, *_MONEY_TILES) if getattr(totals, m) or (m in _TILES[:3] and m in choice.in_use)]
+    measures = choice.visit.privacy.measures(dict.fromkeys([choice.board.rank_by, *wanted]))
+    return [(words.LABELS[m], words.figure(totals.value(m), m, choice.visit.league.currency)) for m in measures]
+
+
+def _entry(visit: Visit, entry: LedgerEntry, full_name: str) -> dict[str, Any]:
+    # The note of an adjustment is typed by hand, and may name the player in full.
+    shown = visit.privacy.name(full_name)
+    lines = [line._replace(reason=line.reason.replace(full_name, shown)) for line in entry.lines]
+    return {
+        **vars(entry),
+        "game": label_name(entry.game),
+        "lines": shown_lines(visit, lines),
+        "points": decimal(entry.points),
+        "earned": besides(visit, lines, ("wins", "cards")),
+    }
+
+
+def scoring_knockouts() -> QuerySet[Knockout]:
+    return Knockout.objects.filter(game__status=Game.Status.FINISHED, game__final="")
+
+
+def _knockouts(choice: Choice, pk: int) -> list[tuple[str, int, list[tuple[int, str, int]]]]:
+    """For those given and those taken: a heading, how many, and the players most often on the other side."""
+    rows = choice.period.span.limit(scoring_knockouts().filter(Q(by=pk) | Q(loser=pk)), "game__event__date")
+    if choice.place.venues is not None:
+        rows = rows.filter(game__event__venue_id__in=choice.place.venues)
+    if choice.board.kinds is not None:
+        rows = rows.filter(game__kind__in=choice.board.kinds)
+    sides: dict[bool, Counter[tuple[int, str]]] = {True: Counter(), False: Counter()}
+    for by, by_name, loser, loser_name in rows.order_by("pk").values_list("by", "by__name", "loser", "loser__name"):
+        sides[by == pk][(loser, loser_name) if by == pk else (by, by_name)] += 1
+    shown = choice.visit.privacy.name
+    return [
+        (heading, side.total(), [(other, shown(name), n) for (other, name), n in side.most_common(_MOST_RIVALS)])
+        for heading, side in (("Knockouts given", sides[True]), ("Knockouts taken", sides[False]))
+        if any(sides.values())
+    ]

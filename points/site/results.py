@@ -1,0 +1,83 @@
+"""Lists of finished games with their winners."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpResponse
+
+from points.engine.facts import Played
+from points.engine.parse import title
+from points.engine.wins import win_lines
+from points.site.choice import chosen
+from points.site.page import Visit, public
+from points.site.paging import pager
+from tournaments.models import Finish, Game
+
+_PER_PAGE = 30
+
+
+@dataclass(frozen=True)
+class Result:
+    game: Game
+    name: str
+    # Id and public name.
+    winners: list[tuple[int, str]]
+
+
+def finished_games(visit: Visit) -> QuerySet[Game]:
+    games = Game.objects.finished().filter(event__league=visit.league).select_related("event__venue")
+    return games.order_by("-event__date", "-pk")
+
+
+def game_name(visit: Visit, game: Game) -> str:
+    """The final that it was, or its label and any unusual kind."""
+    rules = visit.book.on(game.event.date)
+    if game.final:
+        return rules.finals[game.final].name if game.final in rules.finals else title(game.final)
+    usual = game.kind not in rules.kinds or game.kind == next(iter(rules.kinds))
+    return label_name(game.label) if usual else f"{label_name(game.label)}, {rules.kinds[game.kind].name.lower()}"
+
+
+def label_name(label: str) -> str:
+    return f"Game {label}" if label.isdecimal() else label
+
+
+def with_winners(visit: Visit, games: Iterable[Game]) -> list[Result]:
+    games = list(games)
+    placed = defaultdict(list)
+    finishes = Finish.objects.filter(game__in=games, place__isnull=False).order_by("place", "pk")
+    for game_id, *finish in finishes.values_list("game_id", "place", "player_id", "player__name"):
+        placed[game_id].append(finish)
+    results = []
+    for game in games:
+        winning = _winning_places(visit, game, Counter(place for place, _, _ in placed[game.pk]))
+        winners = [(pk, visit.privacy.name(name)) for place, pk, name in placed[game.pk] if place in winning]
+        results.append(Result(game, game_name(visit, game), winners))
+    return results
+
+
+def _winning_places(visit: Visit, game: Game, holders: Counter[int]) -> set[int]:
+    kind = visit.book.on(game.event.date).kinds.get(game.kind)
+    if kind is None or game.final:
+        return {1}
+    played = Played(game.pk, game.event.date, game.event.venue_id, game.kind, game.players, (), game.tables, game.remaining)
+    return {1, *(place for place, lines in win_lines(kind, played, holders, 1).items() if lines[0].wins)}
+
+
+@public()
+def results(visit: Visit) -> HttpResponse:
+    choice, games = chosen(visit), finished_games(visit)
+    if choice.place.venues is not None:
+        games = games.filter(event__venue_id__in=choice.place.venues)
+    page = Paginator(games, _PER_PAGE).get_page(visit.whole("page"))
+    context = {
+        "section": "results",
+        "place": choice.place,
+        "results": with_winners(visit, page),
+        "count": page.paginator.count,
+        "pager": pager(page, {"venue": choice.place.key}),
+    }
+    return visit.render("results", context)

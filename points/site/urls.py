@@ -1,0 +1,71 @@
+from django.urls import path, register_converter
+from django.urls.converters import IntConverter, SlugConverter
+
+from league.models.leagues import RESERVED_SLUGS
+from points.site import (
+    accounts,
+    brand,
+    card,
+    champions,
+    embed,
+    feeds,
+    finals,
+    front,
+    game,
+    home,
+    player,
+    preview,
+    rankings,
+    results,
+    scoring,
+    search,
+    tv,
+    venues,
+    versus,
+)
+
+
+class LeagueConverter(SlugConverter):
+    def to_python(self, value: str) -> str:
+        if value in RESERVED_SLUGS:
+            raise ValueError
+        return value
+
+
+class IdConverter(IntConverter):
+    # No more than a database's integers hold.
+    regex = "[0-9]{1,18}"
+
+
+register_converter(LeagueConverter, "league")
+register_converter(IdConverter, "id")
+
+app_name = "site"
+urlpatterns = [
+    path("", front.front, name="front"),
+    path("accounts/login/", accounts.Login.as_view(), name="login"),
+    path("accounts/logout/", accounts.Logout.as_view(), name="logout"),
+    path("<league:slug>/", home.home, name="home"),
+    path("<league:slug>/rankings/", rankings.rankings, name="rankings"),
+    path("<league:slug>/rankings.<slug:format>", rankings.rankings_file, name="rankings-file"),
+    path("<league:slug>/players/", search.search, name="search"),
+    path("<league:slug>/players/<id:pk>/", player.player, name="player"),
+    path("<league:slug>/players/<id:pk>/card/", card.card, name="card"),
+    path("<league:slug>/players/<id:pk>/versus/", versus.rivals, name="rivals"),
+    path("<league:slug>/players/<id:pk>/versus/<id:other>/", versus.versus, name="versus"),
+    path("<league:slug>/games/", results.results, name="results"),
+    path("<league:slug>/games/<id:pk>/", game.game, name="game"),
+    path("<league:slug>/finals/<path:key>/", finals.final, name="final"),
+    path("<league:slug>/champions/", champions.champions, name="champions"),
+    path("<league:slug>/venues/", venues.venues, name="venues"),
+    path("<league:slug>/venues/<id:pk>/", venues.venue, name="venue"),
+    path("<league:slug>/venues/<id:pk>/calendar.ics", feeds.calendar, name="venue-calendar"),
+    path("<league:slug>/calendar.ics", feeds.calendar, name="calendar"),
+    path("<league:slug>/scoring/", scoring.scoring, name="scoring"),
+    path("<league:slug>/tv/", tv.tv, name="tv"),
+    path("<league:slug>/embed/", embed.embed, name="embed"),
+    path("<league:slug>/preview.png", preview.preview, name="preview"),
+    path("<league:slug>/theme.css", brand.theme, name="theme"),
+    path("<league:slug>/icon.svg", brand.icon, name="icon"),
+    path("<league:slug>/logo", brand.logo, name="logo"),
+]

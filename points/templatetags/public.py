@@ -1,0 +1,24 @@
+"""Filters and tags for the public pages."""
+
+from django import template
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from points.engine.numbers import ordinal
+from points.site import words
+from points.site.marks import avatar, movement, rank_badge
+
+register = template.Library()
+register.filter("ordinal", ordinal)
+register.filter("number", words.number)
+register.filter("money", words.money)
+register.filter("amount", words.amount)
+register.filter("avatar", avatar)
+register.filter("movement", movement)
+register.filter("rank_badge", rank_badge)
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("points/icons.svg"), name)
