@@ -6,4 +6,7 @@ admin.autodiscover()
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("accounts/", include("league.accounts.urls")),
+    # Last, as a league's address is any other first word.
+    path("", include("points.site.urls")),
 ]
+handler404 = "points.site.errors.not_found"

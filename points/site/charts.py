@@ -34,8 +34,8 @@ def line_chart(title: str, series: Series, label: Callable[[Decimal], str], *, r
     if len(series) < 2:
         return None
     first, last = series[0][0], series[-1][0]
-    values = [value for _, value in series]
-    ticks = _ticks(min(0, *values), max(0, *values))
+    values = [Decimal(0), *(value for _, value in series)]
+    ticks = _ticks(min(values), max(values))
     if ranks:
         ticks = sorted({max(tick, 1) for tick in ticks} | {max(ticks[-1], 2)}, reverse=True)
 
@@ -43,7 +43,11 @@ def line_chart(title: str, series: Series, label: Callable[[Decimal], str], *, r
         return f"{_BOTTOM - (_BOTTOM - _TOP) * float(value - ticks[0]) / (ticks[-1] - ticks[0]):.1f}"
 
     dots = [
-        (f"{_LEFT + (_RIGHT - _LEFT) * (day - first).days / (last - first).days:.1f}", y(value), _said(day, label(value)))
+        (
+            f"{_LEFT + (_RIGHT - _LEFT) * (day - first).days / (last - first).days:.1f}",
+            y(value),
+            _said(day, label(value)),
+        )
         for day, value in series
     ]
     line = " ".join(f"{x},{height}" for x, height, _ in dots)
@@ -64,7 +68,7 @@ def _said(day: datetime.date, value: str) -> str:
     return f"{value} on {day.day} {day:%B}"
 
 
-def _ticks(low: Decimal | int, high: Decimal | int) -> list[int]:
+def _ticks(low: Decimal, high: Decimal) -> list[int]:
     """At most five or so round, whole values that take in the range."""
     rough = max(float(high - low) / 4, 1)
     power = 10 ** math.floor(math.log10(rough))

@@ -83,7 +83,8 @@ class Choice:
     @cached_property
     def in_use(self) -> set[str]:
         """The public measures in which someone has a figure."""
-        sample = [one.totals for one in (*self.ranking[:_SAMPLE], *islice(self.ranking.contenders.values(), _SAMPLE))]
+        sample = [row.totals for row in self.ranking[:_SAMPLE]]
+        sample += [one.totals for one in islice(self.ranking.contenders.values(), _SAMPLE)]
         used = (measure for measure, column in zip(MEASURES, zip(*sample, strict=True), strict=False) if any(column))
         return set(self.visit.privacy.measures(used))
 

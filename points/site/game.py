@@ -67,6 +67,7 @@ def _rows(visit: Visit, game: Game) -> list[dict[str, Any]]:
                 "place": None if finish.disqualified else finish.place,
                 "notes": " · ".join(note for note, applies in notes.items() if applies),
                 "points": decimal(sum(line.points for line in lines)),
+                "scored": bool(lines),
                 "earned": earned,
                 "lines": shown_lines(visit, lines),
             }

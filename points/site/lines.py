@@ -1,5 +1,6 @@
 """A score's lines as a page shows them."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from points.ledger import rounding
 from points.site import words
 from points.site.page import Visit
 
+_PLACE = re.compile(r"\d+\w\w of \d+")
 _WHOLE = ("wins", "cards", "chips", "final_chips")
 
 
@@ -22,7 +24,8 @@ class ShownLine(NamedTuple):
 
 def shown_lines(visit: Visit, lines: Iterable[Line]) -> list[ShownLine]:
     """Their points, each at two decimals, add up to their total at two decimals."""
-    lines = visit.privacy.lines(lines)
+    # A place that earned nothing is already in the heading above its lines.
+    lines = [line for line in visit.privacy.lines(lines) if any(line[1:]) or not _PLACE.fullmatch(line.reason)]
     if difference := rounding(line.points for line in lines):
         lines.append(Line("Rounding", difference))
     return [ShownLine(line.reason, decimal(line.points), besides(visit, [line])) for line in lines]

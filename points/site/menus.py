@@ -20,7 +20,10 @@ def menus(choice: Choice) -> dict[str, SafeString | None]:
         ("Venues", [(str(pk), name) for pk, name, _ in catalogue.venues]),
     ]
     several = len(catalogue.venues) > 1 or choice.place.key
-    return {"periods": _options(when, choice.period.key), "places": _options(where, choice.place.key) if several else None}
+    return {
+        "periods": _options(when, choice.period.key),
+        "places": _options(where, choice.place.key) if several else None,
+    }
 
 
 def _options(groups: Iterable[Group], chosen: str) -> SafeString:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.http import Http404, HttpResponse
 
-from league.downloads import FORMATS, download
+from league.downloads import FORMATS, Rows, download
 from points.engine.boards import Standing, is_listed
 from points.site.choice import Choice, chosen
 from points.site.menus import menus
@@ -47,7 +47,12 @@ def _rows(choice: Choice, found: list[tuple[int, str, str]] | None) -> Sequence[
     measure, shown = ranking.board.rank_by, choice.visit.privacy.name
     return sorted(
         rows,
-        key=lambda row: (not is_listed(ranking.board, row.totals), row.rank, -row.totals.compared(measure), shown(row.name)),
+        key=lambda row: (
+            not is_listed(ranking.board, row.totals),
+            row.rank,
+            -row.totals.compared(measure),
+            shown(row.name),
+        ),
     )
 
 
@@ -67,5 +72,7 @@ def rankings_file(visit: Visit, format: str) -> HttpResponse:
         # A file has nowhere to say that it holds something other than what was asked for.
         return visit.render("error", {"code": 404, "heading": "No such table", "lines": choice.notices}, status=404)
     measures = privacy.measures()
-    rows = ((row.rank, privacy.name(row.name), row.number, *map(row.totals.value, measures)) for row in choice.ranking)
+    rows: Rows = (
+        [row.rank, privacy.name(row.name), row.number, *map(row.totals.value, measures)] for row in choice.ranking
+    )
     return download(f"{visit.league.slug} {choice.title}", ("rank", "player", "number", *measures), rows, format)

@@ -49,8 +49,8 @@ def with_winners(visit: Visit, games: Iterable[Game]) -> list[Result]:
     games = list(games)
     placed = defaultdict(list)
     finishes = Finish.objects.filter(game__in=games, place__isnull=False).order_by("place", "pk")
-    for game_id, *finish in finishes.values_list("game_id", "place", "player_id", "player__name"):
-        placed[game_id].append(finish)
+    for game_id, place, pk, name in finishes.values_list("game_id", "place", "player_id", "player__name"):
+        placed[game_id].append((place or 0, pk, name))
     results = []
     for game in games:
         winning = _winning_places(visit, game, Counter(place for place, _, _ in placed[game.pk]))
@@ -63,7 +63,9 @@ def _winning_places(visit: Visit, game: Game, holders: Counter[int]) -> set[int]
     kind = visit.book.on(game.event.date).kinds.get(game.kind)
     if kind is None or game.final:
         return {1}
-    played = Played(game.pk, game.event.date, game.event.venue_id, game.kind, game.players, (), game.tables, game.remaining)
+    played = Played(
+        game.pk, game.event.date, game.event.venue_id, game.kind, game.players, (), game.tables, game.remaining
+    )
     return {1, *(place for place, lines in win_lines(kind, played, holders, 1).items() if lines[0].wins)}
 
 

@@ -71,7 +71,9 @@ def kind_in_words(kind: Kind, visit: Visit) -> Iterator[str]:
         yield f"A game needs at least {kind.min_players} players."
     if visit.privacy.shows_money:
         prices = {"The buy-in": kind.buy_in, "A rebuy": kind.rebuy, "An add-on": kind.addon}
-        yield from (f"{what} is {words.money(price, visit.league.currency)}." for what, price in prices.items() if price)
+        yield from (
+            f"{what} is {words.money(price, visit.league.currency)}." for what, price in prices.items() if price
+        )
     if _earns(kind.played):
         yield f"Everyone who plays gets {_points(kind.played, visit)}."
     for tier, field in zip(kind.tiers, _fields(kind), strict=True):
@@ -108,7 +110,9 @@ def _legend(kind: Kind, visit: Visit) -> Iterator[str]:
     formulas = (kind.played, kind.knockout, *(tier.formula for tier in kind.tiers))
     shown = [formula for formula in formulas if formula.text != "table" and visit.privacy.shows_formula(formula)]
     names = {name for formula in shown for name in formula.names}
-    meanings = [f"“{name}” is {formula_text(one)}" for name, one in kind.let.items() if visit.privacy.shows_formula(one)]
+    meanings = [
+        f"“{name}” is {formula_text(one)}" for name, one in kind.let.items() if visit.privacy.shows_formula(one)
+    ]
     meanings += [f"“{name}” is {meaning}" for name, meaning in _VARIABLES.items() if name in names]
     if "table" in names:
         meanings.append("“table” is the place's figure in the table below")
@@ -150,7 +154,9 @@ def kind_grids(kind: Kind) -> Iterator[Grid]:
         rows = []
         for band in bands:
             more_tables = next((b.tables for b in bands if b.tables > band.tables), None)
-            larger = next((b.from_players for b in bands if b.tables == band.tables and b.from_players > band.from_players), None)
+            larger = next(
+                (b.from_players for b in bands if b.tables == band.tables and b.from_players > band.from_players), None
+            )
             rows.append([_between(band.tables, more_tables), _between(band.from_players, larger), str(band.wins)])
         yield Grid("How many places win", ["Tables", "Players", "Winners"], rows)
 
@@ -194,7 +200,8 @@ def route_in_words(route: Route, rules: Rules, visit: Visit) -> str:
     fewer = ", whichever is fewer," * (len(limits) > 1)
     first = route == next(final.routes[0] for final in rules.finals.values() if route in final.routes)
     passed = " Players who already have a seat use no slot." * (route.pass_down and not first)
-    return f"The top {' or '.join(limits)}{fewer} on the {board.name} board{where}{f', with at least {least}' * bool(least)}.{games}{passed}"
+    floor = f", with at least {least}" * bool(least)
+    return f"The top {' or '.join(limits)}{fewer} on the {board.name} board{where}{floor}.{games}{passed}"
 
 
 def final_in_words(final: Final, visit: Visit) -> Iterator[str]:

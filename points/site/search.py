@@ -16,4 +16,6 @@ def search(visit: Visit) -> HttpResponse:
         return redirect(visit.url("player", found[0][0]))
     choice = current(visit)
     rows = [(pk, name, number, choice.ranking.of(pk)) for pk, name, number in found[:_MOST_FOUND]]
-    return visit.render("search", {"q": query, "found": rows, "more": len(found) > _MOST_FOUND, "period": choice.period})
+    return visit.render(
+        "search", {"q": query, "found": rows, "more": len(found) > _MOST_FOUND, "period": choice.period}
+    )

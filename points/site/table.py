@@ -1,6 +1,7 @@
 """A ranking as a django-tables2 table. Only the page that is shown is ever read from the ranking."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from html import escape
 from typing import Any
 
@@ -8,6 +9,7 @@ import django_tables2 as tables
 from django.utils.safestring import mark_safe
 from django_tables2.data import TableData
 
+from league.figures import plain
 from points.engine.boards import Standing
 from points.site import words
 from points.site.choice import Choice
@@ -48,7 +50,11 @@ class MeasureColumn(tables.Column):
         self.measure, self.currency = measure, currency
 
     def render(self, record: Standing) -> str:
-        return words.figure(record.totals.value(self.measure), self.measure, self.currency)
+        value = record.totals.value(self.measure)
+        if self.measure == "average":
+            # With all its decimals, so that the column lines up.
+            return f"{Decimal(plain(value)):,.2f}".replace("-", "−")
+        return words.figure(value, self.measure, self.currency)
 
 
 class RankingTable(tables.Table):

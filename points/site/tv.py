@@ -51,7 +51,10 @@ def _slides(choice: Choice) -> list[Slide]:
         for one in with_winners(visit, games[:_ROWS])
         if one.winners
     ]
-    nights = [Leader(0, 0, game.venue.name, f"{game.starts_at:%a} {game.date.day}, {game.starts_at:%H:%M}") for game, _ in coming(visit, _ROWS)]
+    nights = [
+        Leader(0, 0, game.venue.name, f"{game.starts_at:%a} {game.date.day}, {game.starts_at:%H:%M}")
+        for game, _ in coming(visit, _ROWS)
+    ]
     return [
         _board(choice, 0),
         _board(choice, _ROWS),

@@ -26,7 +26,9 @@ def rivals(visit: Visit, pk: int) -> HttpResponse:
         if len(offered) == 1:
             return redirect(visit.url("versus", player.pk, offered[0][0]))
     else:
-        met = Finish.objects.filter(game__in=Game.objects.scoring().filter(finishes__player=player)).exclude(player=player)
+        met = Finish.objects.filter(game__in=Game.objects.scoring().filter(finishes__player=player)).exclude(
+            player=player
+        )
         often = met.values_list("player_id", "player__name").annotate(games=Count("pk")).order_by("-games", "player_id")
         offered = [
             (other, visit.privacy.name(name), f"{games} game{'s' * (games != 1)} together")
@@ -45,9 +47,13 @@ def versus(visit: Visit, pk: int, other: int) -> HttpResponse:
     theirs = dict(finishes.filter(player=two).values_list("game_id", "place"))
     own = finishes.filter(player=one).order_by("-game__event__date", "-game_id")
     columns = ("game_id", "game__event__date", "game__event__venue__name", "game__players", "place")
-    games = [(*row, theirs[row[0]], _ahead(row[-1], theirs[row[0]])) for row in own.values_list(*columns) if row[0] in theirs]
+    games = [
+        (*row, theirs[row[0]], _ahead(row[-1], theirs[row[0]])) for row in own.values_list(*columns) if row[0] in theirs
+    ]
     ahead = Counter(game[-1] for game in games)
-    knockouts = Counter(scoring_knockouts().filter(Q(by=one, loser=two) | Q(by=two, loser=one)).values_list("by", flat=True))
+    knockouts = Counter(
+        scoring_knockouts().filter(Q(by=one, loser=two) | Q(by=two, loser=one)).values_list("by", flat=True)
+    )
     page = Paginator(games, _PER_PAGE).get_page(visit.whole("page"))
     names = visit.privacy.name(one.name), visit.privacy.name(two.name)
     context = {

@@ -24,7 +24,8 @@ LABELS = {
     "bounty_money": "Bounty money",
 }
 _SINGULAR = {"bounties": "bounty", "chips": "chip"} | {
-    measure: LABELS[measure].lower()[:-1] for measure in ("points", "games", "wins", "knockouts", "cards", "final_chips")
+    measure: LABELS[measure].lower()[:-1]
+    for measure in ("points", "games", "wins", "knockouts", "cards", "final_chips")
 }
 
 
@@ -33,7 +34,7 @@ def number(value: Decimal | int) -> str:
 
 
 def money(value: Decimal | int, currency: str) -> str:
-    text = grouped(abs(value))
+    text = grouped(abs(Decimal(value)))
     if "." in text:
         text = f"{Decimal(text.replace(',', '')):,.2f}"
     return f"{'−' if value < 0 and text != '0' else ''}{currency}{text}"
