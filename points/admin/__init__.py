@@ -1,4 +1,5 @@
 from points.admin import promotions
+from points.admin.finals import periods
 from points.admin.rules import pages
 
-__all__ = ["pages", "promotions"]
+__all__ = ["pages", "periods", "promotions"]

@@ -10,7 +10,7 @@ from league.refusal import Refused
 from league.writing import Write
 from points.finals.closing import freeze
 from points.finals.lists import Qualifiers, read_list
-from points.finals.reading import run_race, suspended_on
+from points.finals.reading import overrides_of, run_race, suspended_on
 from points.finals.series import Series
 from points.models import FinalPeriod, FrozenPlace, SeatOverride
 
@@ -69,8 +69,7 @@ def override(
 def undo_override(write: Write, key: str, day: datetime.date, override_id: int, reason: str) -> list[str]:
     series = Series(write.league, key)
     period = series.holding(day)
-    own = SeatOverride.objects.filter(period__league=write.league, period__final=key, period__end__range=period)
-    decision = own.filter(pk=override_id).first()
+    decision = overrides_of(write.league, key, period).filter(pk=override_id).first()
     if decision is None:
         raise Refused("That change has been undone already.")
     if problem := _unexplained(reason):

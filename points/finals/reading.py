@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
 from league.bulk import batches, raw_rows
 from league.figures import to_units
@@ -110,12 +110,16 @@ def run_race(series: Series, period: Period, rules: Rules, known: Results | None
     return Race(rules, final, results)
 
 
+def overrides_of(league: League, key: str, period: Period) -> QuerySet[SeatOverride]:
+    """With those of any shorter periods that a change of rules has made part of this one."""
+    return SeatOverride.objects.filter(period__league=league, period__final=key, period__end__range=period)
+
+
 def changes_to(series: Series, period: Period) -> list[Change]:
     """Seats and chips that are owed from earlier periods, then the manager's overrides."""
     credits = Credit.objects.filter(source__league=series.league, source__final=series.key, day__range=period)
     owed = list(credits.filter(~Q(seats=0) | ~Q(chips=0)).select_related("source").defer("source__rules"))
-    rows = [row.pk for row in series.rows.values() if period.start <= row.end <= period.end]
-    overrides = list(SeatOverride.objects.filter(period__in=rows))
+    overrides = list(overrides_of(series.league, series.key, period))
     now = survivors([*(credit.player_id for credit in owed), *(override.player_id for override in overrides)])
     seats: Counter[tuple[int, str]] = Counter()
     chips: Counter[tuple[int, str]] = Counter()

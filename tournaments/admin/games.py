@@ -149,4 +149,5 @@ def _starting_point(request: HttpRequest, scope: Scope) -> dict[str, Any]:
         "venue": venues[0] if len(venues) == 1 else _asked_venue(request, scope),
         "date": read_day(request.GET.get("date")) or scope.league.today(),
         "label": request.GET.get("game", "1"),
+        "final": request.GET.get("final", ""),
     }

@@ -1,0 +1,43 @@
+"""What the pages about one period share."""
+
+import datetime
+from collections.abc import Callable
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import URLPattern, reverse
+
+from league.admin.base import ScopedAdmin
+from league.refusal import Refused
+from league.scope import require_scope
+from points.finals.lists import Qualifiers, qualifiers
+
+
+def address(page: str, key: str, day: datetime.date) -> str:
+    return reverse(f"admin:points_finalperiod_{page}", args=[key, day.isoformat()])
+
+
+class PeriodPages(ScopedAdmin):
+    managers_may = ("view", "change")
+    # For the door list of a final at one of their own venues.
+    hosts_may = ("view",)
+
+    def period_page(
+        self, route: str, view: Callable[..., HttpResponse], name: str, needs: str = "change"
+    ) -> URLPattern:
+        """A page at `FINAL/ANY DAY OF THE PERIOD/route`, whose view is given the period's list."""
+
+        def with_list(request: HttpRequest, key: str, day: str, **kwargs: Any) -> HttpResponse:
+            try:
+                listing = qualifiers(require_scope(request).league, key, datetime.date.fromisoformat(day))
+            except (ValueError, Refused):
+                raise Http404 from None
+            return view(request, listing, **kwargs)
+
+        return self.page(f"<str:key>/<str:day>/{route}", with_list, name, needs)
+
+    def show(
+        self, request: HttpRequest, template: str, title: str, listing: Qualifiers, **context: Any
+    ) -> HttpResponse:
+        here = address("period", listing.key, listing.period.end)
+        return self.render(request, f"points/finals/{template}.html", title, listing=listing, here=here, **context)

@@ -1,0 +1,93 @@
+"""The door list of a final, for its managers and for the hosts of its venue."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
+from django.utils.http import urlencode
+
+from league.downloads import FORMATS, download
+from league.names import fold
+from league.refusal import Refused
+from league.scope import Scope, require_scope
+from league.seam import DoorList
+from league.tabular import Cell
+from league.writing import writing
+from points.admin.finals.base import PeriodPages
+from points.finals.door import check_in, door_list
+from points.finals.lists import Qualifiers
+
+
+class DoorPages(PeriodPages):
+    def door_urls(self) -> list[URLPattern]:
+        return [
+            self.period_page("door/", self.door, "door", needs="view"),
+            self.period_page("door.<str:format>", self.door_file, "door_file", needs="view"),
+        ]
+
+    def door(self, request: HttpRequest, listing: Qualifiers) -> HttpResponse:
+        scope = _at_the_door(request, listing)
+        if request.method == "POST":
+            return _check_in(request, scope, listing)
+        door, search = door_list(scope.league, listing.key, listing.period.end), request.GET.get("q", "").strip()
+        needed: Counter[int] = Counter()
+        for seat in door.seats:
+            needed.update(seat.chips)
+        return self.show(
+            request,
+            "door",
+            f"Door list: {listing.title}",
+            listing,
+            door=door,
+            seats=[seat for seat in door.seats if fold(search) in fold(seat.name) or search == seat.number],
+            search=search,
+            arrived=sum(seat.checked_in for seat in door.seats),
+            suspended=[seat for seat in door.seats if seat.suspended],
+            needed=sorted(needed.items()),
+            in_play=sum(seat.stack for seat in door.seats),
+        )
+
+    def door_file(self, request: HttpRequest, listing: Qualifiers, format: str) -> HttpResponse:
+        scope = _at_the_door(request, listing)
+        if format not in FORMATS:
+            raise Http404
+        door = door_list(scope.league, listing.key, listing.period.end)
+        chips = [f"chips_{size}" for size in door.denominations]
+        header = ["player", "number", "route", "stack", *chips, "left_over", "checked_in", "suspended"]
+        return download(f"door list {listing.title}", header, _rows(door), format)
+
+
+def _rows(door: DoorList) -> list[list[Cell]]:
+    return [
+        [
+            *(seat.name, seat.number, seat.route, seat.stack),
+            *(seat.chips.get(size, 0) for size in door.denominations),
+            *(seat.odd, "yes" * seat.checked_in, "yes" * seat.suspended),
+        ]
+        for seat in door.seats
+    ]
+
+
+def _at_the_door(request: HttpRequest, listing: Qualifiers) -> Scope:
+    scope = require_scope(request)
+    if not scope.covers(listing.venue.pk if listing.venue else None):
+        raise PermissionDenied("This final is not at one of your venues.")
+    return scope
+
+
+def _check_in(request: HttpRequest, scope: Scope, listing: Qualifiers) -> HttpResponse:
+    asked = request.POST.get("arrived") or request.POST.get("absent", "")
+    player = scope.players().filter(pk=int(asked)).first() if asked.isdecimal() and len(asked) < 19 else None
+    if player is None:
+        raise Http404
+    try:
+        with writing(scope.league, scope.user) as write:
+            check_in(write, listing.key, listing.period.end, player, arrived="arrived" in request.POST)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect(request.path)
+    search = request.GET.get("q", "")
+    return redirect(f"{request.path}{'?' + urlencode({'q': search}) if search else ''}#seat-{player.pk}")

@@ -1,0 +1,69 @@
+"""Before a period is closed: the venues whose results look missing."""
+
+import datetime
+import statistics
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from league.models import League, Venue
+from points.engine.periods import Period
+from tournaments.models import Award, Game
+from tournaments.schedules import awaited, started_before
+
+# How far before a period to look for the habit of a venue that has no schedule, and how many nights make one.
+_LOOK_BACK = datetime.timedelta(weeks=8)
+_HABIT = 3
+
+
+@dataclass(frozen=True)
+class Gap:
+    venue: Venue
+    # The night whose result is missing, or the likeliest.
+    date: datetime.date
+    text: str
+
+
+def missing_results(league: League, period: Period) -> list[Gap]:
+    """Expected nights with no result, games left running, and breaks in the habit of a venue with no schedule."""
+    events = league.events.filter(date__range=period).select_related("venue")
+    running = events.filter(Exists(Game.objects.filter(event=OuterRef("pk"), status=Game.Status.RUNNING)))
+    gaps = {event.pk: Gap(event.venue, event.date, "A game was started and never finished") for event in running}
+    for event in awaited(events.filter(started_before(league, timezone.now()))):
+        gaps.setdefault(event.pk, Gap(event.venue, event.date, "A game was expected and has no result"))
+    return sorted([*gaps.values(), *_broken_habits(league, period)], key=lambda gap: (gap.venue.key, gap.date))
+
+
+def _broken_habits(league: League, period: Period) -> list[Gap]:
+    since = period.start - min(_LOOK_BACK, period.start - datetime.date.min)
+    last_day = min(period.end, league.today() - datetime.timedelta(1))
+    # A night that was cancelled, or that is reported by one of the other checks, is no break.
+    known = Q(cancelled=True) | Q(time__isnull=False) | Exists(Award.objects.filter(event=OuterRef("pk")))
+    known |= Exists(Game.objects.filter(event=OuterRef("pk")))
+    venues = Venue.objects.filter(league=league).exclude(schedules__start__lte=period.start).in_bulk()
+    nights = defaultdict(list)
+    events = league.events.filter(known, date__range=(since, last_day)).order_by("date")
+    for venue, date in events.values_list("venue_id", "date"):
+        nights[venue].append(date)
+    gaps = []
+    for venue, dates in nights.items():
+        if venue not in venues or len(dates) < _HABIT:
+            continue
+        steps = [later - earlier for earlier, later in pairwise(dates)]
+        # A week at least: a venue that plays on two days running has not missed the day after.
+        usual = max(statistics.median_low(steps), datetime.timedelta(weeks=1))
+        habit = "every week" if usual.days == 7 else f"every {usual.days} days or so"
+        for earlier, step in zip(dates, steps, strict=False):
+            if step >= usual * 1.8 and earlier + step - usual >= period.start:
+                text = f"No result between {_short(earlier)} and {_short(earlier + step)}; it plays {habit}"
+                gaps.append(Gap(venues[venue], earlier + usual, text))
+        if last_day >= period.start and last_day - dates[-1] >= usual:
+            gaps.append(Gap(venues[venue], dates[-1] + usual, f"No result since {_short(dates[-1])}; it plays {habit}"))
+    return gaps
+
+
+def _short(day: datetime.date) -> str:
+    return f"{day.day} {day:%b}"
