@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from league.models import League
     from league.writing import Write
-    from tournaments.drafts import GameDraft
+    from tournaments.drafts import AwardDraft, GameDraft
+    from tournaments.night.rules import AwardJudge, Terms
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,15 @@ class Scorekeeper(Protocol):
 
     def door_list(self, league: "League", final: str, played_on: datetime.date) -> DoorList:
         """For a final played on a day: that of the last period that ended before it. Raises `Refused`."""
+
+    def terms(self, league: "League", game: "GameDraft") -> "Terms":
+        """How a game of this date, kind and final is run. Raises `Refused`."""
+
+    def award_judge(self, league: "League", game: "GameDraft") -> "AwardJudge":
+        """Applies the awards' limits to a game that is running, counting the night's finished games."""
+
+    def preview_night(self, league: "League", game: "GameDraft", awards: Sequence["AwardDraft"]) -> dict[int, Earned]:
+        """As `preview`, but with the game's awards, judged beside the rest of the night. Raises `Refused`."""
 
     def settle(self, write: "Write") -> None:
         """Rescore what the write touched, inside its transaction. Raises `Refused`."""

@@ -19,7 +19,9 @@ from points.rules.store import rulebook
 from points.scoring.compute import as_played
 from points.scoring.rows import read_lines
 from points.scoring.settle import settle
-from tournaments.drafts import GameDraft
+from points import hosting
+from tournaments.drafts import AwardDraft, GameDraft
+from tournaments.night.rules import AwardJudge, Terms
 from tournaments.models import Game
 
 
@@ -43,10 +45,7 @@ class Keeper:
         try:
             scores = score_game(rulebook(league), as_played(0, game))
         except ScoringError as error:
-            named = [remark.player for remark in error.remarks if remark.player]
-            names = {pk: name(pk) for pk in named} if name else player_names(named)
-            texts = (f"{names.get(r.player, 'a new player')}: {r.text}" if r.player else r.text for r in error.remarks)
-            raise Refused(*texts) from None
+            raise _refusal(error, name) from None
         return _earned({score.player: score.lines for score in scores})
 
     def earned(self, league: League, game_id: int) -> dict[int, Earned]:
@@ -57,9 +56,27 @@ class Keeper:
     def door_list(self, league: League, final: str, played_on: datetime.date) -> DoorList:
         return door_list_for_game(league, final, played_on)
 
+    def terms(self, league: League, game: GameDraft) -> Terms:
+        return hosting.terms(league, rulebook(league).on(game.date), game.kind, game.final)
+
+    def award_judge(self, league: League, game: GameDraft) -> AwardJudge:
+        return hosting.award_judge(rulebook(league).on(game.date), game)
+
+    def preview_night(self, league: League, game: GameDraft, awards: Sequence[AwardDraft]) -> dict[int, Earned]:
+        try:
+            return {} if game.final else _earned(hosting.lines_with_awards(rulebook(league), game, awards))
+        except ScoringError as error:
+            raise _refusal(error) from None
+
     def settle(self, write: Write) -> None:
         settle(write)
         note_corrections(write)
+
+
+def _refusal(error: ScoringError, name: Callable[[int], str] | None = None) -> Refused:
+    named = [remark.player for remark in error.remarks if remark.player]
+    names = {pk: name(pk) for pk in named} if name else player_names(named)
+    return Refused(*(f"{names.get(r.player, 'a new player')}: {r.text}" if r.player else r.text for r in error.remarks))
 
 
 def _earned(lines: dict[int, list[Line]]) -> dict[int, Earned]:

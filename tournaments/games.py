@@ -59,18 +59,39 @@ def save_games(
 
 
 def set_status(write: Write, game: Game, status: Game.Status, reason: str = "") -> None:
-    """Void a game, or restore a void one."""
+    """Void a game, restore a void one, or set one running again."""
     game.refresh_from_db()
     if game.status == status:
         return
     if status == Game.Status.FINISHED and not game.finishes.exists():
         raise Refused(f"{game} was never finished, so it has no result to restore.")
-    action = "voided" if status == Game.Status.VOID else "restored"
+    action = {Game.Status.VOID: "voided", Game.Status.RUNNING: "reopened"}.get(status, "restored")
     write.log(action, game, {"status": game.status}, {"status": status.value}, reason=reason)
     Game.objects.filter(pk=game.pk).update(status=status, version=F("version") + 1, by_hand=True, token=None)
     game.refresh_from_db()
     write.touch_events([game.event_id])
     write.standings_changed = True
+
+
+def open_game(write: Write, draft: GameDraft) -> Game:
+    """Store a game that has no result yet, under the night's next free number. It scores nothing until it is saved."""
+    event = events_for(write, [(draft.date, draft.venue)])[draft.date, draft.venue]
+    labels = Game.objects.filter(event=event).values_list("label", flat=True)
+    number = max((int(label) for label in labels if label.isdecimal() and len(label) < 9), default=0) + 1
+    game = Game(league=write.league, event_id=event, label=str(number), status=Game.Status.RUNNING)
+    game.kind, game.final, game.by_hand = draft.kind, draft.final, True
+    game.save()
+    write.log("opened", game)
+    return game
+
+
+def call_off(write: Write, game: Game) -> None:
+    """Void a running game, and free its number for the game that is played instead."""
+    write.log("called off", game, {"status": game.status}, {"status": Game.Status.VOID.value})
+    earlier = Game.objects.filter(event=game.event_id, label__startswith="called off").count()
+    label = f"called off ({game.pk})" if earlier else "called off"
+    Game.objects.filter(pk=game.pk).update(status=Game.Status.VOID, label=label, version=F("version") + 1)
+    game.refresh_from_db()
 
 
 def events_for(write: Write, nights: Iterable[Night]) -> dict[Night, int]:

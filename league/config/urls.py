@@ -6,6 +6,7 @@ admin.autodiscover()
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("accounts/", include("league.accounts.urls")),
+    path("night/", include("tournaments.night.urls")),
     # Last, as a league's address is any other first word.
     path("", include("points.site.urls")),
 ]

@@ -48,6 +48,24 @@ def score_night(book: Rulebook, night: Night) -> Scored:
     return scored
 
 
+def objection(rules: Rules, night: Night, claim: Claim) -> str:
+    """Why one more claim would earn nothing, or blank. Whose hand is best can't be known until the night ends."""
+    award = rules.awards[claim.award]
+    if award.best_hand_from:
+        return _too_weak(award, claim)
+    judge = _Judge(rules, night)
+    for earlier in night.claims:
+        if earlier.player == claim.player and earlier.award in rules.awards:
+            judge.grant(earlier)
+    return judge.grant(claim)[1]
+
+
+def _too_weak(award: Award, claim: Claim) -> str:
+    if award.best_hand_from and not (is_hand(claim.hand) and strength(claim.hand) >= strength(award.best_hand_from)):
+        return f"needs {award.best_hand_from} or better"
+    return ""
+
+
 def _give_awards(rules: Rules, night: Night, scored: Scored) -> None:
     scores = {(score.game, score.player): score for score in scored.scores}
     order = {game.id: position for position, game in enumerate(night.games)}
@@ -138,8 +156,4 @@ class _Judge:
         needed = self.fields[: award.needs_games or 0]
         if not all(claim.player in field for field in needed):
             return f"did not play the night's first {counted(len(needed), 'game')}"
-        if award.best_hand_from and not (
-            is_hand(claim.hand) and strength(claim.hand) >= strength(award.best_hand_from)
-        ):
-            return f"needs {award.best_hand_from} or better"
-        return ""
+        return _too_weak(award, claim)

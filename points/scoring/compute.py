@@ -43,7 +43,7 @@ def as_played(game_id: int, draft: GameDraft, guests: Collection[int] = ()) -> P
 def score_events(book: Rulebook, event_ids: list[int]) -> Computed:
     """Score one batch of events."""
     computed = Computed()
-    for event, night in _nights(event_ids):
+    for event, night in stored_nights(event_ids):
         try:
             scored = score_night(book, night)
         except ScoringError as error:
@@ -55,7 +55,7 @@ def score_events(book: Rulebook, event_ids: list[int]) -> Computed:
     return computed
 
 
-def _nights(event_ids: list[int]) -> Iterator[tuple[int, Night]]:
+def stored_nights(event_ids: list[int]) -> Iterator[tuple[int, Night]]:
     games = Game.objects.scoring().filter(event_id__in=event_ids)
     events_of = dict(games.values_list("pk", "event_id"))
     drafts = load_drafts(games)

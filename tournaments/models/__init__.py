@@ -1,6 +1,7 @@
 from tournaments.models.extras import Adjustment, Award
 from tournaments.models.games import Event, Finish, Game, Knockout
 from tournaments.models.imports import ColumnChoice, Import, ImportFile
+from tournaments.models.night import NightStep
 from tournaments.models.schedules import Schedule
 
 __all__ = [
@@ -13,5 +14,6 @@ __all__ = [
     "Import",
     "ImportFile",
     "Knockout",
+    "NightStep",
     "Schedule",
 ]

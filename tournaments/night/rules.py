@@ -1,6 +1,6 @@
 """How a game is run, as frozen values. docs/night-rules.md explains each key; 0 or blank turns a rule off."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
@@ -115,6 +115,11 @@ class NightRules:
         return self.rebuy_at_most or self.stack * self.rebuy_at_most_percent // 100
 
 
+# Given a player, the awards that they hold in this game, and one more with its hand: why that one would earn
+# nothing, or blank.
+AwardJudge = Callable[[int, Sequence[str], str, str], str]
+
+
 class AwardTerms(NamedTuple):
     name: str
     chips: int
@@ -137,3 +142,7 @@ class Terms:
     bounties: Mapping[str, str]
     # How many places win, given the tables and the field.
     winning_places: Callable[[int, int], int]
+    # How many of each chip make a stack, and what is left that no chip can make.
+    in_chips: Callable[[int], tuple[Mapping[int, int], Decimal]]
+    # A player's name as the league shows it in public.
+    public_name: Callable[[str], str]

@@ -1,5 +1,7 @@
 """Chips: starting stacks, bonus chips, rebuys and add-ons."""
 
+import itertools
+
 from league.refusal import Refused
 from tournaments.night.clock import MINUTE
 from tournaments.night.seats import seat_for
@@ -91,7 +93,7 @@ def chip_to_colour_up(live: Live) -> int:
     bets = [bet for level in live.rules.levels[live.clock.index :] for bet in level[:3]]
     spare = (
         chip
-        for chip, larger in zip(chips, chips[1:], strict=False)
+        for chip, larger in itertools.pairwise(chips)
         if chip in watched and chip > live.coloured_up and bets and not any(bet % larger for bet in bets)
     )
     return max(spare, default=0)

@@ -1,19 +1,18 @@
 """What a host sent with one tap, read strictly."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from random import Random, SystemRandom
 
 from league.names import tidy
 from league.refusal import Refused
+from tournaments.night.rules import AwardJudge
 
 _WHOLE = re.compile(r"[0-9]{1,12}|[0-9]{1,3}([, ][0-9]{3}){1,3}")
 _MONEY = re.compile(r"([0-9]{1,9}|[0-9]{1,3}(,[0-9]{3}){1,2})(\.[0-9]{1,2})?")
 
-# Why the rules would not give a player an award (key, hand) on top of those held, or blank if they would.
-AwardJudge = Callable[[int, Sequence[str], str, str], str]
 
 
 @dataclass(frozen=True)

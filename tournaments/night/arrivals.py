@@ -1,0 +1,119 @@
+"""Who is at the door: finding them in the league's records, and whether they may play."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from league.models import League, Player, Suspension
+from league.names import fold, fold_number
+from league.refusal import Refused
+from league.roster import add_players, find_player, player_numbered, players_named
+from league.writing import Write
+from tournaments.lookup import search_players
+from tournaments.models import Award
+from tournaments.night.door import Arrival
+from tournaments.night.log import Run
+from tournaments.night.state import Entry, Status
+from tournaments.night.tap import Tap
+
+REGULARS_SHOWN = 30
+DOOR_LIST_SHOWN = 200
+_CARD = re.compile(r"/([^/\s]+)/players/([0-9]{1,18})(?:[/?#]|$)")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    player: int
+    name: str
+    number: str
+    suspended: bool
+    # Where they stand in this game, if they are already on its list.
+    entry: Entry | None
+    door_stack: int | None = None
+
+
+def is_card(text: str) -> bool:
+    return bool(_CARD.search(text))
+
+
+def card_holder(league: League, text: str) -> Player | None:
+    """The player whose card has this address in its QR code."""
+    found = _CARD.search(unquote(text))
+    if not found or found[1] != league.slug:
+        return None
+    player = Player.objects.filter(league=league, pk=found[2]).first()
+    return player and (player.merged_into or player)
+
+
+def suspended(run: Run, players: Iterable[int]) -> set[int]:
+    return set(Suspension.objects.covering(run.event.date).filter(player__in=players).values_list("player", flat=True))
+
+
+def candidates(run: Run, text: str) -> list[Candidate]:
+    """Matches for what was typed or scanned. With nothing typed, the regulars or the door list, less those here."""
+    holder, key = card_holder(run.league, text), fold(text)
+    found: list[tuple[int, str, str, int | None]]
+    if run.door_list:
+        found = [
+            (seat.player, seat.name, seat.number, int(seat.stack))
+            for seat in run.door_list.seats
+            if (holder.pk == seat.player if holder else key in fold(seat.name) or fold_number(text) == seat.number)
+        ]
+    elif is_card(text):
+        found = [(holder.pk, holder.name, holder.number, None)] if holder else []
+    else:
+        limit = 8 if text else REGULARS_SHOWN + len(run.live.entries)
+        matches = search_players(run.league, text, run.event.venue_id, limit)
+        found = [(match.player.pk, match.player.name, match.player.number, None) for match in matches]
+    if not text:
+        found = [row for row in found if row[0] not in run.live.entries]
+    found = found[: DOOR_LIST_SHOWN if run.door_list else REGULARS_SHOWN]
+    barred = suspended(run, [row[0] for row in found])
+    return [Candidate(pk, name, number, pk in barred, _present(run, pk), stack) for pk, name, number, stack in found]
+
+
+def _present(run: Run, player: int) -> Entry | None:
+    entry = run.live.entries.get(player)
+    return entry if entry and entry.status != Status.EXPECTED else None
+
+
+def may_be_new(run: Run, text: str) -> bool:
+    """Whether the text could be the name of a walk-in."""
+    return not run.door_list and not is_card(text) and any(map(str.isalpha, text))
+
+
+def chosen_player(write: Write, run: Run, tap: Tap) -> Player:
+    """The player that a tap names by id, or a walk-in, who is added to the league."""
+    if tap.text("player"):
+        player = Player.objects.filter(league=run.league, pk=tap.player()).first()
+        if player is None:
+            raise Refused(f"That player is not in {run.league}.")
+        return player.merged_into or player
+    name, referrer = tap.text("name"), tap.text("referred_by")
+    if not may_be_new(run, name):
+        raise Refused("A final is only for those on its door list." if run.door_list else "Give the new player's name.")
+    known = players_named(run.league, name) or list(filter(None, [player_numbered(run.league, name)]))
+    if known and not tap.text("namesake"):
+        raise Refused(f"{known[0].name} is already a player, number {known[0].number}. Search again and choose them.")
+    walk_in = Player(name=name, referred_by=find_player(run.league, referrer) if referrer else None)
+    add_players(write, [walk_in])
+    return walk_in
+
+
+def arrival(run: Run, player: Player, bounty: str = "") -> Arrival:
+    """Raises `Refused` if they may not play."""
+    run.names[player.pk] = player.name
+    if suspended(run, [player.pk]):
+        raise Refused(f"{player.name} is suspended and can't play.")
+    if player.pk in run.kept.values():
+        raise Refused(f"{player.name} is already on the list, under a name that has since been merged.")
+    if run.door_list:
+        seat = next((seat for seat in run.door_list.seats if seat.player == player.pk), None)
+        if seat is None:
+            raise Refused(f"{player.name} is not on the door list. A manager can grant a seat.")
+        return Arrival(player.pk, player.guest, int(seat.stack))
+    repeated = [key for key in run.terms.rules.repeat_awards if key in run.terms.awards]
+    earlier = set(Award.objects.filter(event=run.event, player=player, award__in=repeated).values_list("award", flat=True))
+    again = tuple(key for key in repeated if key in earlier and not run.judge(player.pk, (), key, ""))
+    return Arrival(player.pk, player.guest, bonuses=again, bounty=bounty)

@@ -1,0 +1,172 @@
+"""What each of a game's screens needs, beyond the state that they all show."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from django.http import Http404, QueryDict
+
+from league.figures import plain
+from league.models import Player
+from league.names import NAME_LENGTH, tidy
+from league.refusal import Refused
+from league.roster import players_named
+from league.seam import Earned, scorekeeper
+from tournaments.extras import RANKS
+from tournaments.models import Game
+from tournaments.night import arrivals, door, ending, play, runs, seats, stacks
+from tournaments.night.fold import STOPS
+from tournaments.night.shown import Shown
+from tournaments.night.state import Status
+
+Context = dict[str, Any]
+_LONGEST_SEARCH = 3 * NAME_LENGTH
+_SPARE_PRIZES = 3
+
+
+def game(shown: Shown, query: QueryDict) -> Context:
+    """The screen for the stage that the game is at."""
+    if shown.run.game.status == Game.Status.VOID:
+        called_off = shown.run.last("call-off")
+        awarded = called_off.data["awarded"] if called_off else ()
+        return {"template": "void", "awarded": [shown.live.name(player) for player in awarded]}
+    if shown.live.over or not shown.run.is_running:
+        return _result(shown)
+    return {"template": "play"} if shown.live.started is not None else check_in(shown, query)
+
+
+def check_in(shown: Shown, query: QueryDict) -> Context:
+    run, live, text = shown.run, shown.live, tidy(query.get("q", ""))[:_LONGEST_SEARCH]
+    needed = seats.tables_needed(live)
+    return {
+        "template": "check_in",
+        "q": text,
+        "candidates": arrivals.candidates(run, text),
+        "is_card": arrivals.is_card(text),
+        "may_be_new": arrivals.may_be_new(run, text),
+        "has_namesake": bool(players_named(run.league, text)),
+        "stand_in_due": not door.stand_in_problem(live),
+        "short_by": max(2, run.terms.min_players) - len(ending.present(live)),
+        "seat_first": not live.seated and (needed > 1 or live.rules.seating == "random"),
+    }
+
+
+class Bonus(NamedTuple):
+    key: str
+    name: str
+    chips: int
+    held: int
+    problem: str
+
+
+def player(shown: Shown, query: QueryDict) -> Context:
+    person = next((person for person in shown.people.values() if str(person.id) == query.get("id")), None)
+    if person is None:
+        raise Http404
+    live, entry, tap, awards = shown.live, person.entry, shown.run.tap({}), shown.run.terms.awards
+    chips, odd = live.terms.in_chips(person.stack)
+    claimed = [key for _, key, _ in entry.claims]
+    return {
+        "person": person,
+        "entry": entry,
+        "has_stack": entry.status in (Status.IN, Status.WAITING),
+        "lines": stacks.stack_lines(live, entry),
+        "chips": [(value, count, live.terms.denominations.index(value)) for value, count in chips.items() if count],
+        "odd": odd if live.terms.denominations else 0,
+        "bonuses": [
+            Bonus(key, award.name, award.chips, entry.bonuses.count(key), stacks.bonus_problem(live, entry, key, tap))
+            for key, award in awards.items()
+            if award.chips
+        ],
+        "claims": [(key, award, claimed.count(key)) for key, award in awards.items() if not award.chips],
+    }
+
+
+def seating(shown: Shown, query: QueryDict) -> Context:
+    live, advice = shown.live, seats.advice(shown.live)
+    tables, needed = dict(shown.tables), seats.tables_needed(live)
+    context: Context = {"needed": needed, "table_counts": range(needed, min(needed + 3, len(live.playing) // 2 + 1))}
+    if advice and advice.kind == "move":
+        context |= {"move": advice, "movers": tables[advice.table], "had": len(tables[advice.short])}
+    return context | {"may_break": len(live.playing) <= (len(tables) - 1) * live.rules.table_size}
+
+
+def hand(shown: Shown, query: QueryDict) -> Context:
+    """Several out on one hand, or a knockout that is shared."""
+    chosen = query.getlist("player")
+    losers = [person for person in shown.playing if str(person.id) in chosen]
+    return {
+        "losers": losers,
+        "survivors": [person for person in shown.playing if str(person.id) not in chosen],
+        "deciders": play.deciders(shown.live) if len(losers) > 1 else (),
+        "ranks": list(reversed(RANKS)),
+    }
+
+
+def end(shown: Shown, query: QueryDict) -> Context:
+    live = shown.live
+    amounts = ending.schedule(live)
+    return {
+        "reasons": [(reason, STOPS[reason]) for reason in ending.stop_reasons(live)],
+        "counted": [person for person in shown.playing if not person.entry.promised],
+        "may_chop": ending.may_chop(live),
+        "left_to_win": ending.left_to_win(live),
+        "paid_in": ending.paid_in(live),
+        "prize_total": sum(amounts),
+        "prize_boxes": [*map(plain, amounts), *[""] * _SPARE_PRIZES],
+        "too_few": door.too_few(live),
+        "awarded": [live.name(award.player) for award in runs.no_game_awards(shown.run)],
+    }
+
+
+class Finisher(NamedTuple):
+    player: int
+    name: str
+    place: int | None
+    disqualified: bool
+    prize: Decimal
+    earned: Earned | None
+
+
+def _result(shown: Shown) -> Context:
+    """Before confirming, what the taps come to. After it, what is stored, with any later correction."""
+    run = shown.run
+    context: Context = {"template": "result"}
+    if run.is_running:
+        rows = [(f.player, f.place, f.disqualified, f.prize) for f in runs.result(run).game.finishes]
+        try:
+            earned = runs.preview(run)
+        except Refused as refusal:
+            earned, context["obstacles"] = {}, refusal.problems
+    else:
+        rows = list(run.game.finishes.order_by("pk").values_list("player", "place", "disqualified", "prize"))
+        earned = scorekeeper().earned(run.league, run.game.pk)
+        context |= {"next_game": runs.next_game(run), "may_reopen": runs.may_reopen(run)}
+    names = dict(Player.objects.filter(pk__in=[row[0] for row in rows]).values_list("pk", "name"))
+    finishers = [Finisher(pk, names.get(pk, "Someone"), at, out, won, earned.get(pk)) for pk, at, out, won in rows]
+    finishers.sort(key=lambda finisher: (finisher.place is None, finisher.place, finisher.name.casefold()))
+    return context | {"finishers": finishers, "stopped_by": STOPS.get(shown.live.stopped)}
+
+
+def log(shown: Shown, query: QueryDict) -> Context:
+    hosts = dict(shown.run.game.steps.values_list("number", "user__username"))
+    live = shown.live
+    return {"steps": [(step.id, text, hosts[step.id], live.minutes_since(step.at)) for step, text in live.log[::-1]]}
+
+
+def _plain(shown: Shown, query: QueryDict) -> Context:
+    return {}
+
+
+SCREENS: dict[str, Callable[[Shown, QueryDict], Context]] = {
+    "game": game,
+    "check-in": check_in,
+    "players": _plain,
+    "player": player,
+    "clock": _plain,
+    "seats": seating,
+    "hand": hand,
+    "end": end,
+    "log": log,
+    "tv": _plain,
+}
