@@ -70,6 +70,8 @@ def player(shown: Shown, query: QueryDict) -> Context:
         "person": person,
         "entry": entry,
         "has_stack": entry.status in (Status.IN, Status.WAITING),
+        "may_claim": live.started is not None and entry.status in (Status.IN, Status.OUT),
+        "may_withdraw": live.started is None or entry.promised or entry not in live.entrants,
         "lines": stacks.stack_lines(live, entry),
         "chips": [(value, count, live.terms.denominations.index(value)) for value, count in chips.items() if count],
         "odd": odd if live.terms.denominations else 0,

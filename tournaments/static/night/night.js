@@ -1,0 +1,95 @@
+// The screens work as plain forms. This adds the ticking clock, other hosts' taps, type-ahead and retries.
+
+import { inUse, parse, request, screen, show, showParts, tick } from "./page.js";
+import { canScan, scan } from "./scan.js";
+import { complain, isSending, retryRecent, setOffline, submit } from "./taps.js";
+
+const POLL_MS = 4000;
+const TYPING_MS = 200;
+let polling = false;
+let typing;
+
+async function poll() {
+  const before = screen();
+  if (polling || document.hidden || isSending() || !before.dataset.stamp) return;
+  polling = true;
+  try {
+    const response = await request(location.href, { headers: { "X-Stamp": before.dataset.stamp } });
+    const copy = response.status === 204 ? null : await parse(response);
+    setOffline(response.status !== 204 && !copy);
+    // A tap made meanwhile has brought a newer screen than this one.
+    if (copy && before === screen() && !isSending()) {
+      if (inUse()) showParts(copy, "[data-live]");
+      else keepingOpen(() => show(copy, response.url));
+    }
+  } catch {
+    setOffline(true);
+  } finally {
+    polling = false;
+  }
+}
+
+function keepingOpen(swap) {
+  const all = () => [...screen().querySelectorAll("details")];
+  const title = (details) => details.querySelector("summary").textContent;
+  const open = new Set(all().filter((details) => details.open).map(title));
+  swap();
+  for (const details of all()) details.open ||= open.has(title(details));
+}
+
+async function search(box) {
+  const text = box.value;
+  const url = `${box.form.getAttribute("action")}?${new URLSearchParams({ q: text })}`;
+  const copy = await request(url).then(parse, () => setOffline(true));
+  if (copy && box.value === text && box.isConnected) showParts(copy, "#matches");
+}
+
+async function scanCard(box) {
+  try {
+    box.value = await scan();
+    await search(box);
+  } catch {
+    complain("The camera can't be used here. Scan the card with the phone's camera app, or type the name.");
+  }
+}
+
+function chooseLoser(radio) {
+  radio.form.querySelector("[data-loser]").textContent = radio.dataset.name;
+  radio.form.dataset.tap = `${radio.dataset.name} out`;
+  for (const button of radio.form.querySelectorAll("[name=by]")) button.hidden = button.value === radio.value;
+}
+
+function prepare() {
+  for (const button of document.querySelectorAll("[data-scan]")) button.hidden = !canScan();
+  // A clock is no use on a screen that has gone to sleep.
+  if (document.querySelector("#face") && !document.hidden) navigator.wakeLock?.request().catch(() => {});
+}
+
+document.addEventListener("submit", (event) => {
+  if (!("tap" in event.target.dataset)) return;
+  event.preventDefault();
+  submit(event.target, event.submitter);
+});
+document.addEventListener("input", ({ target }) => {
+  if (target.matches(".bust [name=player]")) chooseLoser(target);
+  if (target.matches("[data-search] input")) {
+    clearTimeout(typing);
+    typing = setTimeout(search, TYPING_MS, target);
+  }
+});
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-scan]")) scanCard(target.form.elements.q);
+  // The dimmed page behind the sheet.
+  if (target.matches(".bust") && target.querySelector(":checked")) target.reset();
+});
+document.addEventListener("night:shown", prepare);
+for (const name of ["night:timer", "night:sent"]) document.addEventListener(name, poll);
+document.addEventListener("visibilitychange", () => [prepare(), poll()]);
+addEventListener("online", retryRecent);
+addEventListener("popstate", () => location.reload());
+
+prepare();
+tick();
+retryRecent();
+setInterval(tick, 250);
+setInterval(() => [poll(), retryRecent()], POLL_MS);

@@ -1,0 +1,43 @@
+from typing import Any
+
+from django import template
+from django.template.backends.utils import csrf_input
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from tournaments.night.shown import Timer
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def tap(context: template.RequestContext, do: str, more: dict[str, Any] | None = None, **values: Any) -> SafeString:
+    """The hidden fields of a form that records a tap."""
+    fields = {"token": context["token"], "do": do, **(more or {}), **values}
+    hidden = format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
+    return format_html("{}{}", csrf_input(context.request), hidden)
+
+
+@register.simple_tag(takes_context=True)
+def box(context: template.Context, name: str, player: int) -> SafeString:
+    """The name of one player's box, with what was typed in it if the tap was refused."""
+    key = f"{name}-{player}"
+    return format_html('name="{}" value="{}"', key, context["typed"].get(key, ""))
+
+
+@register.simple_tag(takes_context=True)
+def marked(context: template.Context, name: str, value: object, player: int | None = None) -> str:
+    """Whether this was chosen in a tap that was refused."""
+    return "yes" if str(value) in context["typed"].getlist(f"{name}-{player}" if player else name) else ""
+
+
+@register.simple_tag(takes_context=True)
+def screen_url(context: template.Context, name: str, player: int | None = None) -> str:
+    return reverse(f"night:{name}", args=[context["game"].pk]) + (f"?id={player}" if player else "")
+
+
+@register.filter
+def ticking(timer: Timer) -> SafeString:
+    running = format_html(' data-seconds="{}"', f"{timer.seconds:.2f}") if timer.running else ""
+    return format_html('<span class="timer" role="timer"{}>{}</span>', running, str(timer))
