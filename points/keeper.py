@@ -8,6 +8,7 @@ from league.refusal import Refused
 from league.roster import player_names
 from league.seam import DoorList, Earned, Vocabulary
 from league.writing import Write
+from points import hosting
 from points.engine.facts import Line, ScoringError
 from points.engine.game import score_game
 from points.engine.numbers import decimal
@@ -19,10 +20,9 @@ from points.rules.store import rulebook
 from points.scoring.compute import as_played
 from points.scoring.rows import read_lines
 from points.scoring.settle import settle
-from points import hosting
 from tournaments.drafts import AwardDraft, GameDraft
-from tournaments.night.rules import AwardJudge, Terms
 from tournaments.models import Game
+from tournaments.night.rules import AwardJudge, Terms
 
 
 class Keeper:

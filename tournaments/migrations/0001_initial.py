@@ -335,6 +335,35 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="NightStep",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("at", models.DateTimeField()),
+                ("kind", models.CharField(max_length=20)),
+                ("data", models.JSONField(default=dict)),
+                ("token", models.UUIDField(null=True)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steps",
+                        to="tournaments.game",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Schedule",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -416,6 +445,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="finish",
             constraint=models.UniqueConstraint(fields=("game", "player"), name="one_finish_per_player"),
+        ),
+        migrations.AddConstraint(
+            model_name="nightstep",
+            constraint=models.UniqueConstraint(fields=("game", "number"), name="one_step_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="nightstep",
+            constraint=models.UniqueConstraint(fields=("game", "token"), name="one_step_per_token"),
         ),
         migrations.AddConstraint(
             model_name="schedule",

@@ -114,6 +114,8 @@ def arrival(run: Run, player: Player, bounty: str = "") -> Arrival:
             raise Refused(f"{player.name} is not on the door list. A manager can grant a seat.")
         return Arrival(player.pk, player.guest, int(seat.stack))
     repeated = [key for key in run.terms.rules.repeat_awards if key in run.terms.awards]
-    earlier = set(Award.objects.filter(event=run.event, player=player, award__in=repeated).values_list("award", flat=True))
+    earlier = set(
+        Award.objects.filter(event=run.event, player=player, award__in=repeated).values_list("award", flat=True)
+    )
     again = tuple(key for key in repeated if key in earlier and not run.judge(player.pk, (), key, ""))
     return Arrival(player.pk, player.guest, bonuses=again, bounty=bounty)

@@ -114,7 +114,10 @@ def _wearers(live: Live, tables: dict[int, int], chance: Random) -> Data:
     for entry in live.playing:
         if entry.player in tables and not (entry.bounty or entry.guest or entry.promised):
             hats.setdefault(tables[entry.player], []).append(entry.player)
-    return {"bounty": key, "wearers": [chance.choice(hat) for table, hat in sorted(hats.items()) if table not in covered]}
+    return {
+        "bounty": key,
+        "wearers": [chance.choice(hat) for table, hat in sorted(hats.items()) if table not in covered],
+    }
 
 
 def undrawn_table(live: Live) -> int:

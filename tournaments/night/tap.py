@@ -14,7 +14,6 @@ _WHOLE = re.compile(r"[0-9]{1,12}|[0-9]{1,3}([, ][0-9]{3}){1,3}")
 _MONEY = re.compile(r"([0-9]{1,9}|[0-9]{1,3}(,[0-9]{3}){1,2})(\.[0-9]{1,2})?")
 
 
-
 @dataclass(frozen=True)
 class Tap:
     values: Mapping[str, Sequence[str]]

@@ -7,5 +7,8 @@ app_name = "night"
 urlpatterns = [
     path("", views.home, name="home"),
     path("card/<int:pk>/", views.card, name="card"),
-    *(path("<int:pk>/" + ("" if name == "game" else f"{name}/"), views.screen, {"name": name}, name) for name in SCREENS),
+    *(
+        path("<int:pk>/" + ("" if name == "game" else f"{name}/"), views.screen, {"name": name}, name)
+        for name in SCREENS
+    ),
 ]

@@ -44,6 +44,8 @@ class Lines(Text):
 
 
 class NightForm(TableForm):
+    note = "A blank box keeps the default or, for a final, the rule of an ordinary game. 0 turns a rule off."
+
     levels = Lines("Levels", "One on each line, such as 25/50, 100/200 ante 25, 200/400 for 30, or break 10.")
     level_minutes = Value("Minutes in a level", "Default: 15.")
     final_table_minutes_per_player = Value("At the final table, minutes for each player")
@@ -62,7 +64,9 @@ class NightForm(TableForm):
     late_chips = Value("A late player loses chips")
     late_minutes = Value("For each full minutes")
     waiting_list = YesOrNo("People wait when the tables are full", "Otherwise another table is opened.")
-    next_game_order = Choice("The next game seats people", [_DEFAULT, ("arrival", "As they came"), ("knockout", "As they went out")])
+    next_game_order = Choice(
+        "The next game seats people", [_DEFAULT, ("arrival", "As they came"), ("knockout", "As they went out")]
+    )
     seat_promised = YesOrNo("Seat those who promised to come")
     pay_first = YesOrNo("The next game waits for each buy-in")
     stand_in_bounty = KeyOrNone("A dealer who sits in wears")
@@ -82,7 +86,9 @@ class NightForm(TableForm):
     addon_chips = Value("Chips for an add-on", "It opens when rebuys close.")
     addon_minutes = Value("The add-on is open for minutes")
 
-    seating = Choice("Seats", [_DEFAULT, ("free", "Free choice"), ("arrival", "In order of arrival"), ("random", "Drawn")])
+    seating = Choice(
+        "Seats", [_DEFAULT, ("free", "Free choice"), ("arrival", "In order of arrival"), ("random", "Drawn")]
+    )
     table_size = Value("Seats at a table", "Default: 10.")
     final_table = Value("Tables merge at", "Default: a full table.")
     redraw_final_table = YesOrNo("Draw again for the final table")
@@ -114,7 +120,14 @@ class NightForm(TableForm):
                 if self.initial.get(name) == "":
                     self.initial = {**self.initial, name: _NONE}
             elif isinstance(field, Choices):
-                self.set_choices(name, {key: award for key, award in rules.awards.items() if award.worth.chips or key in self.initial.get(name, ())})
+                self.set_choices(
+                    name,
+                    {
+                        key: award
+                        for key, award in rules.awards.items()
+                        if award.worth.chips or key in self.initial.get(name, ())
+                    },
+                )
 
     def table(self, old: Any) -> dict[str, Any]:
         # An empty list says "none" where a missing key would say "as usual", and its box looks the same.

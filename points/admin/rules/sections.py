@@ -1,10 +1,10 @@
 """The parts of the rules that have a page of their own."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from points.admin.rules import forms
+from points.admin.rules import forms, night
 from points.engine.rules import Rules
 
 
@@ -51,6 +51,13 @@ _WINNERS = Rows(
     [{"tables": 1, "from_players": 1, "wins": 1}],
 )
 _ROUTES = Rows("routes", "Routes to a seat", "Tried in order. Clear a row's boxes to remove it.", forms.RouteForm)
+_PRIZES = Rows("prizes", "Prizes", "The last row that the field reaches applies.", night.PrizeForm)
+
+
+def _on_the_night(table: str, attribute: str, title: str) -> Section:
+    owners = keyed(table, attribute, title, "rules of the night", night.NightForm, open_ended=False, rows=(_PRIZES,))
+    return replace(owners, slug=f"{table}-night", path=lambda key: (table, key, "night"))
+
 
 SECTIONS = {
     section.slug: section
@@ -62,6 +69,8 @@ SECTIONS = {
         keyed("awards", "awards", "Awards", "award", forms.AwardForm),
         keyed("boards", "boards", "Boards", "board", forms.BoardForm),
         keyed("finals", "finals", "Finals", "final", forms.FinalForm, rows=(_ROUTES,)),
+        _on_the_night("games", "kinds", "On the night"),
+        _on_the_night("finals", "finals", "On the night of a final"),
         Section(
             "general",
             "General",
