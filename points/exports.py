@@ -1,0 +1,111 @@
+"""What can be exported, and a whole league as one set of files."""
+
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import IO, Any
+
+from django.db.models import QuerySet
+
+from league.downloads import write_table
+from league.models import League, Venue
+from league.refusal import Refused
+from points.engine.rules import MEASURES
+from points.models.rules import FROM_THE_START
+from points.rules.store import documents, dump_rules
+from points.spans import ALL_TIME, Span
+from points.standings import find_view, standings
+from tournaments.exports import Table, adjustments_table, awards_table, players_table, results_table, venues_table
+
+# In the order in which an empty league takes them.
+SHEETS = ("venues", "players", "results", "awards", "adjustments")
+TABLES = ("standings", *SHEETS)
+EVERYTHING = "all"
+
+
+@dataclass(frozen=True)
+class Export:
+    league: League
+    # One of `TABLES`, or `EVERYTHING`.
+    what: str
+    format: str = "csv"
+    span: Span = ALL_TIME
+    venue: Venue | None = None
+    board: str = ""
+
+    def __post_init__(self) -> None:
+        if self.board and self.what != "standings":
+            raise Refused("A board can be chosen only for standings.")
+        if self.what in ("players", "venues", EVERYTHING) and (self.venue or self.span != ALL_TIME):
+            raise Refused("A range or venue can be chosen only for standings, results, awards and adjustments.")
+
+    @property
+    def stem(self) -> str:
+        parts = (self.league.slug, self.what, self.board, self.venue, self.span.start, self.span.end)
+        return "-".join(str(part) for part in parts if part)
+
+    @property
+    def rounded(self) -> bool:
+        """Standings read as the pages show them. Facts keep every decimal, or they would score differently."""
+        return self.what == "standings"
+
+    def table(self) -> Table:
+        league = self.league
+        match self.what:
+            case "players":
+                return players_table(league)
+            case "venues":
+                return venues_table(league)
+            case "results":
+                return results_table(league, self._chosen(league.games.all(), "event__"))
+            case "awards":
+                return awards_table(self._chosen(league.awards.all(), "event__"))
+            case "adjustments":
+                return adjustments_table(self._chosen(league.adjustments.all(), ""))
+        ranking = standings(league, find_view(league, self.board, self.span, self.venue and [self.venue.pk]))
+        rows = ((row.rank, row.name, row.number, *row.totals.values().values()) for row in ranking)
+        return Table(("rank", "player", "number", *MEASURES), rows)
+
+    def write(self, file: IO[bytes]) -> None:
+        """One table or, for everything, a zip archive."""
+        if self.what != EVERYTHING:
+            write_table(file, *self.table(), self.format, rounded=self.rounded)
+            return
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            steps = list(self._write_parts(archive))
+            archive.writestr("README.txt", _README.format(league=self.league, steps="\n".join(steps)))
+
+    def _write_parts(self, archive: zipfile.ZipFile) -> Iterator[str]:
+        """Yields the command that reads each part back."""
+        for start in documents(self.league):
+            first = start == FROM_THE_START
+            name = "rules.toml" if first else f"rules-from-{start}.toml"
+            archive.writestr(name, dump_rules(self.league, start))
+            yield f"chipleader load_rules LEAGUE {name}" + ("" if first else f" --from {start}")
+        for what in TABLES:
+            part, name = Export(self.league, what, self.format), f"{what}.{self.format}"
+            header, rows = part.table()
+            rest = iter(rows)
+            # An import refuses a sheet with no rows, so none is written.
+            if (row := next(rest, None)) is not None:
+                with archive.open(name, "w", force_zip64=True) as member:
+                    write_table(member, header, chain([row], rest), self.format, rounded=part.rounded)
+                if what in SHEETS:
+                    yield f"chipleader import_{what} LEAGUE {name}"
+
+    def _chosen(self, rows: QuerySet[Any], path: str) -> QuerySet[Any]:
+        rows = self.span.limit(rows, f"{path}date")
+        return rows.filter(**{f"{path}venue": self.venue}) if self.venue else rows
+
+
+_README = """\
+{league}: rules, players, venues, results, awards and adjustments, exported from Chip Leader.
+The players sheet holds contact details.
+
+To load them into an empty league, run these in this folder, with a new address in place of LEAGUE:
+
+{steps}
+
+Its standings will then match the standings sheet.
+"""

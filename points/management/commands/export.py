@@ -1,0 +1,56 @@
+import csv
+import io
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from league.downloads import FORMATS, csv_rows
+from league.management.base import LeagueCommand
+from league.refusal import Refused
+from league.roster import find_league, find_venue
+from points.exports import EVERYTHING, TABLES, Export
+from points.management.ranges import add_range_arguments, chosen_span
+
+
+class Command(LeagueCommand):
+    help = "Export a table as CSV or xlsx, or a whole league, rules included, as a zip archive."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("league")
+        parser.add_argument("what", choices=[*TABLES, EVERYTHING])
+        parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: print CSV")
+        parser.add_argument("--format", choices=FORMATS, help="default: by the file's ending, else csv")
+        parser.add_argument("--board", default="", help="for standings; default: the rules' default_board")
+        parser.add_argument("--venue")
+        add_range_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        league, output, what = find_league(options["league"]), options["output"], options["what"]
+        ending = output.suffix.lower().removeprefix(".") if output else ""
+        format = options["format"] or (ending if ending in FORMATS else "csv")
+        venue = None if options["venue"] is None else find_venue(league, options["venue"])
+        export = Export(league, what, format, chosen_span(league, options), venue, options["board"])
+        kind = "zip" if what == EVERYTHING else format
+        if output is None and kind == "csv":
+            text = io.StringIO()
+            csv.writer(text, lineterminator="\n").writerows(csv_rows(*export.table(), rounded=export.rounded))
+            self.stdout.write(text.getvalue(), ending="")
+        elif output is None or (ending in (*FORMATS, "zip", "xls", "ods") and ending != kind):
+            raise Refused(f"This export is a .{kind} file. Name one, as in --output {league.slug}-{what}.{kind}.")
+        else:
+            self._save(export, output)
+
+    def _save(self, export: Export, output: Path) -> None:
+        # Finished elsewhere first, so that a refusal leaves an earlier export as it was.
+        try:
+            with tempfile.TemporaryFile() as draft:
+                export.write(draft)
+                draft.seek(0)
+                with output.open("wb") as file:
+                    shutil.copyfileobj(draft, file)
+        except OSError as error:
+            raise Refused(f"{output}: {error.strerror}.") from None
+        self.stdout.write(f"Wrote {output}.")
