@@ -114,6 +114,7 @@ def claim_numbers(write: Write, numbers: Collection[str], claimant: Player | Non
     for batch in batches(wanted):
         holders += Player.objects.current().filter(league=write.league, number__in=batch)
         aliases = PlayerAlias.objects.filter(league=write.league, number__in=batch).select_related("player")
+        aliases.filter(provisional=True).delete()
         problems += [f"The number {a.number} belongs to {a.player}." for a in aliases if a.player != claimant]
     holders = [holder for holder in holders if holder != claimant]
     problems += [f"The number {holder.number} belongs to {holder}." for holder in holders if not holder.provisional]

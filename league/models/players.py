@@ -26,6 +26,7 @@ class Player(Named):
     email = models.EmailField(blank=True, help_text="Never public.")
     phone = models.CharField(max_length=40, blank=True, help_text="Never public.")
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, editable=False, related_name="+")
+    anonymised = models.BooleanField(default=False, editable=False)
     # The league's revision when this player's name or figures last changed. Cached boards catch up by it.
     revision = models.BigIntegerField(default=0, editable=False)
 
@@ -56,6 +57,8 @@ class PlayerAlias(Named):
     player = models.ForeignKey(Player, models.CASCADE, related_name="aliases")
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
     number = models.CharField(max_length=NUMBER_LENGTH, blank=True)
+    # The number was a merged player's provisional one, so it still gives way to a real one.
+    provisional = models.BooleanField(default=False, editable=False)
 
     class Meta:
         verbose_name = "alias"

@@ -1,5 +1,6 @@
 from tournaments.models.extras import Adjustment, Award
 from tournaments.models.games import Event, Finish, Game, Knockout
+from tournaments.models.identity import DistinctPair, PlayerMerge
 from tournaments.models.imports import ColumnChoice, Import, ImportFile
 from tournaments.models.night import NightStep
 from tournaments.models.schedules import Schedule
@@ -8,6 +9,7 @@ __all__ = [
     "Adjustment",
     "Award",
     "ColumnChoice",
+    "DistinctPair",
     "Event",
     "Finish",
     "Game",
@@ -15,5 +17,6 @@ __all__ = [
     "ImportFile",
     "Knockout",
     "NightStep",
+    "PlayerMerge",
     "Schedule",
 ]

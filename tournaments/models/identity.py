@@ -11,7 +11,7 @@ class PlayerMerge(models.Model):
     kept = models.ForeignKey(Player, models.CASCADE, related_name="merges")
     duplicate = models.OneToOneField(Player, models.CASCADE, related_name="+")
     at = models.DateTimeField(default=timezone.now)
-    # Ids and counts only, never a name or a contact detail. `tournaments.identity.players` writes and reads it.
+    # `tournaments.identity.players` writes and reads it.
     moved = models.JSONField(default=dict)
 
     class Meta:

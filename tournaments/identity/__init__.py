@@ -1,0 +1,1 @@
+"""Who is who: merges, likely duplicates and anonymising."""

@@ -1,0 +1,146 @@
+"""Removing who a player was, while keeping what they did."""
+
+import re
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+
+from django.apps import apps
+from django.db.models import Q
+
+from league.bulk import batches
+from league.models import AuditEntry, League, Player, PlayerAlias, Venue
+from league.names import fold
+from league.roster import players_named
+from league.writing import Write
+from tournaments.identity.players import current
+from tournaments.models import PlayerMerge
+
+# Where else a name can be written down: each model's path to its league, and its columns of free text or JSON.
+WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {
+    "league.AuditEntry": ("league", ("subject", "before", "after", "reason")),
+    "league.Job": ("league", ("title", "error")),
+    "league.Suspension": ("player__league", ("reason",)),
+    "tournaments.Adjustment": ("league", ("note",)),
+    "tournaments.Award": ("league", ("note",)),
+    "tournaments.Event": ("league", ("note",)),
+    "tournaments.PlayerMerge": ("league", ("moved",)),
+}
+# The labels under which the change log describes a player.
+_NAMES, _CONTACTS = ("name", "aliases"), ("email", "phone")
+_REMOVED = "(removed)"
+
+
+def anonymise(write: Write, player: Player) -> Player:
+    """Give the player a name that says nothing, everywhere. They keep their number and all their figures."""
+    player = current(write, player)
+    records = [player, *Player.objects.filter(merged_into=player)]
+    ids = [record.pk for record in records]
+    history = list(AuditEntry.objects.filter(subject_type="league.player", subject_id__in=ids))
+    names, contacts = _known_as(records, history)
+    new_name = player.name if player.anonymised else _free_name(write.league)
+    eraser = _Eraser(write.league, ids, dict.fromkeys(names, new_name) | dict.fromkeys(contacts, _REMOVED))
+    spared = _about_namesakes(player, names)
+
+    PlayerMerge.objects.filter(duplicate__in=ids).delete()
+    PlayerAlias.objects.filter(player__in=ids).delete()
+    for record in records:
+        record.name, record.email, record.phone, record.anonymised = new_name, "", "", True
+        record.save()
+    _forget_suspension_reasons(player)
+    for entry in history:
+        entry.subject = new_name
+        entry.before, entry.after = _without_details(entry.before), _without_details(entry.after)
+        entry.save()
+    for label, (path, columns) in WRITTEN_IN.items():
+        for row in eraser.erase_from(label, path, columns, spared):
+            if label == "tournaments.Adjustment":
+                # Its note is copied into the score's lines.
+                write.touch_players([row.player_id])
+    write.touch_players([player.pk])
+    write.log("anonymised", player)
+    return player
+
+
+def _known_as(records: list[Player], history: list[AuditEntry]) -> tuple[set[str], set[str]]:
+    """Every name and contact detail that the player has or had."""
+    names = {record.name for record in records} | {entry.subject for entry in history}
+    names.update(PlayerAlias.objects.filter(player__in=records).values_list("name", flat=True))
+    contacts = {getattr(record, column) for record in records for column in _CONTACTS}
+    for facts in (facts for entry in history for facts in (entry.before, entry.after)):
+        names.update([facts.get("name", ""), *facts.get("aliases", "").split("; ")])
+        contacts.update(facts.get(label, "") for label in _CONTACTS)
+    # A bare number in a note or in the log is far more likely a figure than a name.
+    return {n for n in names if any(map(str.isalpha, n)) and n[0] != "#"}, {c for c in contacts if len(c) > 5}
+
+
+def _free_name(league: League) -> str:
+    first = Player.objects.current().filter(league=league, anonymised=True).count() + 1
+    return next(name for name in map("Anonymous {}".format, count(first)) if not players_named(league, name))
+
+
+def _without_details(facts: dict[str, str]) -> dict[str, str]:
+    return {label: _REMOVED if label in _NAMES + _CONTACTS else text for label, text in facts.items()}
+
+
+def _forget_suspension_reasons(player: Player) -> None:
+    player.suspensions.update(reason="")
+    # By title too, for a suspension that has since been removed.
+    own = Q(subject_id__in=player.suspensions.values("pk"))
+    for entry in AuditEntry.objects.filter(own, subject_type="league.suspension"):
+        entry.before.pop("reason", None)
+        entry.after.pop("reason", None)
+        entry.reason = ""
+        entry.save()
+
+
+def _about_namesakes(player: Player, names: Iterable[str]) -> set[tuple[str, int]]:
+    """The records in which the name means someone else, who goes by it too."""
+    others = {other for name in names for other in players_named(player.league, name)} - {player}
+    spared: set[tuple[str, int]] = set()
+    for other in others:
+        games = other.finishes.exclude(game__finishes__player=player)
+        spared.add(("league.player", other.pk))
+        spared.update(("tournaments.game", pk) for pk in games.values_list("game", flat=True))
+        for rows in (other.awards.all(), other.adjustments.all(), other.suspensions.all()):
+            spared.update((rows.model._meta.label_lower, pk) for pk in rows.values_list("pk", flat=True))
+    return spared
+
+
+class _Eraser:
+    def __init__(self, league: League, own_ids: list[int], replacements: dict[str, str]) -> None:
+        self.league = league
+        # Anonymising "Ann" must leave "Ann Lee" and "Queen Ann Inn" alone, so longer names match first and stay.
+        longer: set[str] = set()
+        for key in set(map(fold, replacements)):
+            for rows in (Player.objects.exclude(pk__in=own_ids), Venue.objects.all()):
+                longer.update(rows.filter(league=league, key__contains=key).exclude(key=key).values_list("name", flat=True))
+        self.replacements = sorted((dict.fromkeys(longer) | replacements).items(), key=lambda pair: -len(pair[0]))
+        # One word must match in its own case: a player called Will is not in "will pay".
+        choices = (f"((?{'i' if ' ' in old or '@' in old else ''}:{re.escape(old)}))" for old, _ in self.replacements)
+        self.pattern = re.compile(rf"(?<!\w)(?:{'|'.join(choices) or '(?!)'})(?!\w)")
+
+    def erase_from(self, label: str, path: str, columns: tuple[str, ...], spared: set[tuple[str, int]]) -> list[Any]:
+        """Returns the rows that changed."""
+        model = apps.get_model(label)
+        rows = model._base_manager.filter(**{path: self.league})
+        stored = rows.values_list("pk", *columns).iterator()
+        changed = []
+        for batch in batches([pk for pk, *values in stored if self.erased(values) != values]):
+            for row in rows.filter(pk__in=batch):
+                about = (row.subject_type, row.subject_id) if model is AuditEntry else (label.lower(), row.pk)
+                if about in spared:
+                    continue
+                for column in columns:
+                    value, longest = self.erased(getattr(row, column)), model._meta.get_field(column).max_length
+                    setattr(row, column, value[:longest] if longest else value)
+                row.save(update_fields=columns)
+                changed.append(row)
+        return changed
+
+    def erased(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return self.pattern.sub(lambda match: self.replacements[(match.lastindex or 1) - 1][1] or match[0], value)
+        if isinstance(value, dict):
+            return {self.erased(key): self.erased(item) for key, item in value.items()}
+        return list(map(self.erased, value)) if isinstance(value, list) else value
