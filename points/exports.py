@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from league.downloads import write_table
 from league.models import League, Venue
 from league.refusal import Refused
+from league.snapshots import SNAP
 from points.engine.rules import MEASURES
 from points.models.rules import FROM_THE_START
 from points.rules.store import documents, dump_rules
@@ -25,7 +26,7 @@ EVERYTHING = "all"
 
 
 @dataclass(frozen=True)
-class Export:
+class Selection:
     league: League
     # One of `TABLES`, or `EVERYTHING`.
     what: str
@@ -84,7 +85,7 @@ class Export:
             archive.writestr(name, dump_rules(self.league, start))
             yield f"chipleader load_rules LEAGUE {name}" + ("" if first else f" --from {start}")
         for what in TABLES:
-            part, name = Export(self.league, what, self.format), f"{what}.{self.format}"
+            part, name = Selection(self.league, what, self.format), f"{what}.{self.format}"
             header, rows = part.table()
             rest = iter(rows)
             # An import refuses a sheet with no rows, so none is written.

@@ -8,13 +8,13 @@ from django.contrib import admin
 from django.db.models import Case, Q, QuerySet, When
 from django.http import HttpRequest
 
-from league.admin.base import ScopedAdmin
 from league.aliases import alias_names, alias_numbers, set_player_aliases, warn_of_namesakes
 from league.models import Player, PlayerAlias
 from league.names import fold, fold_number
 from league.roster import save_player
 from league.scope import require_scope
 from league.writing import Write, snapshot, writing
+from tournaments.admin.identity import PlayerIdentityPages
 
 _MOST_WORDS = 8
 
@@ -49,7 +49,7 @@ def described(player: Player) -> dict[str, str]:
 
 
 @admin.register(Player)
-class PlayerAdmin(ScopedAdmin):
+class PlayerAdmin(PlayerIdentityPages):
     hosts_may = ("view", "add")
     form = PlayerForm
     ordering = ("key", "pk")

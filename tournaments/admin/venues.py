@@ -15,6 +15,7 @@ from league.refusal import Refused
 from league.roster import checked_name
 from league.scope import require_scope
 from league.writing import Write, writing
+from tournaments.admin.identity import VenueIdentityPages
 from tournaments.admin.players import AliasesField
 
 
@@ -28,7 +29,7 @@ class VenueForm(forms.ModelForm):
 
 
 @admin.register(Venue)
-class VenueAdmin(ScopedAdmin):
+class VenueAdmin(VenueIdentityPages):
     hosts_may = ("view",)
     venue_path = "pk"
     form = VenueForm

@@ -47,7 +47,6 @@ def anonymise(write: Write, player: Player) -> Player:
     for record in records:
         record.name, record.email, record.phone, record.anonymised = new_name, "", "", True
         record.save()
-    _forget_suspension_reasons(player)
     for entry in history:
         entry.subject = new_name
         entry.before, entry.after = _without_details(entry.before), _without_details(entry.after)
@@ -57,6 +56,7 @@ def anonymise(write: Write, player: Player) -> Player:
             if label == "tournaments.Adjustment":
                 # Its note is copied into the score's lines.
                 write.touch_players([row.player_id])
+    _forget_suspension_reasons(player)
     write.touch_players([player.pk])
     write.log("anonymised", player)
     return player
@@ -86,8 +86,8 @@ def _without_details(facts: dict[str, str]) -> dict[str, str]:
 def _forget_suspension_reasons(player: Player) -> None:
     player.suspensions.update(reason="")
     # By title too, for a suspension that has since been removed.
-    own = Q(subject_id__in=player.suspensions.values("pk"))
-    for entry in AuditEntry.objects.filter(own, subject_type="league.suspension"):
+    own = Q(subject_id__in=player.suspensions.values("pk")) | Q(subject__startswith=f"{player}: ")
+    for entry in AuditEntry.objects.filter(own, league=player.league_id, subject_type="league.suspension"):
         entry.before.pop("reason", None)
         entry.after.pop("reason", None)
         entry.reason = ""

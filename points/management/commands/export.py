@@ -11,7 +11,7 @@ from league.downloads import FORMATS, csv_rows
 from league.management.base import LeagueCommand
 from league.refusal import Refused
 from league.roster import find_league, find_venue
-from points.exports import EVERYTHING, TABLES, Export
+from points.exports import EVERYTHING, TABLES, Selection
 from points.management.ranges import add_range_arguments, chosen_span
 
 
@@ -32,7 +32,7 @@ class Command(LeagueCommand):
         ending = output.suffix.lower().removeprefix(".") if output else ""
         format = options["format"] or (ending if ending in FORMATS else "csv")
         venue = None if options["venue"] is None else find_venue(league, options["venue"])
-        export = Export(league, what, format, chosen_span(league, options), venue, options["board"])
+        export = Selection(league, what, format, chosen_span(league, options), venue, options["board"])
         kind = "zip" if what == EVERYTHING else format
         if output is None and kind == "csv":
             text = io.StringIO()
@@ -43,7 +43,7 @@ class Command(LeagueCommand):
         else:
             self._save(export, output)
 
-    def _save(self, export: Export, output: Path) -> None:
+    def _save(self, export: Selection, output: Path) -> None:
         # Finished elsewhere first, so that a refusal leaves an earlier export as it was.
         try:
             with tempfile.TemporaryFile() as draft:
