@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from league.downloads import write_table
 from league.models import League, Venue
 from league.refusal import Refused
-from league.snapshots import SNAP
+from league.snapshots import one_moment
 from points.engine.rules import MEASURES
 from points.models.rules import FROM_THE_START
 from points.rules.store import documents, dump_rules
@@ -47,6 +47,10 @@ class Selection:
         return "-".join(str(part) for part in parts if part)
 
     @property
+    def ending(self) -> str:
+        return "zip" if self.what == EVERYTHING else self.format
+
+    @property
     def rounded(self) -> bool:
         """Standings read as the pages show them. Facts keep every decimal, or they would score differently."""
         return self.what == "standings"
@@ -70,12 +74,14 @@ class Selection:
 
     def write(self, file: IO[bytes]) -> None:
         """One table or, for everything, a zip archive."""
-        if self.what != EVERYTHING:
-            write_table(file, *self.table(), self.format, rounded=self.rounded)
-            return
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-            steps = list(self._write_parts(archive))
-            archive.writestr("README.txt", _README.format(league=self.league, steps="\n".join(steps)))
+        with one_moment():
+            self.league.refresh_from_db()
+            if self.what != EVERYTHING:
+                write_table(file, *self.table(), self.format, rounded=self.rounded)
+                return
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+                steps = "\n".join(self._write_parts(archive))
+                archive.writestr("README.txt", _README.format(league=self.league, steps=steps))
 
     def _write_parts(self, archive: zipfile.ZipFile) -> Iterator[str]:
         """Yields the command that reads each part back."""

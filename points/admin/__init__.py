@@ -3,3 +3,6 @@ from points.admin.finals import periods
 from points.admin.rules import pages
 
 __all__ = ["pages", "periods", "promotions"]
+from points.admin import exports
+
+__all__ = ["exports", "pages", "promotions"]

@@ -1,3 +1,4 @@
+from points.models.exports import Export
 from points.models.finals import Credit, DoorCheckIn, FinalPeriod, FrozenPlace, FrozenWins, SeatOverride
 from points.models.rules import AwardRule, BoardRule, BountyRule, FinalRule, GameKind, PointTier, Promotion, RuleSet
 from points.models.scores import Score, ScoreBook
@@ -8,6 +9,7 @@ __all__ = [
     "BountyRule",
     "Credit",
     "DoorCheckIn",
+    "Export",
     "FinalPeriod",
     "FinalRule",
     "FrozenPlace",

@@ -11,6 +11,7 @@ from league.downloads import FORMATS, csv_rows
 from league.management.base import LeagueCommand
 from league.refusal import Refused
 from league.roster import find_league, find_venue
+from league.snapshots import one_moment
 from points.exports import EVERYTHING, TABLES, Selection
 from points.management.ranges import add_range_arguments, chosen_span
 
@@ -33,10 +34,11 @@ class Command(LeagueCommand):
         format = options["format"] or (ending if ending in FORMATS else "csv")
         venue = None if options["venue"] is None else find_venue(league, options["venue"])
         export = Selection(league, what, format, chosen_span(league, options), venue, options["board"])
-        kind = "zip" if what == EVERYTHING else format
+        kind = export.ending
         if output is None and kind == "csv":
             text = io.StringIO()
-            csv.writer(text, lineterminator="\n").writerows(csv_rows(*export.table(), rounded=export.rounded))
+            with one_moment():
+                csv.writer(text, lineterminator="\n").writerows(csv_rows(*export.table(), rounded=export.rounded))
             self.stdout.write(text.getvalue(), ending="")
         elif output is None or (ending in (*FORMATS, "zip", "xls", "ods") and ending != kind):
             raise Refused(f"This export is a .{kind} file. Name one, as in --output {league.slug}-{what}.{kind}.")
