@@ -5,6 +5,7 @@ admin.autodiscover()
 
 urlpatterns = [
     path("admin/", admin.site.urls),
+    path("api/v1/", include("points.api.urls")),
     path("accounts/", include("league.accounts.urls")),
     path("night/", include("tournaments.night.urls")),
     # Last, as a league's address is any other first word.

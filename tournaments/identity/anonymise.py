@@ -25,6 +25,7 @@ WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {
     "tournaments.Award": ("league", ("note",)),
     "tournaments.Event": ("league", ("note",)),
     "tournaments.PlayerMerge": ("league", ("moved",)),
+    "points.SeatOverride": ("period__league", ("reason",)),
 }
 # The labels under which the change log describes a player.
 _NAMES, _CONTACTS = ("name", "aliases"), ("email", "phone")

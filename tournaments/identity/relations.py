@@ -36,6 +36,7 @@ class Leave:
 
 _RESCORED = Leave("scores are worked out again")
 _BY_GAME = Leave("moved game by game, because editing a game replaces these rows")
+_HISTORY = Leave("finals read their rows through `merged_into`, so a closed period is never rewritten")
 _FIGURES = ("points", "games", "wins", "cards", "final_chips")
 
 TREATMENTS: dict[str, Move | Leave] = {
@@ -53,6 +54,11 @@ TREATMENTS: dict[str, Move | Leave] = {
     "tournaments.DistinctPair.other": Move(),
     "tournaments.PlayerMerge.kept": Leave("merges are undone in reverse order"),
     "tournaments.PlayerMerge.duplicate": Leave("a duplicate is never merged again"),
+    "points.FrozenPlace.player": _HISTORY,
+    "points.FrozenWins.player": _HISTORY,
+    "points.SeatOverride.player": _HISTORY,
+    "points.Credit.player": _HISTORY,
+    "points.DoorCheckIn.player": _HISTORY,
     "points.Score.player": _RESCORED,
     # To a venue.
     "league.VenueAlias.venue": Move(),
@@ -61,6 +67,7 @@ TREATMENTS: dict[str, Move | Leave] = {
     "tournaments.Adjustment.venue": Move(same=("date", "player", "note"), add=_FIGURES),
     "tournaments.Schedule.venue": Move(same=("weekday", "time", "every_weeks", "start", "end")),
     "points.Promotion.venue": Move(same=("start", "end", "points", "wins")),
+    "points.FinalPeriod.venue": Move(),
     "points.Score.venue": _RESCORED,
     # To a night, when two venues' nights are joined.
     "tournaments.Game.event": Move(),

@@ -7,7 +7,7 @@ from league.models import Player, PlayerAlias, Suspension
 from league.refusal import Refused
 from league.roster import find_player
 from league.writing import writing
-from tests.support.leagues import adjust, day, draft, figures, give, make_league, play, player, run
+from tests.support.leagues import adjust, day, draft, figures, give, make_league, play, player, run, table
 from tournaments.games import GameSave, Stale, save_game, set_status
 from tournaments.models import Adjustment, Award, Finish, Game, Knockout
 
@@ -155,3 +155,20 @@ def test_an_edit_opened_before_the_merge_is_refused(league):
     merge(league)
     with pytest.raises(Stale), writing(league) as write:
         save_game(write, GameSave(draft(league, "2026-03-10", "Ann"), game.pk, game.version))
+
+
+def test_a_closed_period_keeps_its_seats_and_carried_wins_through_a_merge():
+    final = '[finals.main]\nmonths = 1\nwin_cap = 1\nstack = "1000"\nroutes = [{ name = "Won", board = "wins", at_least = 1 }]'
+    league = make_league(RULES + final)
+    for date in ("2026-03-03", "2026-03-10", "2026-03-17"):
+        play(league, date, "John", "Ann")
+    player(league, "Jon")
+    run("close_period", league.slug, "main", "--date", "2026-03-01")
+
+    def seats(date):
+        rows = table("qualifiers", league.slug, "main", "--date", date)
+        return [(row["player"], row["carried_in"], row["carried_out"]) for row in rows]
+
+    for name, command in (("Jon", ("merge_players", "Jon", "John")), ("John", ("unmerge_players", "John"))):
+        run(command[0], league.slug, *command[1:])
+        assert (seats("2026-03-01"), seats("2026-04-01")) == ([(name, "0", "2")], [(name, "2", "1")])

@@ -1,0 +1,96 @@
+"""Leagues, their standings and their qualifiers."""
+
+import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router
+from ninja.errors import HttpError
+
+from league.refusal import Refused
+from points.api import shapes
+from points.api.common import BoardRange, Paging, admitted, number
+from points.api.shown import board, measures, player, venue
+from points.finals.lists import Seat, qualifiers
+from points.finals.series import final_names
+from points.privacy import visible_leagues
+from points.rules.store import rulebook
+from points.standings import standings
+
+router = Router()
+_LEAGUE = tuple(shapes.League.model_fields)
+
+
+class Period(Paging):
+    date: datetime.date | None = Field(None, description="Any day of the period. Default: today.")
+    alternates: bool = Field(False, description="List the alternates, in order, instead of the seats.")
+
+
+@router.get("", response=shapes.Page[shapes.League], tags=["leagues"])
+def list_leagues(request: HttpRequest, asked: Query[Paging]) -> Any:
+    return asked.of(request, visible_leagues(request.user).order_by("name", "pk").values(*_LEAGUE))
+
+
+@router.get("/{league}", response=shapes.LeagueDetail, tags=["leagues"])
+def get_league(request: HttpRequest, league: str) -> Any:
+    """With the boards, seasons and finals that the other endpoints can be asked for."""
+    privacy = admitted(request, league)
+    found = privacy.league
+    return {name: getattr(found, name) for name in _LEAGUE} | {
+        "boards": [board(privacy, one) for one in privacy.boards(rulebook(found).on()).values()],
+        "seasons": list(found.seasons.values("name", "start", "end")),
+        "finals": [{"key": key, "name": name} for key, name in final_names(found).items()],
+    }
+
+
+@router.get("/{league}/venues", response=shapes.Page[shapes.Venue], tags=["leagues"])
+def list_venues(request: HttpRequest, league: str, asked: Query[Paging]) -> Any:
+    venues = admitted(request, league).league.venue_set.select_related("region")
+    return asked.of(
+        request,
+        venues,
+        lambda page: ({**vars(one), "region": one.region and one.region.name} for one in page),
+    )
+
+
+@router.get("/{league}/standings", response=shapes.Standings, tags=["standings"])
+def list_standings(request: HttpRequest, league: str, asked: Query[BoardRange]) -> Any:
+    """A board, highest first. Players who are level share a rank."""
+    privacy = admitted(request, league)
+    view = asked.view(privacy)
+
+    def show(page: list[Any]) -> Any:
+        for row in page:
+            who = player(privacy, row.player, row.name, row.number)
+            yield {"rank": row.rank, "player": who, "measures": measures(privacy, row.totals)}
+
+    about = {"board": board(privacy, view.board), "start": view.span.start, "end": view.span.end}
+    return about | asked.of(request, standings(privacy.league, view), show)
+
+
+@router.get("/{league}/finals/{final}/qualifiers", response=shapes.Qualifiers, tags=["finals"])
+def list_qualifiers(request: HttpRequest, league: str, final: str, asked: Query[Period]) -> Any:
+    """Who has a seat: as things stand or, once the period is closed, as they stood."""
+    privacy = admitted(request, league)
+    try:
+        listing = qualifiers(privacy.league, final, asked.date)
+    except Refused as refusal:
+        raise HttpError(404, str(refusal)) from None
+    hidden = listing.uses_money and not privacy.shows_money
+
+    def shown(seat: Seat) -> dict[str, Any]:
+        figures = {"stack": None if seat.stack is None else number(seat.stack)}
+        if hidden:
+            figures = dict.fromkeys(("reason", "working", "stack"))
+        return seat._asdict() | figures | {"player": player(privacy, seat.player, seat.name, seat.number)}
+
+    about = {
+        "final": {"key": listing.key, "name": listing.final.name},
+        "start": listing.period.start,
+        "end": listing.period.end,
+        "closed": listing.closed,
+        "held_on": listing.held_on,
+        "venue": listing.venue and venue(listing.venue.pk, listing.venue.name),
+    }
+    seats = listing.alternates if asked.alternates else listing.seats
+    return about | asked.of(request, seats, lambda page: map(shown, page))

@@ -1,0 +1,69 @@
+"""Finished games and their results."""
+
+from collections import Counter
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Query, Router
+from ninja.errors import HttpError
+
+from league.models import Player
+from points.api import shapes
+from points.api.common import GameRange, admitted, number
+from points.api.shown import Shown, earned, player, venue
+from points.ledger import reason_of
+from points.models import Score
+from points.privacy import Privacy
+from points.scoring.rows import read_lines
+from tournaments.models import Game
+from tournaments.stored import load_draft
+
+router = Router(tags=["games"])
+
+
+def _games(privacy: Privacy) -> QuerySet[Game]:
+    return Game.objects.finished().filter(event__league=privacy.league).select_related("event__venue")
+
+
+def _game(game: Game) -> Shown:
+    night = {"date": game.event.date, "venue": venue(game.event.venue_id, game.event.venue.name)}
+    return vars(game) | night | {"final": game.final or None, "field": game.players}
+
+
+@router.get("/{league}/games", response=shapes.Page[shapes.Game])
+def list_games(request: HttpRequest, league: str, asked: Query[GameRange]) -> Any:
+    """Newest first. Running and void games are left out."""
+    privacy = admitted(request, league)
+    games = asked.span(privacy.league).limit(_games(privacy), "event__date")
+    if (venues := asked.venues(privacy.league)) is not None:
+        games = games.filter(event__venue__in=venues)
+    return asked.of(request, games.order_by("-event__date", "-pk"), lambda page: map(_game, page))
+
+
+@router.get("/{league}/games/{id}", response=shapes.GameDetail)
+def get_game(request: HttpRequest, league: str, id: int) -> Any:
+    """With each finish, in finishing order, and what it earned."""
+    privacy = admitted(request, league)
+    game = _games(privacy).filter(pk=id).first()
+    if game is None:
+        raise HttpError(404, f"There is no finished game {id} in {privacy.league}.")
+    finishes = load_draft(game).finishes
+    players = {one.pk: one for one in Player.objects.filter(finishes__game=game)}
+    names = {pk: privacy.name(one.name) for pk, one in players.items()}
+    scores = Score.objects.live(privacy.league).filter(event=game.event_id, game=game)
+    lines = {pk: read_lines(text) for pk, text in scores.values_list("player", "lines")}
+    busts = (by for one in finishes for by in (one.eliminated_by, *(bust.by for bust in one.earlier_busts)))
+    knockouts = Counter(pk for sharers in busts for pk in sharers)
+    shown = []
+    for finish in finishes:
+        who = players[finish.player]
+        reasons = (line._replace(reason=reason_of(line, names)) for line in lines.get(who.pk, ()))
+        details = {
+            "player": player(privacy, who.pk, who.name, who.number),
+            "guest": finish.guest or who.guest,
+            "knockouts": knockouts[who.pk] if finish.knockouts is None else finish.knockouts,
+            "prize": number(finish.prize) if privacy.shows_money else None,
+        }
+        shown.append(finish._asdict() | details | earned(privacy, reasons))
+    return _game(game) | {"finishes": shown}

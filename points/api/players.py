@@ -1,0 +1,74 @@
+"""Players, and where their figures came from."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router
+from ninja.errors import HttpError
+
+from league.models import Player
+from points.api import shapes
+from points.api.common import BoardChoice, BoardRange, Paging, admitted, number
+from points.api.shown import board, earned, measures, player, venue
+from points.engine.boards import Totals
+from points.engine.numbers import decimal
+from points.ledger import LedgerEntry, ledger, rounding
+from points.privacy import Privacy
+from points.standings import standings
+
+router = Router(tags=["players"])
+
+
+class Search(Paging):
+    q: str = Field("", max_length=200, description="A number, or part of a name as it is shown.")
+
+
+def _find(privacy: Privacy, pk: int) -> Player:
+    found = Player.objects.filter(league=privacy.league, pk=pk).select_related("merged_into").first()
+    if found is None:
+        raise HttpError(404, f"There is no player {pk} in {privacy.league}.")
+    return found.merged_into or found
+
+
+@router.get("/{league}/players", response=shapes.Page[shapes.Player])
+def list_players(request: HttpRequest, league: str, asked: Query[Search]) -> Any:
+    """In the order added or, for a search, best match first."""
+    privacy = admitted(request, league)
+    if asked.q:
+        found = [{"id": pk, "name": name, "number": own} for pk, name, own in privacy.search(asked.q)]
+        return asked.of(request, found)
+    rows = Player.objects.current().filter(league=privacy.league).order_by("pk").values_list("pk", "name", "number")
+    return asked.of(request, rows, lambda page: (player(privacy, *row) for row in page))
+
+
+@router.get("/{league}/players/{id}", response=shapes.PlayerDetail)
+def get_player(request: HttpRequest, league: str, id: int, asked: Query[BoardChoice]) -> Any:
+    """With their rank and figures on one board. The id of a merged duplicate gives the player who was kept."""
+    privacy = admitted(request, league)
+    found, view = _find(privacy, id), asked.view(privacy)
+    ranking = standings(privacy.league, view)
+    standing, contender = ranking.of(found.pk), ranking.contenders.get(found.pk)
+    return player(privacy, found.pk, found.name, found.number) | {
+        "guest": found.guest,
+        "board": board(privacy, view.board),
+        "rank": standing.rank if standing else None,
+        "measures": measures(privacy, contender.totals if contender else Totals()),
+    }
+
+
+@router.get("/{league}/players/{id}/ledger", response=shapes.Ledger)
+def list_ledger(request: HttpRequest, league: str, id: int, asked: Query[BoardRange]) -> Any:
+    """Each game, and each thing outside any game, oldest first, with the reason for every figure."""
+    privacy = admitted(request, league)
+    found = _find(privacy, id)
+    entries = ledger(privacy.league, found, asked.view(privacy), privacy.name)
+    counted = [entry.points for entry in entries if not entry.dropped]
+
+    def shown(entry: LedgerEntry) -> dict[str, Any]:
+        # The note of an adjustment is typed by hand, and may name the player in full.
+        lines = (line._replace(reason=line.reason.replace(found.name, privacy.name(found.name))) for line in entry.lines)
+        where = entry.venue_id and venue(entry.venue_id, entry.venue)
+        return vars(entry) | earned(privacy, lines) | {"venue": where, "game": entry.game_id}
+
+    totals = {"points": number(decimal(sum(counted))), "rounding": number(decimal(rounding(counted)))}
+    return totals | asked.of(request, entries, lambda page: map(shown, page))
