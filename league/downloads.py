@@ -92,6 +92,9 @@ def _xlsx_value(sheet: Any, cell: Cell, rounded: bool) -> Any:
 
 
 def _text_cell(sheet: Any, text: str) -> Any:
+    if text.startswith(("'", '="')):
+        # The imports take a guard, or a clock's ="…" wrapping, off any cell. These would lose part of their own text.
+        text = guard(text)
     cell = WriteOnlyCell(sheet, _LOOKS_ESCAPED.sub("_x005F_", ILLEGAL_CHARACTERS_RE.sub("", text)))
     # The library would store "=A1" as a formula and "#N/A" as an error.
     cell.data_type = "s"

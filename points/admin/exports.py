@@ -36,6 +36,7 @@ class ExportForm(forms.Form):
         self.league = scope.league
         fields: dict[str, Any] = self.fields
         boards = rulebook(scope.league).on().boards
+        # The whole league has buttons of its own.
         fields["what"].widget.choices = fields["what"].choices[:-1]
         fields["board"].choices = [("", "The default"), *((key, board.name) for key, board in boards.items())]
         fields["venue"].queryset, fields["season"].queryset = scope.venues(), scope.league.seasons.all()

@@ -12,7 +12,7 @@ from ninja.errors import HttpError
 
 from league.figures import plain
 from league.models import League, Region
-from league.names import fold, tidy
+from league.names import fold
 from league.refusal import Refused
 from league.roster import find_venue
 from points.privacy import Privacy, visible_leagues
@@ -25,7 +25,7 @@ MOST_PER_PAGE = 200
 
 def admitted(request: HttpRequest, slug: str) -> Privacy:
     """To someone who may not see it, a private league is one that doesn't exist."""
-    league = visible_leagues(request.user).filter(slug=tidy(slug)).first()
+    league = visible_leagues(request.user).filter(slug=slug).first() if slug.isprintable() else None
     if league is None:
         raise HttpError(404, f"There is no league “{slug}”, or it is private.")
     return Privacy(league)

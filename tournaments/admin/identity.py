@@ -44,6 +44,12 @@ def _id(text: str | None) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 18 else 0
 
 
+def _kept_first(request: HttpRequest, pair: list[Any]) -> list[Any]:
+    """Empty unless the form chose one of the two."""
+    keep = _id(request.POST.get("keep"))
+    return sorted(pair, key=lambda one: one.pk != keep) if any(one.pk == keep for one in pair) else []
+
+
 def _add_records(players: Iterable[Any]) -> None:
     """Give each player a `record`: how many games, and the first and last day."""
     players = list(players)
@@ -102,8 +108,9 @@ class PlayerIdentityPages(ScopedAdmin):
             context = {"player": player, "typed": typed, "matches": matches}
             return self.render(request, "admin/identity/find_duplicate.html", f"Merge {player}", **context)
         pair = [player, self._player(request, _id(request.GET["with"]))]
-        if request.method == "POST" and (keep := _id(request.POST.get("keep"))) in (pair[0].pk, pair[1].pk):
-            kept, duplicate = sorted(pair, key=lambda one: one.pk != keep)
+        problems = merge_problems(*pair)
+        if not problems and (chosen := _kept_first(request, pair)):
+            kept, duplicate = chosen
 
             def merge(write: Write) -> str:
                 merge_players(write, kept, duplicate)
@@ -114,7 +121,7 @@ class PlayerIdentityPages(ScopedAdmin):
         _add_records(pair)
         for one in pair:
             one.venues = Venue.objects.filter(events__games__finishes__player=one).distinct()
-        context = {"pair": pair, "problems": merge_problems(*pair)}
+        context = {"pair": pair, "problems": problems}
         return self.render(request, "admin/identity/merge_players.html", "Merge two players", **context)
 
     def unmerge_view(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -143,8 +150,9 @@ class VenueIdentityPages(ScopedAdmin):
             others = venues.exclude(pk=pk).prefetch_related(None)
             return self.render(request, "admin/identity/merge_venues.html", f"Merge {venue}", venue=venue, others=others)
         pair = [venue, get_object_or_404(venues, pk=_id(request.GET["with"]))]
-        if request.method == "POST" and (keep := _id(request.POST.get("keep"))) in (pair[0].pk, pair[1].pk):
-            kept, duplicate = sorted(pair, key=lambda one: one.pk != keep)
+        problems = venue_merge_problems(*pair)
+        if not problems and (chosen := _kept_first(request, pair)):
+            kept, duplicate = chosen
 
             def merge(write: Write) -> str:
                 merge_venues(write, kept, duplicate)
@@ -155,5 +163,5 @@ class VenueIdentityPages(ScopedAdmin):
         for one in pair:
             games = Game.objects.finished().filter(event__venue=one)
             one.record = games.aggregate(games=Count("pk"), first=Min("event__date"), last=Max("event__date"))
-        context = {"pair": pair, "problems": venue_merge_problems(*pair)}
+        context = {"pair": pair, "problems": problems}
         return self.render(request, "admin/identity/merge_venues.html", "Merge two venues", **context)

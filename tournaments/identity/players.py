@@ -10,15 +10,24 @@ from league.refusal import Refused
 from league.roster import player_numbered, provisional_numbers
 from league.writing import Write
 from tournaments.identity.relations import move_back, move_rows
-from tournaments.models import Award, Finish, Game, Knockout, PlayerMerge
+from tournaments.models import Award, Finish, Game, Knockout, NightStep, PlayerMerge
 
 # The kept player takes these from the duplicate where their own is blank.
 _INHERITED = ("email", "phone", "referred_by_id")
 
 
 def shared_games(one: Player, other: Player) -> QuerySet[Game]:
-    both = Game.objects.filter(finishes__player=one).filter(finishes__player=other)
+    both = Game.objects.filter(pk__in=_games_of(one) & _games_of(other))
     return both.select_related("event__venue").order_by("event__date", "label")
+
+
+def _games_of(player: Player) -> set[int]:
+    """With those being played now, which have no finishes yet."""
+    records = [player.pk, *Player.objects.filter(merged_into=player).values_list("pk", flat=True)]
+    running = Game.objects.filter(league=player.league_id, status=Game.Status.RUNNING)
+    arrivals = NightStep.objects.filter(game__in=running, kind="check-in").values_list("game", "data")
+    playing = {game for game, data in arrivals if data["player"] in records}
+    return playing | set(player.finishes.values_list("game", flat=True))
 
 
 def merge_problems(kept: Player, duplicate: Player) -> list[str]:

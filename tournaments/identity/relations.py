@@ -63,6 +63,7 @@ TREATMENTS: dict[str, Move | Leave] = {
     # To a venue.
     "league.VenueAlias.venue": Move(),
     "league.Staff_venues.venue": Move(same=("staff",)),
+    "league.Invitation_venues.venue": Move(same=("invitation",)),
     "tournaments.Event.venue": Leave("nights on one date are joined first"),
     "tournaments.Adjustment.venue": Move(same=("date", "player", "note"), add=_FIGURES),
     "tournaments.Schedule.venue": Move(same=("weekday", "time", "every_weeks", "start", "end")),
