@@ -59,9 +59,15 @@ def write_table(file: IO[bytes], header: Sequence[str], rows: Rows, format: str,
 
 
 def csv_rows(header: Sequence[str], rows: Rows, *, rounded: bool = True) -> Iterable[list[Any]]:
-    figure = plain if rounded else exact
+    figure = plain if rounded else _unmistakable
     for row in chain([header], rows):
         yield [guard(c) if isinstance(c, str) else figure(c) if isinstance(c, Decimal) else c for c in row]
+
+
+def _unmistakable(figure: Decimal) -> str:
+    """1.234 could be read as a thousand and more, so it leaves as 1.2340."""
+    text = exact(figure)
+    return f"{text}0" if len(text.partition(".")[2]) == 3 else text
 
 
 def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows, rounded: bool) -> None:

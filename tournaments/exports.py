@@ -90,7 +90,9 @@ def _players(league: League) -> Iterator[Sequence[Cell]]:
     players = list(Player.objects.current().filter(league=league).order_by("key", "pk"))
     roster = _Roster(league)
     aliases, suspensions = defaultdict(list), defaultdict(list)
-    for pk, name, number in PlayerAlias.objects.filter(league=league).order_by("pk").values_list("player", "name", "number"):
+    for pk, name, number in (
+        PlayerAlias.objects.filter(league=league).order_by("pk").values_list("player", "name", "number")
+    ):
         aliases[pk] += filter(None, [name, number and f"#{number}"])
     for suspension in Suspension.objects.filter(player__league=league).order_by("start", "pk"):
         suspensions[suspension.player_id].append((suspension.start, suspension.end))
@@ -120,7 +122,9 @@ def awards_table(awards: QuerySet[Award]) -> Table:
 
 def adjustments_table(adjustments: QuerySet[Adjustment]) -> Table:
     rows = adjustments.order_by("date", "pk")
-    return _table(rows, {"date": "date", "venue": "venue__name"}, "points", "games", "wins", "cards", "final_chips", "note")
+    return _table(
+        rows, {"date": "date", "venue": "venue__name"}, "points", "games", "wins", "cards", "final_chips", "note"
+    )
 
 
 def _table(rows: QuerySet[Any], when: dict[str, str], *columns: str) -> Table:

@@ -229,6 +229,7 @@ class Migration(migrations.Migration):
                 ),
                 ("email", models.EmailField(blank=True, help_text="Never public.", max_length=254)),
                 ("phone", models.CharField(blank=True, help_text="Never public.", max_length=40)),
+                ("anonymised", models.BooleanField(default=False, editable=False)),
                 ("revision", models.BigIntegerField(default=0, editable=False)),
                 ("league", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="league.league")),
                 (
@@ -260,6 +261,7 @@ class Migration(migrations.Migration):
                 ("key", models.TextField(editable=False)),
                 ("name", models.CharField(blank=True, max_length=100)),
                 ("number", models.CharField(blank=True, max_length=20)),
+                ("provisional", models.BooleanField(default=False, editable=False)),
                 ("league", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="league.league")),
                 (
                     "player",

@@ -66,7 +66,9 @@ def list_ledger(request: HttpRequest, league: str, id: int, asked: Query[BoardRa
 
     def shown(entry: LedgerEntry) -> dict[str, Any]:
         # The note of an adjustment is typed by hand, and may name the player in full.
-        lines = (line._replace(reason=line.reason.replace(found.name, privacy.name(found.name))) for line in entry.lines)
+        lines = (
+            line._replace(reason=line.reason.replace(found.name, privacy.name(found.name))) for line in entry.lines
+        )
         where = entry.venue_id and venue(entry.venue_id, entry.venue)
         return vars(entry) | earned(privacy, lines) | {"venue": where, "game": entry.game_id}
 

@@ -16,7 +16,7 @@ from points.api import boards, games, players
 api = NinjaAPI(
     title="Chip Leader",
     version="1",
-    description="Read-only. An error is `{\"detail\": \"what is wrong\"}`, with the status 400 or 404.",
+    description='Read-only. An error is `{"detail": "what is wrong"}`, with the status 400 or 404.',
     urls_namespace="api",
     # The library's own page would load its script from another host.
     docs_url=None,

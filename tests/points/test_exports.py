@@ -1,4 +1,3 @@
-import csv
 import io
 import random
 import shlex
@@ -11,12 +10,12 @@ from django.core.management import CommandError
 from openpyxl import load_workbook
 
 from league.aliases import set_player_aliases, set_venue_aliases
-from league.models import League, Player, Region, Suspension, Venue
+from league.models import Player, Region, Suspension, Venue
 from league.roster import add_players
 from league.writing import writing
 from points.rules.change import change_rules
 from points.rules.files import read_text
-from tests.support.leagues import adjust, day, draft, give, make_league, play, player, run, staff, table, venue
+from tests.support.leagues import adjust, day, give, make_league, play, player, run, staff, table, venue
 from tournaments.drafts import AwardDraft, Bust, FinishDraft, GameDraft
 from tournaments.extras import save_awards
 from tournaments.games import GameSave, save_game, set_status
@@ -59,7 +58,18 @@ to = 2026-03-09
 venue = "The Anchor"
 points = 1.5
 """
-NAMES = ["=Ace=", "'+Quote", '="Wrapped"', "Zoë Lin", "Chris Lee", "Chris Lee", "Semi; Colon", "A|B [x]", "Lee, Sam", "-Dash"]
+NAMES = [
+    "=Ace=",
+    "'+Quote",
+    '="Wrapped"',
+    "Zoë Lin",
+    "Chris Lee",
+    "Chris Lee",
+    "Semi; Colon",
+    "A|B [x]",
+    "Lee, Sam",
+    "-Dash",
+]
 
 
 def varied_league(seed):
@@ -73,7 +83,9 @@ def varied_league(seed):
         set_player_aliases(write, people[3], ["Zed"], ["900"])
         set_venue_aliases(write, venue(league), ["Anchor"])
     people.append(player(league, "Dealer Dan", guest=True))
-    people.append(player(league, "New Comer", referred_by=people[5], number="A7", email="new@example.org", phone="+1 555"))
+    people.append(
+        player(league, "New Comer", referred_by=people[5], number="A7", email="new@example.org", phone="+1 555")
+    )
     for start, end in (("2026-01-01", day("2026-01-31")), ("2026-04-01", None)):
         Suspension.objects.create(player=people[3], start=day(start), end=end)
     with writing(league) as write:
@@ -131,9 +143,13 @@ def test_an_export_imported_into_an_empty_league_gives_identical_standings(seed,
             run(*shlex.split(line.replace("LEAGUE", "copy"))[1:])
     assert len(table("standings", "source")) == len(NAMES) + 1
     for flags in ([], ["--board", "best"], ["--venue", "Anchor"], ["--to", "2026-03-14"]):
-        assert sorted(map(str, table("standings", "copy", *flags))) == sorted(map(str, table("standings", "source", *flags)))
+        assert sorted(map(str, table("standings", "copy", *flags))) == sorted(
+            map(str, table("standings", "source", *flags))
+        )
     for what in ("players", "venues", "results", "awards", "adjustments"):
-        assert sorted(run("export", "copy", what)[0].splitlines()) == sorted(run("export", "source", what)[0].splitlines())
+        assert sorted(run("export", "copy", what)[0].splitlines()) == sorted(
+            run("export", "source", what)[0].splitlines()
+        )
 
 
 @pytest.fixture
@@ -146,13 +162,18 @@ def league():
 
 
 def test_exported_standings_are_those_of_the_standings_command(league):
-    assert table("export", league.slug, "standings", "--month", "2026-03") == table("standings", league.slug, "--month", "2026-03")
+    assert table("export", league.slug, "standings", "--month", "2026-03") == table(
+        "standings", league.slug, "--month", "2026-03"
+    )
 
 
 def test_facts_keep_every_decimal_and_can_be_limited_to_a_range_or_venue(league):
     march = table("export", league.slug, "results", "--month", "2026-03")
     assert [(row["player"], row["prize"]) for row in march] == [("'=Ace=", "7.000007"), ("Bob", "")]
-    assert [len(table("export", league.slug, "awards", "--venue", name)) for name in ("The Anchor", "The Bell")] == [0, 1]
+    assert [len(table("export", league.slug, "awards", "--venue", name)) for name in ("The Anchor", "The Bell")] == [
+        0,
+        1,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -191,6 +212,14 @@ def test_the_admin_downloads_a_table_or_the_whole_league(client, league):
     sheet = load_workbook(fetch(what="standings", format="xlsx", end="2026-03-31")).active
     assert [(cell.value, cell.data_type) for cell in sheet[2][:4]] == [(1, "n"), ("=Ace=", "s"), ("1", "s"), (111, "n")]
     names = zipfile.ZipFile(fetch(what="all", format="csv")).namelist()
-    assert names == ["rules.toml", "standings.csv", "venues.csv", "players.csv", "results.csv", "awards.csv", "README.txt"]
+    assert names == [
+        "rules.toml",
+        "standings.csv",
+        "venues.csv",
+        "players.csv",
+        "results.csv",
+        "awards.csv",
+        "README.txt",
+    ]
     backward = {"what": "results", "format": "csv", "start": "2026-04-01", "end": "2026-03-01"}
     assert "before it starts" in client.post("/admin/points/export/", backward).text

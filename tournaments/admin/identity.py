@@ -148,7 +148,9 @@ class VenueIdentityPages(ScopedAdmin):
         venue = get_object_or_404(venues, pk=pk)
         if "with" not in request.GET:
             others = venues.exclude(pk=pk).prefetch_related(None)
-            return self.render(request, "admin/identity/merge_venues.html", f"Merge {venue}", venue=venue, others=others)
+            return self.render(
+                request, "admin/identity/merge_venues.html", f"Merge {venue}", venue=venue, others=others
+            )
         pair = [venue, get_object_or_404(venues, pk=_id(request.GET["with"]))]
         problems = venue_merge_problems(*pair)
         if not problems and (chosen := _kept_first(request, pair)):

@@ -19,16 +19,17 @@ from tournaments.models import PlayerMerge
 # Where else a name can be written down: each model's path to its league, and its columns of free text or JSON.
 WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {
     "league.AuditEntry": ("league", ("subject", "before", "after", "reason")),
-    "league.Job": ("league", ("title", "error")),
+    "league.Job": ("league", ("title", "error", "outcome")),
     "league.Suspension": ("player__league", ("reason",)),
     "tournaments.Adjustment": ("league", ("note",)),
     "tournaments.Award": ("league", ("note",)),
     "tournaments.Event": ("league", ("note",)),
+    "tournaments.Import": ("league", ("title", "summary", "options", "preview", "journal")),
     "tournaments.PlayerMerge": ("league", ("moved",)),
     "points.SeatOverride": ("period__league", ("reason",)),
 }
 # The labels under which the change log describes a player.
-_NAMES, _CONTACTS = ("name", "aliases"), ("email", "phone")
+_NAMES, _CONTACTS = ("name", "alias", "aliases"), ("email", "phone")
 _REMOVED = "(removed)"
 
 
@@ -69,8 +70,9 @@ def _known_as(records: list[Player], history: list[AuditEntry]) -> tuple[set[str
     names.update(PlayerAlias.objects.filter(player__in=records).values_list("name", flat=True))
     contacts = {getattr(record, column) for record in records for column in _CONTACTS}
     for facts in (facts for entry in history for facts in (entry.before, entry.after)):
-        names.update([facts.get("name", ""), *facts.get("aliases", "").split("; ")])
+        names.update([facts.get("name", ""), facts.get("alias", ""), *facts.get("aliases", "").split("; ")])
         contacts.update(facts.get(label, "") for label in _CONTACTS)
+    names.discard(_REMOVED)
     # A bare number in a note or in the log is far more likely a figure than a name.
     return {n for n in names if any(map(str.isalpha, n)) and n[0] != "#"}, {c for c in contacts if len(c) > 5}
 
@@ -115,7 +117,9 @@ class _Eraser:
         longer: set[str] = set()
         for key in set(map(fold, replacements)):
             for rows in (Player.objects.exclude(pk__in=own_ids), Venue.objects.all()):
-                longer.update(rows.filter(league=league, key__contains=key).exclude(key=key).values_list("name", flat=True))
+                longer.update(
+                    rows.filter(league=league, key__contains=key).exclude(key=key).values_list("name", flat=True)
+                )
         self.replacements = sorted((dict.fromkeys(longer) | replacements).items(), key=lambda pair: -len(pair[0]))
         # One word must match in its own case: a player called Will is not in "will pay".
         choices = (f"((?{'i' if ' ' in old or '@' in old else ''}:{re.escape(old)}))" for old, _ in self.replacements)
@@ -126,22 +130,25 @@ class _Eraser:
         model = apps.get_model(label)
         rows = model._base_manager.filter(**{path: self.league})
         stored = rows.values_list("pk", *columns).iterator()
+        # The log's labels can be names. Elsewhere a key such as `note` is part of a structure, which must stay as it is.
+        keys = model is AuditEntry
         changed = []
-        for batch in batches([pk for pk, *values in stored if self.erased(values) != values]):
+        for batch in batches([pk for pk, *values in stored if self.erased(values, keys) != values]):
             for row in rows.filter(pk__in=batch):
                 about = (row.subject_type, row.subject_id) if model is AuditEntry else (label.lower(), row.pk)
                 if about in spared:
                     continue
                 for column in columns:
-                    value, longest = self.erased(getattr(row, column)), model._meta.get_field(column).max_length
+                    value, longest = self.erased(getattr(row, column), keys), model._meta.get_field(column).max_length
                     setattr(row, column, value[:longest] if longest else value)
                 row.save(update_fields=columns)
                 changed.append(row)
         return changed
 
-    def erased(self, value: Any) -> Any:
+    def erased(self, value: Any, keys: bool) -> Any:
         if isinstance(value, str):
             return self.pattern.sub(lambda match: self.replacements[(match.lastindex or 1) - 1][1] or match[0], value)
         if isinstance(value, dict):
-            return {self.erased(key): self.erased(item) for key, item in value.items()}
-        return list(map(self.erased, value)) if isinstance(value, list) else value
+            fixed = set() if keys else {key for key in value if key.islower() and key.isidentifier()}
+            return {k if k in fixed else self.erased(k, keys): self.erased(item, keys) for k, item in value.items()}
+        return [self.erased(item, keys) for item in value] if isinstance(value, list) else value

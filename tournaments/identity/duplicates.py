@@ -11,10 +11,10 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
-from league.similar import NameIndex, close_pairs
 
 from league.bulk import batches, raw_rows
 from league.models import League, Player
+from league.similar import NameIndex, close_pairs
 from league.writing import Write, is_writing
 from tournaments.identity.players import numbered
 from tournaments.models import DistinctPair, Finish

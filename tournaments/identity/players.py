@@ -55,7 +55,9 @@ def merge_players(write: Write, kept: Player, duplicate: Player) -> PlayerMerge:
     Player.objects.filter(pk=kept.pk, referred_by=kept).update(referred_by=None)
     was_referred = kept.referred_by_id == duplicate.pk
     kept.refresh_from_db()
-    inherited = [name for name in _INHERITED if not getattr(kept, name) and getattr(duplicate, name) not in ("", None, kept.pk)]
+    inherited = [
+        name for name in _INHERITED if not getattr(kept, name) and getattr(duplicate, name) not in ("", None, kept.pk)
+    ]
     Player.objects.filter(pk=kept.pk).update(**{name: getattr(duplicate, name) for name in inherited})
     Player.objects.filter(pk=duplicate.pk).update(merged_into=kept)
     moved = {"games": games, "rows": rows, "inherited": inherited, "was_referred": was_referred}

@@ -66,6 +66,7 @@ TREATMENTS: dict[str, Move | Leave] = {
     "league.Invitation_venues.venue": Move(same=("invitation",)),
     "tournaments.Event.venue": Leave("nights on one date are joined first"),
     "tournaments.Adjustment.venue": Move(same=("date", "player", "note"), add=_FIGURES),
+    "tournaments.ColumnChoice.venue": Move(same=("what", "heading")),
     "tournaments.Schedule.venue": Move(same=("weekday", "time", "every_weeks", "start", "end")),
     "points.Promotion.venue": Move(same=("start", "end", "points", "wins")),
     "points.FinalPeriod.venue": Move(),

@@ -50,7 +50,9 @@ def merge_venues(write: Write, kept: Venue, duplicate: Venue) -> None:
     write.log("removed", duplicate, snapshot(duplicate), reason=f"Merged into {kept}")
     _inherit(kept, duplicate, _INHERITED)
     duplicate.delete()
-    VenueAlias.objects.get_or_create(league=write.league, key=duplicate.key, defaults={"venue": kept, "name": duplicate.name})
+    VenueAlias.objects.get_or_create(
+        league=write.league, key=duplicate.key, defaults={"venue": kept, "name": duplicate.name}
+    )
     write.standings_changed = True
 
 
@@ -63,7 +65,10 @@ def _same_labels(kept: Venue, duplicate: Venue) -> list[tuple[Game, Game]]:
 
 def _relabel(write: Write, void: Game) -> None:
     """A void game gives up its label to the game that counts."""
-    taken = {label.casefold() for label in write.league.games.filter(event__date=void.event.date).values_list("label", flat=True)}
+    taken = {
+        label.casefold()
+        for label in write.league.games.filter(event__date=void.event.date).values_list("label", flat=True)
+    }
     labels = (f"{void.label[: LABEL_LENGTH - 15]} (void{f' {n}' if n > 1 else ''})" for n in count(1))
     label = next(label for label in labels if label.casefold() not in taken)
     write.log("changed", void, {"game": void.label}, {"game": label}, reason="Its venue was merged")

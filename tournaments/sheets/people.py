@@ -60,6 +60,8 @@ class PlayerDirectory:
                 self.by_key[key].append(pk)
             if pk in self.people and number:
                 self.by_number.setdefault(number, pk)
+        # Those of merged duplicates, which are aliases now and still give way.
+        self._lent = set(PlayerAlias.objects.filter(league=league, provisional=True).values_list("number", flat=True))
         self.matches = {fold(name): pk for name, pk in options.same_players.items() if pk in self.people}
         self.mentions: list[Mention] = []
         self._mentioned: dict[tuple[str, str], int] = {}
@@ -138,7 +140,8 @@ class PlayerDirectory:
         """A provisional number gives way when a sheet assigns it to someone else."""
         for name, number, *_ in self.mentions:
             holder = self.by_number.get(number) if name and number else None
-            if holder and self.people[holder].provisional and self.people[holder].number == number:
+            person = self.people[holder] if holder else None
+            if person and (number in self._lent or (person.provisional and person.number == number)):
                 key = fold(name)
                 if holder not in self.by_key.get(key, ()) and self.matches.get(key) != holder:
                     del self.by_number[number]

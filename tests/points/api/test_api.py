@@ -59,7 +59,15 @@ def get(client, league):
 def every_path(league):
     ann, game = player(league, "Ann Archer").pk, Game.objects.order_by("pk").first().pk
     players = ["/players", f"/players/{ann}", f"/players/{ann}/ledger"]
-    return ["", "/venues", "/standings", *players, "/games", f"/games/{game}", "/finals/main/qualifiers?date=2026-03-01"]
+    return [
+        "",
+        "/venues",
+        "/standings",
+        *players,
+        "/games",
+        f"/games/{game}",
+        "/finals/main/qualifiers?date=2026-03-01",
+    ]
 
 
 def ranked(answer):
@@ -70,7 +78,12 @@ def test_standings_follow_the_board_range_and_venue(get, league):
     assert ranked(get("/standings")) == [(1, "Ann Archer", 30.67), (2, "Bob Baker", 30), (3, "Cy Cole", 10)]
     assert ranked(get("/standings", board="points"))[0] == (1, "Ann Archer", 50.67)
     april = [(1, "Bob Baker", 30), (2, "Ann Archer", 20)]
-    for query in ({"month": "2026-04"}, {"from": "2026-04-01"}, {"venue": "the bell"}, {"venue": venue(league, "The Bell").pk}):
+    for query in (
+        {"month": "2026-04"},
+        {"from": "2026-04-01"},
+        {"venue": "the bell"},
+        {"venue": venue(league, "The Bell").pk},
+    ):
         assert ranked(get("/standings", **query)) == april
     assert ranked(get("/standings", season="spring"))[1] == (2, "Bob Baker", 20)
 
@@ -91,7 +104,11 @@ def test_following_next_visits_each_row_once_with_its_true_rank(client, league):
 def test_a_ledger_adds_up_to_the_players_points(get, league):
     ann = player(league, "Ann Archer").pk
     detail, ledger = get(f"/players/{ann}"), get(f"/players/{ann}/ledger")
-    assert [(entry["points"], entry["dropped"]) for entry in ledger["results"]] == [(0.33, False), (30.33, False), (20, True)]
+    assert [(entry["points"], entry["dropped"]) for entry in ledger["results"]] == [
+        (0.33, False),
+        (30.33, False),
+        (20, True),
+    ]
     assert (ledger["rounding"], ledger["points"]) == (0.01, 30.67)
     assert (detail["rank"], detail["measures"]["points"], detail["measures"]["profit"]) == (1, 30.67, 55)
 
@@ -115,7 +132,9 @@ def test_qualifiers_give_seats_stacks_and_alternates(get):
     answer = get("/finals/main/qualifiers", date="2026-03-15")
     assert [(seat["player"]["name"], seat["stack"]) for seat in answer["results"]] == [("Ann Archer", 1177)]
     assert (answer["start"], answer["end"], answer["closed"]) == ("2026-03-01", "2026-03-31", False)
-    assert get("/finals/main/qualifiers", date="2026-03-15", alternates=1)["results"][0]["player"]["name"] == "Bob Baker"
+    assert (
+        get("/finals/main/qualifiers", date="2026-03-15", alternates=1)["results"][0]["player"]["name"] == "Bob Baker"
+    )
 
 
 def test_a_merged_players_id_gives_the_kept_player(get, league):
@@ -177,7 +196,9 @@ def test_bad_input_is_answered_in_json_and_never_with_a_500(client, league):
 
 
 def test_nothing_can_be_written(client, league):
-    assert {send(ROOT + path).status_code for path in every_path(league) for send in (client.post, client.delete)} == {405}
+    assert {send(ROOT + path).status_code for path in every_path(league) for send in (client.post, client.delete)} == {
+        405
+    }
 
 
 def test_the_number_of_queries_does_not_grow_with_the_league(client, league):

@@ -28,7 +28,7 @@ def everything_stored():
     return "\n".join(str(row) for model in apps.get_models() for row in model._base_manager.values()).casefold()
 
 
-def test_no_name_alias_or_contact_detail_is_left_and_no_figure_changes(client):
+def test_no_name_alias_or_contact_detail_is_left_and_no_figure_changes(client, tmp_path):
     league = make_league(RULES)
     zoe = player(league, "Zoë Marlowe", referred_by=player(league, "Ann"), number="77")
     play(league, "2026-03-03", "Zoë Marlowe", {"player": "Ann", "eliminated_by": ["Zoë Marlowe"]})
@@ -39,6 +39,8 @@ def test_no_name_alias_or_contact_detail_is_left_and_no_figure_changes(client):
     for name, email in (("Zoë Marlowe", "old@example.org"), ("Zoë Thackeray", "new@example.org")):
         form = {"name": name, "number": "77", "email": email, "phone": "555 0100", "other_names": "The Shark"}
         assert client.post(f"/admin/league/player/{zoe.pk}/change/", form).status_code == 302
+    (tmp_path / "players.csv").write_text("number,aliases,email\n77,Sharkey,sheet@example.org\n")
+    run("import_players", league.slug, tmp_path / "players.csv")
     adjust(league, "2026-03-01", "Ann", note="Chop with The Shark", points=3)
     with writing(league) as write:
         ban = Suspension.objects.create(player=zoe, start=day("2027-01-01"), reason="Threw a chair")

@@ -30,7 +30,13 @@ def league():
     player(league, "Jon", number="10")
     player(league, "John", number="20", email="john@example.org")
     play(league, "2026-03-03", "Jon", "Ann")
-    play(league, "2026-03-10", "Ann", {"player": "John", "eliminated_by": ["Ann"]}, {"player": "Bob", "eliminated_by": ["John"]})
+    play(
+        league,
+        "2026-03-10",
+        "Ann",
+        {"player": "John", "eliminated_by": ["Ann"]},
+        {"player": "Bob", "eliminated_by": ["John"]},
+    )
     return league
 
 
@@ -172,3 +178,11 @@ def test_a_closed_period_keeps_its_seats_and_carried_wins_through_a_merge():
     for name, command in (("Jon", ("merge_players", "Jon", "John")), ("John", ("unmerge_players", "John"))):
         run(command[0], league.slug, *command[1:])
         assert (seats("2026-03-01"), seats("2026-04-01")) == ([(name, "0", "2")], [(name, "2", "1")])
+
+
+def test_a_sheet_may_give_a_merged_provisional_number_to_someone_else(league, tmp_path):
+    number = player(league, "Bob").number
+    merge(league, "Jon", "Bob")
+    (tmp_path / "players.csv").write_text(f"player,number\nEve,{number}\n")
+    run("import_players", league.slug, tmp_path / "players.csv")
+    assert (find_player(league, number).name, find_player(league, "Bob").name) == ("Eve", "Jon")

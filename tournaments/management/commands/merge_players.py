@@ -19,6 +19,8 @@ class Command(LeagueCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         league = find_league(options["league"])
         with writing(league) as write:
-            merge = merge_players(write, find_player(league, options["keep"]), find_player(league, options["duplicate"]))
+            merge = merge_players(
+                write, find_player(league, options["keep"]), find_player(league, options["duplicate"])
+            )
         self.warn(*write.warnings)
         self.stdout.write(f"Merged {numbered(merge.duplicate)} into {numbered(merge.kept)}.")
