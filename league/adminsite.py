@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.views.autocomplete import AutocompleteJsonView
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import LogoutView, PasswordChangeDoneView, PasswordChangeView
 from django.contrib.contenttypes.models import ContentType
@@ -17,8 +18,16 @@ from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_POST
 
 from league.accounts.views import Login
+from league.models import Player
 from league.navigation import menu
 from league.scope import choose_league, current_scope, working_leagues, works_in_admin
+
+
+class _Choices(AutocompleteJsonView):
+    def serialize_result(self, obj: Any, to_field_name: str) -> dict[str, str]:
+        """Two players can have one name, so each is offered with their number."""
+        result = super().serialize_result(obj, to_field_name)
+        return result | {"text": f"{obj} #{obj.number}"} if isinstance(obj, Player) else result
 
 
 class LeagueAdminSite(admin.AdminSite):
@@ -72,6 +81,9 @@ class LeagueAdminSite(admin.AdminSite):
 
     def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
         return redirect("admin:index")
+
+    def autocomplete_view(self, request: HttpRequest) -> Any:
+        return _Choices.as_view(admin_site=self)(request)
 
     def switch_league(self, request: HttpRequest) -> HttpResponse:
         slug = request.POST.get("to", "").replace("\0", "")

@@ -153,6 +153,7 @@ def save_player(write: Write, player: Player) -> None:
     if player.referred_by_id == player.pk:
         raise Refused(f"{player} can't be their own referrer.")
     player.name = checked_name(player.name)
+    player.anonymised = stored.anonymised and player.name == stored.name
     player.number = fold_number(player.number)
     if not player.number:
         player.number = stored.number if stored.provisional else provisional_numbers(write, 1)[0]

@@ -68,8 +68,9 @@ class Selection:
                 return awards_table(self._chosen(league.awards.all(), "event__"))
             case "adjustments":
                 return adjustments_table(self._chosen(league.adjustments.all(), ""))
-        ranking = standings(league, find_view(league, self.board, self.span, self.venue and [self.venue.pk]))
-        rows = ((row.rank, row.name, row.number, *row.totals.values().values()) for row in ranking)
+        venues = [self.venue.pk] if self.venue else None
+        ranking = standings(league, find_view(league, self.board, self.span, venues))
+        rows: Iterator[Any] = ((row.rank, row.name, row.number, *row.totals.values().values()) for row in ranking)
         return Table(("rank", "player", "number", *MEASURES), rows)
 
     def write(self, file: IO[bytes]) -> None:

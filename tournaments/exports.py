@@ -89,7 +89,8 @@ def _players(league: League) -> Iterator[Sequence[Cell]]:
     """A player has one row for each suspension, and at least one."""
     players = list(Player.objects.current().filter(league=league).order_by("key", "pk"))
     roster = _Roster(league)
-    aliases, suspensions = defaultdict(list), defaultdict(list)
+    aliases: dict[int, list[str]] = defaultdict(list)
+    suspensions: dict[int, list[tuple[Cell, Cell]]] = defaultdict(list)
     for pk, name, number in (
         PlayerAlias.objects.filter(league=league).order_by("pk").values_list("player", "name", "number")
     ):
@@ -108,7 +109,7 @@ def venues_table(league: League) -> Table:
     for pk, name in VenueAlias.objects.filter(league=league).order_by("pk").values_list("venue", "name"):
         aliases[pk].append(name)
     venues = league.venue_set.values_list("pk", "name", "region__name", "tables", "address", "minimum_age")
-    rows = [(name, "; ".join(aliases[pk]), *rest) for pk, name, *rest in venues]
+    rows: list[Any] = [(name, "; ".join(aliases[pk]), *rest) for pk, name, *rest in venues]
     return Table(("venue", "aliases", "region", "tables", "address", "minimum_age"), rows)
 
 

@@ -12,6 +12,7 @@ from django.utils.text import slugify
 
 from league.admin.base import ScopedAdmin
 from league.downloads import FORMATS
+from league.models import Season, Venue
 from league.refusal import Refused
 from league.scope import Scope, require_scope
 from points.exports import EVERYTHING, TABLES, Selection
@@ -26,8 +27,8 @@ class ExportForm(forms.Form):
     what = forms.ChoiceField(label="Table", choices=[(what, what.capitalize()) for what in (*TABLES, EVERYTHING)])
     format = forms.ChoiceField(choices=[(format, format) for format in FORMATS])
     board = forms.ChoiceField(required=False, help_text="For standings.")
-    venue = forms.ModelChoiceField(None, required=False, empty_label="All venues")
-    season = forms.ModelChoiceField(None, required=False, empty_label="Any")
+    venue = forms.ModelChoiceField(Venue.objects.none(), required=False, empty_label="All venues")
+    season = forms.ModelChoiceField(Season.objects.none(), required=False, empty_label="Any")
     start = forms.DateField(label="From", required=False, widget=_DAY)
     end = forms.DateField(label="To", required=False, widget=_DAY)
 

@@ -11,10 +11,12 @@ from django.http import HttpRequest
 from league.aliases import alias_names, alias_numbers, set_player_aliases, warn_of_namesakes
 from league.models import Player, PlayerAlias
 from league.names import fold, fold_number
+from league.refusal import Refused
 from league.roster import save_player
 from league.scope import require_scope
 from league.writing import Write, snapshot, writing
 from tournaments.admin.identity import PlayerIdentityPages
+from tournaments.identity.players import games_of
 
 _MOST_WORDS = 8
 
@@ -43,6 +45,19 @@ class PlayerForm(forms.ModelForm):
             self.fields["number"].help_text = "Provisional: it gives way if a sheet brings their real number."
 
 
+class KindFilter(admin.SimpleListFilter):
+    title = parameter_name = "kind"
+    # By the field that is true of them.
+    kinds = {"guest": "Guests", "provisional": "Provisional numbers"}
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return list(self.kinds.items())
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Player]) -> QuerySet[Player]:
+        kind = self.value() or ""
+        return queryset.filter(**{kind: True}) if kind in self.kinds else queryset
+
+
 def described(player: Player) -> dict[str, str]:
     aliases = [*alias_names(player), *(f"#{number}" for number in alias_numbers(player))]
     return snapshot(player) | ({"aliases": "; ".join(aliases)} if aliases else {})
@@ -54,7 +69,7 @@ class PlayerAdmin(PlayerIdentityPages):
     form = PlayerForm
     ordering = ("key", "pk")
     list_display = ("player", "league_number", "also_known_as", "status")
-    list_filter = ("guest", "provisional")
+    list_filter = (KindFilter,)
     search_fields = ("name", "number")
     search_help_text = "By name, alias or number."
     autocomplete_fields = ("referred_by",)
@@ -77,7 +92,7 @@ class PlayerAdmin(PlayerIdentityPages):
 
     def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
         # Django allows a filter on any field, by which a host could spell out an email address.
-        return lookup in ("guest__exact", "provisional__exact")
+        return lookup == KindFilter.parameter_name
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if not require_scope(request).is_manager:
@@ -111,6 +126,8 @@ class PlayerAdmin(PlayerIdentityPages):
             write.settle()
 
     def remove(self, write: Write, obj: Player) -> None:
+        if games_of(obj):
+            raise Refused(f"{obj} is in a game that is being played, and so can't be deleted.")
         write.touch_players([obj.referred_by_id])
         super().remove(write, obj)
 

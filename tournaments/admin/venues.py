@@ -38,6 +38,7 @@ class VenueAdmin(VenueIdentityPages):
     list_select_related = ("region",)
     list_filter = (("region", ScopedFilter),)
     search_fields = ("name",)
+    search_help_text = "By name or alias."
     readonly_fields = ("also_known_as",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Venue]:

@@ -130,7 +130,7 @@ class _Eraser:
         model = apps.get_model(label)
         rows = model._base_manager.filter(**{path: self.league})
         stored = rows.values_list("pk", *columns).iterator()
-        # The log's labels can be names. Elsewhere a key such as `note` is part of a structure, which must stay as it is.
+        # The log's labels can be names. Elsewhere a key such as `note` is part of a structure, and must stay.
         keys = model is AuditEntry
         changed = []
         for batch in batches([pk for pk, *values in stored if self.erased(values, keys) != values]):

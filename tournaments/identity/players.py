@@ -17,11 +17,11 @@ _INHERITED = ("email", "phone", "referred_by_id")
 
 
 def shared_games(one: Player, other: Player) -> QuerySet[Game]:
-    both = Game.objects.filter(pk__in=_games_of(one) & _games_of(other))
+    both = Game.objects.filter(pk__in=games_of(one) & games_of(other))
     return both.select_related("event__venue").order_by("event__date", "label")
 
 
-def _games_of(player: Player) -> set[int]:
+def games_of(player: Player) -> set[int]:
     """With those being played now, which have no finishes yet."""
     records = [player.pk, *Player.objects.filter(merged_into=player).values_list("pk", flat=True)]
     running = Game.objects.filter(league=player.league_id, status=Game.Status.RUNNING)

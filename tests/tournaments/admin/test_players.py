@@ -84,4 +84,19 @@ def test_the_referrer_type_ahead_offers_only_this_league(client, league):
     ann = player(league, "Ann")
     player(make_league(), "Anna")
     asked = {"app_label": "league", "model_name": "player", "field_name": "referred_by", "term": "an\0"}
-    assert [row["id"] for row in client.get("/admin/autocomplete/", asked).json()["results"]] == [str(ann.pk)]
+    assert client.get("/admin/autocomplete/", asked).json()["results"] == [{"id": str(ann.pk), "text": "Ann #1"}]
+
+
+def test_the_list_can_show_only_guests(client, league):
+    dealer, _ = player(league, "Dealer", guest=True), player(league, "Ann")
+    assert list(client.get(LIST, {"kind": "guest"}).context["cl"].result_list) == [dealer]
+
+
+def test_the_lists_queries_do_not_grow_with_its_length(client, league, django_assert_max_num_queries):
+    edit(client, player(league, "Ann"), other_names="Annie")
+    with django_assert_max_num_queries(50) as few:
+        client.get(LIST)
+    for number in range(20):
+        player(league, f"Player {number}")
+    with django_assert_max_num_queries(len(few)):
+        assert "Player 19" in client.get(LIST).text

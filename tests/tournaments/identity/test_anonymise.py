@@ -93,3 +93,15 @@ def test_an_anonymised_player_cannot_be_named_again_by_a_merge():
         run("merge_players", league.slug, "Cy", "Anonymous 1")
     with pytest.raises(CommandError, match="No player"):
         run("unmerge_players", league.slug, "2")
+
+
+def test_a_player_who_was_given_a_name_again_can_be_anonymised_again():
+    league = make_league(RULES)
+    number = player(league, "Ann Archer").number
+    run("anonymise_player", league.slug, number)
+    with writing(league) as write:
+        returned = Player.objects.get()
+        returned.name = "Ann Bowyer"
+        save_player(write, returned)
+    run("anonymise_player", league.slug, number)
+    assert "bowyer" not in everything_stored()

@@ -164,7 +164,13 @@ def test_an_edit_opened_before_the_merge_is_refused(league):
 
 
 def test_a_closed_period_keeps_its_seats_and_carried_wins_through_a_merge():
-    final = '[finals.main]\nmonths = 1\nwin_cap = 1\nstack = "1000"\nroutes = [{ name = "Won", board = "wins", at_least = 1 }]'
+    final = """
+    [finals.main]
+    months = 1
+    win_cap = 1
+    stack = "1000"
+    routes = [{ name = "Won", board = "wins", at_least = 1 }]
+    """
     league = make_league(RULES + final)
     for date in ("2026-03-03", "2026-03-10", "2026-03-17"):
         play(league, date, "John", "Ann")
