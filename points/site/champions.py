@@ -34,9 +34,11 @@ def champions_of(visit: Visit, finals: Iterable[PastFinal]) -> list[dict[str, An
 @public()
 def champions(visit: Visit) -> HttpResponse:
     page = Paginator(_finished_periods(visit), _PERIODS_PER_PAGE).get_page(visit.whole("page"))
+    finals = champions_of(visit, past_finals(visit.league))
     context = {
         "section": "results",
-        "finals": champions_of(visit, past_finals(visit.league)),
+        "finals": finals,
+        "reigning": next((final for final in finals if final["names"]), None),
         "toppers": [_topper(Choice(visit, period, pinned=True)) for period in page],
         "pager": pager(page, {}),
     }

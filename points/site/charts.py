@@ -35,9 +35,9 @@ def line_chart(title: str, series: Series, label: Callable[[Decimal], str], *, r
         return None
     first, last = series[0][0], series[-1][0]
     values = [Decimal(0), *(value for _, value in series)]
-    ticks = _ticks(min(values), max(values))
+    ticks = _ticks(min(values), max(*values, Decimal(4 if ranks else 0)))
     if ranks:
-        ticks = sorted({max(tick, 1) for tick in ticks} | {max(ticks[-1], 2)}, reverse=True)
+        ticks = sorted({max(tick, 1) for tick in ticks}, reverse=True)
 
     def y(value: Decimal | int) -> str:
         return f"{_BOTTOM - (_BOTTOM - _TOP) * float(value - ticks[0]) / (ticks[-1] - ticks[0]):.1f}"

@@ -88,7 +88,7 @@ def _neighbours(visit: Visit, listing: Qualifiers) -> dict[str, tuple[str, str]]
     first = visit.catalogue.first_day or visit.today
     sides = {"earlier": listing.previous, "later": listing.next}
     return {
-        side: (period.title, query_string({"month": f"{period.start:%Y-%m}"}))
+        side: (periods.between(listing.final, *period).name, query_string({"month": f"{period.start:%Y-%m}"}))
         for side, period in sides.items()
         if period and period.end >= first and period.start <= max(visit.today, visit.catalogue.last_day or first)
     }

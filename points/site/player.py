@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -12,6 +12,7 @@ from league.models import Player
 from points.engine.boards import Totals
 from points.engine.numbers import decimal, ordinal
 from points.ledger import LedgerEntry, ledger, rounding
+from points.models import Score
 from points.site import words
 from points.site.chances import chances
 from points.site.choice import Choice, chosen
@@ -59,6 +60,7 @@ def player(visit: Visit, pk: int) -> HttpResponse:
         "movement": standing and choice.movement(standing),
         "games_short": choice.board.min_games - totals.games if contender and not standing else 0,
         "tiles": _tiles(choice, totals),
+        "cards": Score.objects.live(visit.league).filter(player=player).aggregate(left=Sum("cards"))["left"],
         "charts": [chart for chart in (total_chart(choice, entries), rank_chart(choice, pk)) if chart],
         "entries": [_entry(visit, entry, player.name) for entry in reversed(entries)],
         "scores_points": any(entry.points for entry in entries),

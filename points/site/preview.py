@@ -22,9 +22,10 @@ def preview(visit: Visit) -> HttpResponse:
     choice, palette = current(visit), colours.light(colours.parse(visit.league.colour))
     picture = Image.new("RGB", _SIZE, palette["band"])
     draw = ImageDraw.Draw(picture)
+    faint = colours.mix(palette["band"], palette["on-band"], 0.1)
     for start in range(0, 360, 45):
-        draw.arc((820, -170, 1380, 390), start, start + 22, palette["band-shade"], 56)
-    draw.ellipse((920, -70, 1280, 290), outline=palette["band-shade"], width=8)
+        draw.arc((870, -200, 1320, 250), start, start + 22, faint, 48)
+    draw.ellipse((950, -120, 1240, 170), outline=faint, width=6)
     _write(draw, (_MARGIN, 90), choice.title.upper(), 30, palette["on-band-soft"], 1040)
     _write(draw, (_MARGIN, 165), visit.league.name, 84, palette["on-band"], 1040)
     for position, row in enumerate(choice.ranking[:3]):

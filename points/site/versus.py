@@ -46,7 +46,7 @@ def versus(visit: Visit, pk: int, other: int) -> HttpResponse:
     finishes = Finish.objects.filter(game__status=Game.Status.FINISHED, game__final="")
     theirs = dict(finishes.filter(player=two).values_list("game_id", "place"))
     own = finishes.filter(player=one).order_by("-game__event__date", "-game_id")
-    columns = ("game_id", "game__event__date", "game__event__venue__name", "game__players", "place")
+    columns = ("game_id", "game__event__date", "game__event__venue__name", "place")
     games = [
         (*row, theirs[row[0]], _ahead(row[-1], theirs[row[0]])) for row in own.values_list(*columns) if row[0] in theirs
     ]
@@ -64,7 +64,7 @@ def versus(visit: Visit, pk: int, other: int) -> HttpResponse:
         "level": ahead[0],
         "bars": [
             ("Finished ahead", ahead[1], ahead[2]),
-            ("Finished first", *(sum(game[column] == 1 for game in games) for column in (4, 5))),
+            ("Finished first", *(sum(game[column] == 1 for game in games) for column in (3, 4))),
             ("Knocked the other out", knockouts[one.pk], knockouts[two.pk]),
         ],
         "games": page,
