@@ -2,15 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from points.engine.boards import TALLIED, Contender, Ranking, Standing, Totals, level, tally
-from points.engine.numbers import ordinal
+from points.engine.boards import TALLIED, Standing, Totals, level
+from points.engine.formula import Formula
+from points.engine.leaders import Leaders, Scores
+from points.engine.numbers import counted, ordinal
 from points.engine.rules import Board, Final, Route, Rules
-from points.engine.seats import Place, Selection, Wins, amount, count_wins, work_out_stack
+from points.engine.seats import Place, Selection, amount, count_wins, work_out_stack
 
 # What a race reads of each score.
 SCORE_COLUMNS = (*TALLIED, "venue_id", "kind")
@@ -61,7 +64,7 @@ class Cut(NamedTuple):
             worth = amount(self.last.totals.value(self.board.rank_by), self.board.rank_by)
             return f"The cut is at {ordinal(self.last.rank)}, with {worth}"
         if self.slots is not None and self.slots > self.seated:
-            return f"{self.slots - self.seated} of {self.slots} seats still open"
+            return f"{counted(self.slots - self.seated, 'seat')} still open"
         if self.route.at_least is not None:
             return f"Everyone with {amount(self.route.at_least, self.board.rank_by)} or more"
         return "Everyone on the board" if self.slots is None else "No seats yet"
@@ -84,7 +87,9 @@ class Race:
 
     def __init__(self, rules: Rules, final: Final, results: Results) -> None:
         self.rules, self.final, self.results = rules, final, results
-        self._tallies: dict[tuple[Any, ...], dict[str, dict[int, Totals]]] = {}
+        self._kinds = {row[_KIND] for row in results.scores}
+        self._scores: dict[tuple[Any, ...], dict[str, Scores]] = {}
+        self._for_stacks = self._races(rules.boards[final.board], "league")[""]
         self._stacks: dict[tuple[int, ...], tuple[int | None, str]] = {}
         earned: dict[int, int] = defaultdict(int)
         for row in results.scores:
@@ -92,31 +97,33 @@ class Race:
                 earned[row[0]] += row[_WINS]
         self.wins = count_wins(final.win_cap, results.carried, earned)
         self.cuts: list[Cut] = []
-        self._rankings: list[Ranking] = []
+        self._leaders: list[Leaders] = []
         self._seats: dict[int, Place] = {}
         self._barred: dict[int, Place] = {}
         for route in final.routes:
             earlier = frozenset(self._seats)
-            for where, ranking in self._rank(route):
-                self._rankings.append(ranking)
-                self.cuts.append(self._seat(route, where, ranking, earlier))
+            board, carried = rules.boards[route.board], results.carried if route.per == "league" else {}
+            for where, scores in self._races(board, route.per).items():
+                self._leaders.append(Leaders(board, scores, carried))
+                self.cuts.append(self._seat(route, where, self._leaders[-1], earlier))
 
     def selection(self, also: Collection[int] = ()) -> Selection:
         """`also` names players whose stacks are wanted whether or not a route seats them."""
         others = [self.place(player) for player in sorted(also)]
         barred = {place.player: place for place in others if place.player in self.results.suspended} | self._barred
-        return Selection(list(self._seats.values()), self._alternates(), list(barred.values()), others, self.wins)
+        return Selection(list(self._seats.values()), self._alternates, list(barred.values()), others, self.wins)
 
     def place(self, player: int, route: str = "", where: str = "", reason: str = "") -> Place:
         return Place(player, route, where, reason, *self.stack(player))
 
     def stack(self, player: int, wins: int | None = None) -> tuple[int | None, str]:
         """A player's stack and its working, with their wins for the final or with as many as given."""
-        totals = self._totals(self.rules.boards[self.final.board], "league")[""].get(player, Totals())
-        taken = self.wins.get(player, Wins()).taken if wins is None else wins
-        key = tuple([taken if name == "wins" else getattr(totals, name) for name in self.final.stack.names])
+        if wins is None:
+            wins = self.wins[player].taken if player in self.wins else 0
+        names = self.final.stack.names
+        key = tuple([wins if name == "wins" else self._for_stacks.measure(player, name) for name in names])
         if key not in self._stacks:
-            self._stacks[key] = work_out_stack(self.final.stack, totals._replace(wins=taken))
+            self._stacks[key] = work_out_stack(self.final.stack, Totals(**dict(zip(names, key, strict=True))))
         return self._stacks[key]
 
     def prospects(self, player: int) -> list[Prospect]:
@@ -124,71 +131,63 @@ class Race:
         found = []
         for route in self.final.routes:
             races = [
-                _prospect(cut, ranking, player)
-                for cut, ranking in zip(self.cuts, self._rankings, strict=True)
-                if cut.route is route and (route.per == "league" or player in ranking.contenders)
+                _prospect(cut, leaders, player)
+                for cut, leaders in zip(self.cuts, self._leaders, strict=True)
+                if cut.route is route and (route.per == "league" or player in leaders)
             ]
             unplayed = Prospect(route, self.rules.boards[route.board], "", False, f"No result in any {route.per} yet")
             found += sorted(races, key=lambda prospect: not prospect.met) or [unplayed]
         return found
 
-    def _rank(self, route: Route) -> Iterable[tuple[str, Ranking]]:
-        board = self.rules.boards[route.board]
-        for where, totals in sorted(self._totals(board, route.per).items()):
-            contenders = {player: Contender("", "", own) for player, own in totals.items()}
-            for player, wins in self.results.carried.items() if route.per == "league" else ():
-                if wins and (player in totals or board.rank_by == "wins"):
-                    own = totals.get(player, Totals())
-                    contenders[player] = Contender("", "", own._replace(wins=own.wins + wins))
-            yield where, Ranking(board, contenders)
-
-    def _totals(self, board: Board, per: str) -> dict[str, dict[int, Totals]]:
-        key = (per, board.kinds, board.best, board.drop, board.formula)
-        if key not in self._tallies:
-            races = self.results.races.get(per, {})
-            rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list, {"": []} if per == "league" else {})
-            for row in self._scores(board):
-                if (where := "" if per == "league" else races.get(row[_VENUE])) is not None:
-                    rows[where].append(row[:_VENUE])
+    def _races(self, board: Board, per: str) -> dict[str, Scores]:
+        """A board's scores in each race: that of the whole league, or of each venue or region."""
+        kinds = None if board.kinds is None or self._kinds <= {"", *board.kinds} else board.kinds
+        key = (per, kinds, board.best, board.drop, None if board.drop is None else board.kinds, board.formula)
+        if key not in self._scores:
+            rows, races = self._rows(board.formula, kinds), self.results.races.get(per, {})
+            by_race: dict[str, Any] = {"": rows} if per == "league" else defaultdict(list)
+            for row in rows if per != "league" else ():
+                if row[_VENUE] in races:
+                    by_race[races[row[_VENUE]]].append(row)
             held: dict[str | None, int] = defaultdict(int)
             for (venue, kind), games in self.results.held.items():
                 if board.kinds is None or kind in board.kinds:
                     held["" if per == "league" else races.get(venue)] += games
-            self._tallies[key] = {where: tally(own, board.games_counted(held[where])) for where, own in rows.items()}
-        return self._tallies[key]
+            kept = board.games_counted
+            self._scores[key] = {where: Scores(by_race[where], kept(held[where])) for where in sorted(by_race)}
+        return self._scores[key]
 
-    def _scores(self, board: Board) -> Sequence[tuple[Any, ...]]:
+    def _rows(self, formula: Formula | None, kinds: Collection[str] | None) -> Sequence[tuple[Any, ...]]:
         rows = self.results.scores
-        if board.formula:
-            worth = zip(rows, self.results.board_points[board.formula.text], strict=True)
+        if formula:
+            worth = zip(rows, self.results.board_points[formula.text], strict=True)
             rows = [row if row[1] is None else (*row[:2], points, *row[3:]) for row, points in worth]
-        if board.kinds is not None:
-            rows = [row for row in rows if row[1] is None or row[_KIND] in board.kinds]
-        return rows
+        return rows if kinds is None else [row for row in rows if row[1] is None or row[_KIND] in kinds]
 
-    def _seat(self, route: Route, where: str, ranking: Ranking, earlier: Collection[int]) -> Cut:
-        slots, used = _slots(route, len(ranking)), 0
+    def _seat(self, route: Route, where: str, leaders: Leaders, earlier: Collection[int]) -> Cut:
+        slots, used = _slots(route, len(leaders)), 0
         last: Standing | None = None
-        for row in ranking if slots != 0 else ():
-            if not _meets(route, ranking.board, row.totals) or (last and row.rank > last.rank):
+        for row in leaders.down_to(route.at_least) if slots != 0 else ():
+            if last and row.rank > last.rank:
                 break
             if row.player in self.results.suspended:
-                self._barred.setdefault(row.player, self._place(route, ranking.board, where, row))
+                self._barred.setdefault(row.player, self._place(route, leaders.board, where, row))
             elif not (route.pass_down and row.player in earlier):
                 used += 1
                 last = row if used == slots else last
                 if row.player not in self._seats:
-                    self._seats[row.player] = self._place(route, ranking.board, where, row)
-        return Cut(route, ranking.board, where, slots, used, last)
+                    self._seats[row.player] = self._place(route, leaders.board, where, row)
+        return Cut(route, leaders.board, where, slots, used, last)
 
+    @cached_property
     def _alternates(self) -> list[Place]:
         """The first in line of each race, in the order of the routes; then the second of each, and so on."""
         queued: list[tuple[int, Place]] = []
-        for cut, ranking in zip(self.cuts, self._rankings, strict=True):
+        for cut, leaders in zip(self.cuts, self._leaders, strict=True):
             wanted = ALTERNATES[cut.route.per]
             line: list[Standing] = []
-            for row in ranking if cut.last else ():
-                if (len(line) >= wanted and row.rank > line[-1].rank) or not _meets(cut.route, cut.board, row.totals):
+            for row in leaders.down_to(cut.route.at_least) if cut.last else ():
+                if len(line) >= wanted and row.rank > line[-1].rank:
                     break
                 if row.player not in self._seats and row.player not in self.results.suspended:
                     line.append(row)
@@ -198,7 +197,7 @@ class Race:
         return [place for _, place in sorted(queued, key=lambda pair: pair[0])]
 
     def _place(self, route: Route, board: Board, where: str, row: Standing) -> Place:
-        reason = _standing(route, board, where, row)
+        reason = _standing(route, board, where, row.rank, row.totals)
         if board.rank_by == "wins" and not where and (carried := self.results.carried.get(row.player)):
             reason += f", counting {carried:,} carried in"
         return self.place(row.player, route.name, where, reason)
@@ -211,22 +210,22 @@ def _slots(route: Route, players: int) -> int | None:
     return min(limits, default=None)
 
 
-def _meets(route: Route, board: Board, totals: Totals) -> bool:
-    return route.at_least is None or totals.compared(board.rank_by) >= route.at_least * 100
-
-
-def _standing(route: Route, board: Board, where: str, row: Standing) -> str:
-    worth = amount(row.totals.value(board.rank_by), board.rank_by)
+def _standing(route: Route, board: Board, where: str, rank: int, totals: Totals) -> str:
+    worth = _worth(board.rank_by, getattr(totals, board.rank_by))
     at = f" {'at' if route.per == 'venue' else 'in'} {where}" if where else ""
     if route.top is None and route.top_percent is None:
         return f"{worth}{at}"
-    return f"{ordinal(row.rank)}{at} with {worth}"
+    return f"{ordinal(rank)}{at} with {worth}"
 
 
-def _prospect(cut: Cut, ranking: Ranking, player: int) -> Prospect:
+@lru_cache(maxsize=5000)
+def _worth(measure: str, total: int) -> str:
+    return amount(Totals(**{measure: total}).value(measure), measure)
+
+
+def _prospect(cut: Cut, leaders: Leaders, player: int) -> Prospect:
     route, board, measure = cut.route, cut.board, cut.board.rank_by
-    contender = ranking.contenders.get(player)
-    totals = contender.totals if contender else Totals()
+    totals = leaders.totals(player)
     missing = []
     if totals.games < board.min_games:
         missing.append(f"{amount(board.min_games - totals.games, 'games', more=True)} to count")
@@ -236,11 +235,11 @@ def _prospect(cut: Cut, ranking: Ranking, player: int) -> Prospect:
         missing.append(
             f"{amount(gap, measure)} behind {edge}" if gap else f"level with {edge}, but behind on tiebreaks"
         )
-    elif route.at_least is not None and not _meets(route, board, totals):
+    elif route.at_least is not None and totals.compared(measure) < route.at_least * 100:
         short = route.at_least - Decimal(totals.compared(measure)) / 100
         missing.append(f"{amount(short, measure, more=True)} needed")
-    row = ranking.of(player)
-    if row and not missing and cut.slots != 0:
-        return Prospect(route, board, cut.where, True, _standing(route, board, "", row))
-    text = ", and ".join(missing) or ("this route has no seats" if row else "1 more game to count")
+    rank = None if missing else leaders.rank_of(player)
+    if rank and cut.slots != 0:
+        return Prospect(route, board, cut.where, True, _standing(route, board, "", rank, totals))
+    text = ", and ".join(missing) or ("this route has no seats" if rank else "1 more game to count")
     return Prospect(route, board, cut.where, False, text[0].upper() + text[1:])

@@ -1,0 +1,137 @@
+"""A board of which only the top is wanted.
+
+A route seats a few of many thousands. Players are sorted into bands by one cheap sum, and a band is tallied and ranked
+only once it is reached. The order and the ranks are those of `Ranking`, which does the ranking within each band.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import chain
+from typing import Any
+
+from points.engine.boards import TALLIED, WHOLE_MEASURES, Contender, Ranking, Standing, Totals, tally
+from points.engine.numbers import cents
+from points.engine.rules import MEASURES, Board
+
+Row = Sequence[Any]
+# Ranking a band has a cost of its own, so small ones are joined.
+_SMALLEST_BAND = 7
+_WIDTH = len(TALLIED)
+# The measures that are the plain sum of a column while every game counts, each with its column.
+_SUMMED = {name: at for at, name in enumerate(TALLIED) if name in MEASURES} | {"all_points": TALLIED.index("points")}
+
+
+class Scores:
+    """The scores of one race, by player. Rows begin with the columns of `TALLIED`."""
+
+    def __init__(self, rows: Sequence[Row], counted: int | None) -> None:
+        self.rows, self.counted = rows, counted
+        self.by_player: dict[int, list[Row]] = defaultdict(list)
+        for row in rows:
+            self.by_player[row[0]].append(row)
+        self._summed = _SUMMED if counted is None else {m: at for m, at in _SUMMED.items() if m != "points"}
+        self._totals: dict[int, Totals] = {}
+
+    def totals(self, players: Sequence[int]) -> dict[int, Totals]:
+        """Nothing for a player who has no score."""
+        fresh = (self.by_player.get(player, ()) for player in players if player not in self._totals)
+        self._totals.update(tally([row[:_WIDTH] for row in chain.from_iterable(fresh)], self.counted))
+        return {player: self._totals[player] for player in players if player in self._totals}
+
+    def of(self, player: int) -> Totals:
+        return self._totals.get(player) or self.totals([player]).get(player, Totals())
+
+    def measure(self, player: int, measure: str) -> int:
+        if (position := self._summed.get(measure)) is None:
+            return int(getattr(self.of(player), measure))
+        return sum([row[position] for row in self.by_player.get(player, ())])
+
+    def sums(self, measure: str) -> dict[int, int] | None:
+        """Each player's measure, where it is the plain sum of a column."""
+        if (position := self._summed.get(measure)) is None:
+            return None
+        sums = dict.fromkeys(self.by_player, 0)
+        for row in self.rows:
+            if row[position]:
+                sums[row[0]] += row[position]
+        return sums
+
+
+class Leaders:
+    def __init__(self, board: Board, scores: Scores, carried: Mapping[int, int]) -> None:
+        """`carried` wins are added to a player's own. On a board ranked by wins, they alone put a player on it."""
+        self.board, self._scores, self._carried = board, scores, carried
+        measure = board.rank_by
+        values = scores.sums(measure)
+        if values is not None and measure == "wins":
+            values |= {player: values.get(player, 0) + wins for player, wins in carried.items()}
+        if board.min_games:
+            games = scores.sums("games") or {}
+            listed = [player for player, played in games.items() if played >= board.min_games]
+            values = None if values is None else {player: values[player] for player in listed}
+        else:
+            listed = list(scores.by_player) if values is None else []
+        if values is None:
+            values = {player: getattr(totals, measure) for player, totals in scores.totals(listed).items()}
+        self._values = values
+        self._ranked: dict[int, Ranking] = {}
+        self._bands = _bands(values, exact=measure in WHOLE_MEASURES)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __contains__(self, player: int) -> bool:
+        """Whether the player has a score here, listed or not."""
+        return player in self._scores.by_player
+
+    def totals(self, player: int) -> Totals:
+        totals = self._scores.of(player)
+        return totals._replace(wins=totals.wins + self._carried[player]) if player in self._carried else totals
+
+    def down_to(self, least: Decimal | None = None) -> Iterator[Standing]:
+        """In order, as far as the last player whose measure is at least so much."""
+        measure, above = self.board.rank_by, 0
+        for position, band in enumerate(self._bands):
+            if least is not None and self.totals(band[0]).compared(measure) < least * 100:
+                return
+            for row in self._ranking(position):
+                if least is not None and row.totals.compared(measure) < least * 100:
+                    return
+                yield Standing(above + row.rank, row.player, "", "", row.totals) if above else row
+            above += len(band)
+
+    def rank_of(self, player: int) -> int | None:
+        if player not in self._values:
+            return None
+        above = 0
+        for position, band in enumerate(self._bands):
+            if self._values[band[-1]] <= self._values[player] and (row := self._ranking(position).of(player)):
+                return above + row.rank
+            above += len(band)
+        return None
+
+    def _ranking(self, position: int) -> Ranking:
+        if position not in self._ranked:
+            band = self._bands[position]
+            totals = self._scores.totals(band)
+            totals |= {player: self.totals(player) for player in band if player in self._carried}
+            self._ranked[position] = Ranking(self.board, {pk: Contender("", "", own) for pk, own in totals.items()})
+        return self._ranked[position]
+
+
+def _bands(values: Mapping[int, int], exact: bool) -> list[list[int]]:
+    """Players from the highest value down. Those who are level at two decimals are never parted."""
+    holders = defaultdict(list)
+    for player, value in values.items():
+        holders[value].append(player)
+    bands: list[list[int]] = []
+    previous = None
+    for value in sorted(holders, reverse=True):
+        shown, players = value if exact else cents(value), holders[value]
+        if bands and (shown == previous or max(len(bands[-1]), len(players)) < _SMALLEST_BAND):
+            bands[-1] += players
+        else:
+            bands.append(players)
+        previous = shown
+    return bands
