@@ -32,6 +32,7 @@ class Link:
 GROUPS = {
     "Results": [
         Entry("tournaments.game", "Enter a game", "admin:tournaments_game_add", "add"),
+        Entry("tournaments.game", "Game night", "night:home", "add"),
         Entry("tournaments.game"),
         Entry("tournaments.import"),
         Entry("tournaments.award"),
@@ -45,6 +46,7 @@ GROUPS = {
     ],
     "People and places": [
         Entry("league.player"),
+        Entry("league.player", "Duplicates", "admin:league_player_duplicates", "change"),
         Entry("league.suspension"),
         Entry("league.venue"),
         Entry("league.region"),

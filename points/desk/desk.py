@@ -8,14 +8,19 @@ from typing import Generic, TypeVar
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from league.models import AuditEntry, Job, Suspension
+from league.models import AuditEntry, Job, Player, Suspension
 from league.scope import Scope
+from points.finals.review import drifted
 from points.finals.series import Unclosed, periods_to_close
+from points.models import FinalPeriod
+from tournaments.identity.duplicates import MOST_LISTED, likely_duplicates
 from tournaments.models import Event, Finish, Game
 from tournaments.schedules import awaited, overdue_events
 
 T = TypeVar("T")
 SHOWN = 5
+# With more players, comparing their names could hold the desk up, so the page asks for that card separately.
+COMPARED_AT_ONCE = 2000
 WEEK = datetime.timedelta(days=7)
 
 
@@ -25,6 +30,7 @@ class Few(Generic[T]):
 
     rows: list[T]
     count: int
+    at_least: bool = False
 
     def __bool__(self) -> bool:
         return self.count > 0
@@ -60,6 +66,22 @@ class Desk:
         return _few(periods_to_close(self.league) if self.scope.is_manager else [])
 
     @cached_property
+    def corrected(self) -> Few[FinalPeriod]:
+        """Closed lists that no longer match the results."""
+        return _few(drifted(self.league) if self.scope.is_manager else [])
+
+    @cached_property
+    def duplicates_come_later(self) -> bool:
+        return self.scope.is_manager and self.scope.players()[COMPARED_AT_ONCE:].exists()
+
+    @cached_property
+    def duplicates(self) -> Few[tuple[Player, Player]]:
+        pairs = likely_duplicates(self.league) if self.scope.is_manager else []
+        players = Player.objects.in_bulk({pk for pair in pairs[:SHOWN] for pk in pair})
+        shown = [(players[one], players[other]) for one, other in pairs[:SHOWN] if players.keys() >= {one, other}]
+        return Few(shown, len(pairs), at_least=len(pairs) == MOST_LISTED)
+
+    @cached_property
     def failed_jobs(self) -> Few[Job]:
         """Of the last week, unless the same work has been done since. A host sees those that they started."""
         jobs = self.league.jobs.defer("arguments")
@@ -69,7 +91,8 @@ class Desk:
 
     @property
     def is_clear(self) -> bool:
-        return not (self.overdue or self.periods or self.failed_jobs)
+        chores = (self.overdue, self.periods, self.corrected, self.failed_jobs)
+        return not (any(chores) or self.duplicates_come_later or self.duplicates)
 
     @cached_property
     def latest_games(self) -> list[Game]:

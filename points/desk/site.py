@@ -2,14 +2,23 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, URLResolver, path
 
 from league.adminsite import LeagueAdminSite
-from league.scope import current_scope
+from league.scope import current_scope, require_scope
 from points.desk.desk import Desk
 from points.desk.setup import setup_steps
 
 
 class DeskSite(LeagueAdminSite):
+    def get_urls(self) -> list[URLResolver | URLPattern]:
+        return [path("desk/duplicates/", self.admin_view(self.duplicates), name="desk_duplicates"), *super().get_urls()]
+
+    def duplicates(self, request: HttpRequest) -> TemplateResponse:
+        scope = require_scope(request)
+        scope.require_manager()
+        return TemplateResponse(request, "points/desk/duplicates.html", {"desk": Desk(scope)})
+
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         request.current_app = self.name
         context = self.each_context(request)

@@ -124,7 +124,9 @@ def test_the_number_of_queries_does_not_grow_with_the_league(client, league, pag
         for name in names:
             at = expect_night(league, 6, name).venue
             play(league, league.today(), name, "Bob Baker", at=name)
-            Suspension.objects.create(player=player(league, name), start=league.today(), given_by=staff(league, "host", [at]))
+            Suspension.objects.create(
+                player=player(league, name), start=league.today(), given_by=staff(league, "host", [at])
+            )
             Schedule.objects.create(league=league, venue=at, weekday=1, time="19:00", start=league.today())
             league.invitations.create(name=name, digest=name, made_by=owner, expires_at="2030-01-01 00:00Z")
             league.jobs.create(title=name, state=Job.State.FAILED)

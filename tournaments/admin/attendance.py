@@ -21,7 +21,7 @@ class AttendancePages(ScopedAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [
             self.page("attendance/", self.attendance, "attendance", needs="view"),
-            self.page("attendance/<int:venue_id>/", self.attendance, "attendance", needs="view"),
+            self.page("attendance/<int:venue_id>/", self.attendance, "venue_attendance", needs="view"),
             self.page("attendance/<int:venue_id>/report/", self.report, "report", needs="view"),
             *super().get_urls(),
         ]

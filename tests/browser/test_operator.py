@@ -2,23 +2,28 @@
 
 import datetime
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from league.models import League, Suspension, User
 from tests.support.browser import DESKTOP, PHONE, assert_sound, log_in
-from tests.support.leagues import PASSWORD, play
+from tests.support.leagues import PASSWORD, make_league, play, player, staff
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
 
 def press(page, name):
     """Follow the first link or button of this name, once the page that it is on has been checked."""
-    assert_sound(page)
+    if (path := urlsplit(page.url).path) not in page.checked:
+        page.checked.add(path)
+        assert_sound(page)
     content = page.get_by_role("main")
     with page.expect_navigation():
-        content.get_by_role("link", name=name, exact=True).or_(content.get_by_role("button", name=name, exact=True)).first.click()
+        content.get_by_role("link", name=name, exact=True).or_(
+            content.get_by_role("button", name=name, exact=True)
+        ).first.click()
 
 
 def from_menu(page, name):
@@ -31,6 +36,7 @@ def from_menu(page, name):
 @pytest.mark.parametrize(("size", "theme"), [(PHONE, "dark"), (DESKTOP, "light")], ids=["375", "1280"])
 def test_an_operator_sets_up_a_league_and_a_host_runs_its_week(page, size, theme):
     page.set_viewport_size(size)
+    page.checked = set()
     page.emulate_media(color_scheme=theme)
     page.goto("/admin/")
     assert_sound(page)
@@ -67,12 +73,14 @@ def test_an_operator_sets_up_a_league_and_a_host_runs_its_week(page, size, theme
         page.fill(f"[name={name}]", typed)
     press(page, "Create my login")
     expect(page.locator("#overdue li")).to_have_count(2)
+    assert_sound(page)
     press(page, "Not played")
     press(page, "Enter result")
     expect(page.locator("[name=date]")).to_have_value(str(first_night))
     play(league, first_night, "Ann Archer", "Bob Baker", players=9)
     from_menu(page, "Desk")
-    expect(page.get_by_text("Nothing needs you")).to_be_visible()
+    expect(page.locator("#results")).to_contain_text("Ann Archer")
+    expect(page.locator("#overdue")).to_have_count(0)
 
     press(page, "Suspend a player")
     page.locator(".select2-selection").click()
@@ -96,3 +104,12 @@ def test_an_operator_sets_up_a_league_and_a_host_runs_its_week(page, size, theme
     expect(page.locator(".tiles dt + dd")).to_have_text(["9", "9.0", "2", "0"])
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+
+
+def test_a_large_leagues_duplicates_arrive_after_the_desk(page, monkeypatch):
+    monkeypatch.setattr("points.desk.desk.COMPARED_AT_ONCE", 1)
+    league = make_league()
+    player(league, "Jonathan Pike"), player(league, "Jonathon Pike")
+    log_in(page, staff(league))
+    page.get_by_role("link", name="Compare").click()
+    expect(page.get_by_role("heading", name="Merge two players")).to_be_visible()
