@@ -56,6 +56,7 @@ def player(visit: Visit, pk: int) -> HttpResponse:
         "player": player,
         "name": name,
         "choice": choice,
+        "notices": choice.notices,
         "standing": standing,
         "movement": standing and choice.movement(standing),
         "games_short": choice.board.min_games - totals.games if contender and not standing else 0,

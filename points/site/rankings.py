@@ -25,6 +25,7 @@ def rankings(visit: Visit) -> HttpResponse:
     context = {
         "section": "rankings",
         "choice": choice,
+        "notices": choice.notices,
         "table": table,
         "q": query,
         "elsewhere": [row for row in found or () if row[0] not in choice.ranking.contenders][:_MOST_ELSEWHERE],

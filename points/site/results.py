@@ -11,7 +11,7 @@ from django.http import HttpResponse
 from points.engine.facts import Played
 from points.engine.parse import title
 from points.engine.wins import win_lines
-from points.site.choice import chosen
+from points.site.choice import Place, chosen
 from points.site.page import Visit, public
 from points.site.paging import pager
 from tournaments.models import Finish, Game
@@ -23,12 +23,13 @@ _PER_PAGE = 30
 class Result:
     game: Game
     name: str
-    # Id and public name.
-    winners: list[tuple[int, str]]
+    winners: list[str]
 
 
-def finished_games(visit: Visit) -> QuerySet[Game]:
+def finished_games(visit: Visit, place: Place | None = None) -> QuerySet[Game]:
     games = Game.objects.finished().filter(event__league=visit.league).select_related("event__venue")
+    if place and place.venues is not None:
+        games = games.filter(event__venue_id__in=place.venues)
     return games.order_by("-event__date", "-pk")
 
 
@@ -49,12 +50,12 @@ def with_winners(visit: Visit, games: Iterable[Game]) -> list[Result]:
     games = list(games)
     placed = defaultdict(list)
     finishes = Finish.objects.filter(game__in=games, place__isnull=False).order_by("place", "pk")
-    for game_id, place, pk, name in finishes.values_list("game_id", "place", "player_id", "player__name"):
-        placed[game_id].append((place or 0, pk, name))
+    for game_id, place, name in finishes.values_list("game_id", "place", "player__name"):
+        placed[game_id].append((place or 0, name))
     results = []
     for game in games:
-        winning = _winning_places(visit, game, Counter(place for place, _, _ in placed[game.pk]))
-        winners = [(pk, visit.privacy.name(name)) for place, pk, name in placed[game.pk] if place in winning]
+        winning = _winning_places(visit, game, Counter(place for place, _ in placed[game.pk]))
+        winners = [visit.privacy.name(name) for place, name in placed[game.pk] if place in winning]
         results.append(Result(game, game_name(visit, game), winners))
     return results
 
@@ -71,13 +72,12 @@ def _winning_places(visit: Visit, game: Game, holders: Counter[int]) -> set[int]
 
 @public()
 def results(visit: Visit) -> HttpResponse:
-    choice, games = chosen(visit), finished_games(visit)
-    if choice.place.venues is not None:
-        games = games.filter(event__venue_id__in=choice.place.venues)
-    page = Paginator(games, _PER_PAGE).get_page(visit.whole("page"))
+    choice = chosen(visit)
+    page = Paginator(finished_games(visit, choice.place), _PER_PAGE).get_page(visit.whole("page"))
     context = {
         "section": "results",
         "place": choice.place,
+        "notices": choice.notices if choice.mistaken else [],
         "results": with_winners(visit, page),
         "count": page.paginator.count,
         "pager": pager(page, {"venue": choice.place.key}),

@@ -1,9 +1,12 @@
 """A leaderboard for the bar's TV. Each slide is a page that leads to the next, so the figures are always fresh."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from django.http import HttpResponse
+from django.utils.formats import date_format
 
 from points.site.choice import Choice, Place, chosen
 from points.site.leaders import Leader, leader
@@ -19,16 +22,18 @@ _SECONDS = 12
 class Slide(NamedTuple):
     heading: str
     about: str
-    rows: list[Leader]
+    # Only the slide that is up has its rows worked out.
+    rows: Iterable[Leader]
 
 
 @public()
 def tv(visit: Visit) -> HttpResponse:
     choice = chosen(visit)
-    slides = [slide for slide in _slides(choice) if slide.rows] or [Slide("Leaderboard", choice.period.name, [])]
+    slides = list(_slides(choice)) or [Slide("Leaderboard", choice.period.name, [])]
     position = (visit.whole("page") - 1) % len(slides)
     context = {
         "slide": slides[position],
+        "rows": list(slides[position].rows),
         "number": position + 1,
         "count": len(slides),
         "next": visit.request.path + query_string(choice.parameters, page=(position + 1) % len(slides) + 1),
@@ -38,32 +43,24 @@ def tv(visit: Visit) -> HttpResponse:
     return visit.render("tv", context)
 
 
-def _slides(choice: Choice) -> list[Slide]:
+def _slides(choice: Choice) -> Iterator[Slide]:
+    """Those with anything on them."""
     visit = choice.visit
     others = [replace(choice, board_key=board.key) for board, _ in choice.tabs if board.key != choice.board.key]
     if choice.place.key:
         others.insert(0, replace(choice, place=Place()))
-    games = finished_games(visit)
-    if choice.place.venues is not None:
-        games = games.filter(event__venue_id__in=choice.place.venues)
-    winners = [
-        Leader(0, 0, ", ".join(name for _, name in one.winners), f"{one.game.event.date:%a} {one.game.event.date.day}")
-        for one in with_winners(visit, games[:_ROWS])
-        if one.winners
-    ]
-    nights = [
-        Leader(0, 0, game.venue.name, f"{game.starts_at:%a} {game.date.day}, {game.starts_at:%H:%M}")
-        for game, _ in coming(visit, _ROWS)
-    ]
-    return [
-        _board(choice, 0),
-        _board(choice, _ROWS),
-        *(_board(other, 0) for other in others),
-        Slide("Latest winners", choice.place.name or "All venues", winners),
-        Slide("Next games", "All venues", nights),
-    ]
+    for board, start in ((choice, 0), (choice, _ROWS), *((other, 0) for other in others)):
+        if rows := board.ranking[start : start + _ROWS]:
+            about = " · ".join(filter(None, (board.period.name, board.place.name)))
+            yield Slide(board.board.name, about, map(partial(leader, board), rows))
+    results = [one for one in with_winners(visit, finished_games(visit, choice.place)[:_ROWS]) if one.winners]
+    if results:
+        winners = (_entry(", ".join(one.winners), date_format(one.game.event.date, "j M")) for one in results)
+        yield Slide("Latest winners", choice.place.name or "All venues", winners)
+    if games := coming(visit, _ROWS):
+        nights = (_entry(game.venue.name, date_format(game.starts_at, "D j, H:i")) for game, _ in games)
+        yield Slide("Next games", "All venues", nights)
 
 
-def _board(choice: Choice, start: int) -> Slide:
-    about = " · ".join(filter(None, (choice.period.name, choice.place.name)))
-    return Slide(choice.board.name, about, [leader(choice, row) for row in choice.ranking[start : start + _ROWS]])
+def _entry(name: str, when: str) -> Leader:
+    return Leader(0, 0, name, when)

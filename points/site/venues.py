@@ -64,7 +64,7 @@ def venue(visit: Visit, pk: int) -> HttpResponse:
         "promotions": promotions(visit, venue),
         "choice": choice,
         "leaders": leaders(choice, 10),
-        "results": with_winners(visit, finished_games(visit).filter(event__venue=venue)[:5]),
+        "results": with_winners(visit, finished_games(visit, choice.place)[:5]),
         "summary": ". ".join(filter(None, [venue.address, *(schedule.in_words() for schedule in schedules)])),
     }
     return visit.render("venue", context)
