@@ -1,5 +1,6 @@
 """What every admin page of a league shares: its scope, the write path and the log."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -27,6 +28,11 @@ def scoped_choices(scope: Scope, model: type[models.Model]) -> models.QuerySet[A
     if model is Venue:
         return scope.venues()
     return scope.players() if model is Player else scope.limit(model._default_manager.all())
+
+
+def is_plain_lookup(lookup: str) -> bool:
+    """No list links to the others, and their values reach the database unchecked."""
+    return not lookup.endswith(("__in", "__range", "regex"))
 
 
 def show_warnings(request: HttpRequest, warnings: list[str]) -> None:
@@ -90,6 +96,15 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Any]:
         return require_scope(request).limit(super().get_queryset(request), self.league_path, self.venue_path)
+
+    def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
+        return is_plain_lookup(lookup) and super().lookup_allowed(lookup, value, request)
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        """Django fills a new form from the query string unchecked, and a type-ahead then looks up what is no id."""
+        links = {field.name for field in self.opts.get_fields() if field.is_relation}
+        asked = super().get_changeform_initial_data(request).items()
+        return {name: value for name, value in asked if name not in links or re.fullmatch(r"[0-9]{1,18}", str(value))}
 
     def page(self, route: str, view: Callable[..., HttpResponse], name: str, needs: str = "change") -> URLPattern:
         """A further page of this model, named `admin:APP_MODEL_NAME`, for those who may do `needs`."""

@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from league.accounts import invitations, roles
-from league.admin.base import ScopedAdmin
+from league.admin.base import ScopedAdmin, is_plain_lookup
 from league.models import Invitation, Staff, User
 from league.refusal import Refused
 from league.scope import require_scope
@@ -169,6 +169,9 @@ class LoginAdmin(UserAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         # So that the last owner can't lock everyone out.
         return ["leagues", "last_login", *(["is_active", "is_superuser"] if obj == request.user else [])]
+
+    def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
+        return is_plain_lookup(lookup) and super().lookup_allowed(lookup, value, request)
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_superuser

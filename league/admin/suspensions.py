@@ -74,9 +74,7 @@ class SuspensionAdmin(ScopedAdmin):
         return lookup in ("state", "player__id__exact")
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        scope, wanted = require_scope(request), request.GET.get("player", "")
-        known = wanted.isdecimal() and len(wanted) < 19
-        return {"start": scope.league.today(), "player": int(wanted) if known else None}
+        return {"start": require_scope(request).league.today(), **super().get_changeform_initial_data(request)}
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         if obj is None:

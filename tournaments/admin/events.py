@@ -173,7 +173,8 @@ class ScheduleAdmin(ScopedAdmin):
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         scope = require_scope(request)
         venues = list(scope.venues()[:2])
-        return {"start": scope.league.today(), "time": "19:00", "venue": venues[0] if len(venues) == 1 else None}
+        usual = {"start": scope.league.today(), "time": "19:00", "venue": venues[0] if len(venues) == 1 else None}
+        return usual | super().get_changeform_initial_data(request)
 
     @admin.display(description="When", ordering="weekday")
     def when(self, schedule: Schedule) -> str:
