@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from league.models import League, Player, PlayerAlias
 from league.names import fold, fold_number, tidy
 from league.roster import player_numbered
+from league.similar import NameIndex
 from tournaments.models import Finish, Game
 
 # A regular is someone who played in any of the venue's last few games.
@@ -60,6 +61,16 @@ def search_players(league: League, text: str, venue_id: int | None = None, limit
         Player.objects.current().filter(pk__in=best), key=lambda p: (p.pk not in exact, -played[p.pk], p.key)
     )
     return [Match(player, player.pk in played, player.pk in exact) for player in ordered[:limit]]
+
+
+def lookalikes(player: Player) -> list[Player]:
+    """Others whom this name may be a slip for, likeliest first. A slip leaves one end of a name as it was."""
+    others = Player.objects.current().filter(league=player.league_id).exclude(pk=player.pk)
+    starts = {player.key[:2], player.surname_key[:2]}
+    near = (_starting(others, column, start) for column in ("key", "surname_key") for start in starts)
+    close = NameIndex({row for rows in near for row in rows.values_list("pk", "name")}).close_to(player.name)[:SHOWN]
+    found = others.in_bulk(close)
+    return [found[pk] for pk in close]
 
 
 def _begins(typed: str, name: str) -> bool:

@@ -98,6 +98,12 @@ def test_a_repeated_or_missing_place_is_stored_only_once_confirmed(client, leagu
     assert figures(league)["Cy"] == points
 
 
+def test_a_new_name_close_to_a_known_one_is_asked_about(client, league):
+    player(league, "Jonathan Weeks")
+    assert "already has Jonathan Weeks" in text(client.post(ADD, filled(client, "Jonathon Weeks")))
+    assert client.post(ADD, filled(client, "Jonathon Weeks", "Jonathan Weeks")).status_code == 302
+
+
 def test_a_double_submit_stores_one_game_but_other_content_is_not_mistaken_for_it(client, league):
     data = filled(client, "Ann", "Bob")
     first, second = client.post(ADD, data), client.post(ADD, data)

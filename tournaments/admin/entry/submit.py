@@ -18,6 +18,7 @@ from tournaments.checks import Issue, check_game
 from tournaments.drafts import ZERO, AwardDraft, Bust, FinishDraft, GameDraft
 from tournaments.extras import check_award, save_awards
 from tournaments.games import GameSave, Stale, save_game
+from tournaments.lookup import lookalikes
 from tournaments.models import Game
 from tournaments.stored import load_draft
 
@@ -98,7 +99,7 @@ class _Submission:
         # Gaps that the stored game already had were accepted when it was entered.
         known_gaps = old is not None and places == set(old.finishes.values_list("place", flat=True))
         doubts = [issue.message for issue in checked.warnings if not (known_gaps and issue.index is None)]
-        self.outcome.doubts = [*self._unmarked_ties(), *doubts]
+        self.outcome.doubts = [*self._unmarked_ties(), *doubts, *self._likely_slips()]
         if draft.date > self.write.league.today():
             self.outcome.doubts.append(f"{draft.date} is in the future")
         return checked.game
@@ -145,6 +146,11 @@ class _Submission:
         for number, sharing in holders.items():
             if not all(tied for _, tied in sharing[1:]):
                 yield f"{' and '.join(name for name, _ in sharing)} have the same place, {number}: this makes them tied"
+
+    def _likely_slips(self) -> Iterator[str]:
+        for new in self.people.new:
+            if known := [player.name for player in lookalikes(new) if player.pk not in self.people.listed]:
+                yield f"{new.name} would be a new player, but the league already has {' and '.join(known[:3])}"
 
     def _awards(self, game: GameDraft) -> dict[tuple[Any, ...], AwardDraft]:
         awards: dict[tuple[Any, ...], AwardDraft] = {}
