@@ -72,7 +72,8 @@ class NameIndex:
 
 def close_pairs(names: Iterable[tuple[int, str]], fillers: frozenset[str] = frozenset({"the"})) -> set[tuple[int, int]]:
     """Each pair of ids, lower first, with close or equal names."""
-    index, pairs = NameIndex(fillers=fillers), set()
+    index = NameIndex(fillers=fillers)
+    pairs: set[tuple[int, int]] = set()
     for pk, name in names:
         pairs.update((min(pk, other), max(pk, other)) for other in index.close_to(name) if other != pk)
         index.add(pk, name)

@@ -122,6 +122,8 @@ WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "uploads"
 # The game screen posts about fifteen fields for each player.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+# Above the importer's own limit, which has the clearer message.
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://"
 CELERY_TASK_ALWAYS_EAGER = CELERY_BROKER_URL == "memory://"

@@ -1,3 +1,3 @@
-from tournaments.admin import events, extras, games, players, venues
+from tournaments.admin import events, extras, games, imports, players, venues
 
-__all__ = ["events", "extras", "games", "players", "venues"]
+__all__ = ["events", "extras", "games", "imports", "players", "venues"]

@@ -55,9 +55,10 @@ def _give_numbers(write: Write, people: PlayerDirectory, journal: Journal) -> No
     }
     provisional = Player.objects.current().filter(league=write.league, provisional=True)
     before: dict[int, str] = {}
-    for lookup, values in (("pk__in", numbered), ("number__in", wanted)):
-        for batch in batches(values):
-            before.update(provisional.filter(**{lookup: batch}).values_list("pk", "number"))
+    for ids in batches(numbered):
+        before.update(provisional.filter(pk__in=ids).values_list("pk", "number"))
+    for numbers in batches(wanted):
+        before.update(provisional.filter(number__in=numbers).values_list("pk", "number"))
     claim_numbers(write, wanted - {number for pk, number in numbered.items() if before[pk] == number})
     for batch in batches(before):
         for player in Player.objects.filter(pk__in=batch):

@@ -55,24 +55,18 @@ def pack_game(game: GameDraft) -> dict[str, Any]:
 
 
 def unpack_game(packed: dict[str, Any]) -> GameDraft:
-    def finish(values: dict[str, Any]) -> FinishDraft:
-        return FinishDraft(
-            **values
-            | {name: Decimal(values[name]) for name in _FIGURES if name in values}
-            | {
-                "eliminated_by": tuple(values.get("eliminated_by", ())),
-                "earlier_busts": tuple(Bust(tuple(by), bounty) for by, bounty in values.get("earlier_busts", ())),
-            }
-        )
+    values = dict(packed)
+    values["date"] = datetime.date.fromisoformat(packed["date"])
+    values["finishes"] = tuple(map(_unpack_finish, packed["finishes"]))
+    values["buy_in"] = packed["buy_in"] and Decimal(packed["buy_in"])
+    return GameDraft(**values)
 
-    return GameDraft(
-        **packed
-        | {
-            "date": datetime.date.fromisoformat(packed["date"]),
-            "finishes": tuple(map(finish, packed["finishes"])),
-            "buy_in": None if packed["buy_in"] is None else Decimal(packed["buy_in"]),
-        }
-    )
+
+def _unpack_finish(packed: dict[str, Any]) -> FinishDraft:
+    values: dict[str, Any] = {name: Decimal(value) if name in _FIGURES else value for name, value in packed.items()}
+    values["eliminated_by"] = tuple(packed.get("eliminated_by", ()))
+    values["earlier_busts"] = tuple(Bust(tuple(by), bounty) for by, bounty in packed.get("earlier_busts", ()))
+    return FinishDraft(**values)
 
 
 def with_players(finish: FinishDraft, player: int, other: Callable[[Any], int | None]) -> FinishDraft:

@@ -41,6 +41,8 @@ class Reading:
     layout: str = ""
     # Each heading, with the column that it was taken for or "", and a sample of its cells.
     columns: list[tuple[str, str, str]] = field(default_factory=list)
+    # The columns that its layout could use.
+    choices: tuple[str, ...] = ()
     titles: list[Row] = field(default_factory=list)
     asks: set[str] = field(default_factory=set)
     venues_used: set[int] = field(default_factory=set)
@@ -63,6 +65,7 @@ class Reading:
         self.findings.problems.add(self.findings.sentence(self.where(row, column, player), message, ask))
 
     def warn(self, message: str, row: int = 0, column: str = "", player: str = "", ask: str = "") -> None:
+        self.asks.add(ask)
         self.findings.warnings.add(self.findings.sentence(self.where(row, column, player), message, ask))
 
     def _title_texts(self) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import datetime
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import PurePath
 from typing import Any
 
@@ -17,7 +17,7 @@ def pack_answers(answers: Answers) -> dict[str, Any]:
 
 
 def unpack_answers(packed: dict[str, Any]) -> Answers:
-    return Answers(**packed | {"date": datetime.date.fromisoformat(packed["date"]) if "date" in packed else None})
+    return replace(Answers(**packed), date=datetime.date.fromisoformat(packed["date"]) if "date" in packed else None)
 
 
 def keep_files(record: Import, sources: Sequence[Source]) -> None:

@@ -65,7 +65,7 @@ class Table:
     def __init__(self, reading: Reading, form: Form, position: int | None = None, quiet: Collection[int] = ()) -> None:
         """`quiet` are the columns that the layout reads for itself."""
         self.reading, self.form, self.quiet = reading, form, quiet
-        head = reading.sheet.head
+        head, reading.choices = reading.sheet.head, form.columns
         if position is None:
             position = find_header(reading, form)
         if position is None:

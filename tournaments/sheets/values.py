@@ -191,7 +191,7 @@ class Numbers:
             return Decimal(text.replace(",", "."))
         negative, digits, unit = _parts(text) or (False, "?", "")
         if _EITHER_WAY.match(digits):
-            mark = self.given or self._proven_mark
+            mark = self._proven_mark or self.given
             if not mark and not must_group(digits, unit):
                 small = Decimal(digits.replace(",", ".")).normalize()
                 raise BadValue(f"{quoted(text)} could be {_whole(digits)} or {small:f}", ask="decimal")
@@ -205,7 +205,8 @@ class Numbers:
     @cached_property
     def _proven_mark(self) -> str:
         """The decimal mark, if the sheet's other numbers show just one."""
-        marks, bare, padded = set(), set(), set()
+        marks: set[str] = set()
+        bare, padded = set(), set()
         for column, cell in {pair for pair in self.others() if not isinstance(pair[1], Computed)}:
             _, digits, _ = _parts(clean(cell)) or (False, "", "")
             if digits.isdigit() and int(digits):

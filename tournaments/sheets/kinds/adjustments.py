@@ -14,7 +14,7 @@ from tournaments.sheets.columns import ADJUSTMENTS
 from tournaments.sheets.journal import Journal
 from tournaments.sheets.plan import CHANGED, NEW, REMOVED, SAME, Ids, Plan, Progress
 from tournaments.sheets.reading import Reading
-from tournaments.sheets.table import BAD, Carried, Table
+from tournaments.sheets.table import Parser, BAD, Carried, Table
 from tournaments.sheets.values import quoted, read_name
 
 FIGURES = ("points", "games", "wins", "cards", "final_chips")
@@ -60,7 +60,7 @@ class AdjustmentsPlan(Plan):
         if not (table.sound and table.require(*ADJUSTMENTS.keys) and table.require(*FIGURES) and table.require("note")):
             return
         carried, numbers = Carried(table), table.numbers
-        parsers = {"date": table.date, "venue": read_name, "note": str, "points": numbers.figure}
+        parsers: dict[str, Parser] = {"date": table.date, "venue": read_name, "note": str, "points": numbers.figure}
         parsers |= {"final_chips": numbers.chips, **dict.fromkeys(("games", "wins", "cards"), numbers.count)}
         for row, values in table.records(parsers):
             date, name = carried.day(values), values.get("venue", reading.source.answers.venue)

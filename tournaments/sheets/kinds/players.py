@@ -17,7 +17,7 @@ from tournaments.sheets.enrolling import edit
 from tournaments.sheets.journal import Journal
 from tournaments.sheets.plan import CHANGED, NEW, SAME, Ids, Plan, Progress
 from tournaments.sheets.reading import Reading
-from tournaments.sheets.table import BAD, Table, Values
+from tournaments.sheets.table import Parser, BAD, Table, Values
 from tournaments.sheets.values import (
     BadValue,
     quoted,
@@ -61,7 +61,7 @@ class PlayersPlan(Plan):
         table = Table(reading, PLAYERS)
         if not (table.sound and table.require(*PLAYERS.keys)):
             return
-        parsers = {
+        parsers: dict[str, Parser] = {
             "aliases": read_list,
             "guest": read_flag,
             "referred_by": lambda text: read_optional(read_name(text)),

@@ -20,7 +20,8 @@ _JOINED = re.compile(r" ?[,;] ?(?:and )?| and | & ")
 
 def split_names(text: str, known: Container[str]) -> list[str]:
     """The names in a list. One in `known`, by its key, stays whole even if it holds a comma."""
-    parts, names = _JOINED.split(text), []
+    parts = _JOINED.split(text)
+    names: list[str] = []
     while parts:
         size = next((size for size in (3, 2) if len(parts) >= size and _key(parts[:size]) in known), 1)
         names.append(text if size > 1 and size == len(parts) and not names else ", ".join(parts[:size]))

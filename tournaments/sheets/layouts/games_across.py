@@ -115,7 +115,7 @@ def _adds_up(table: Table, total: str | None, cells: dict[int, str]) -> bool | N
     """None where there is no telling."""
     try:
         figures = [table.numbers.figure(text) or Decimal(0) for text in cells.values()]
-        return abs(sum(figures) - (table.numbers.figure(total) or 0)) < Decimal("0.05") if total else None
+        return abs(sum(figures, Decimal(0)) - (table.numbers.figure(total) or 0)) < Decimal("0.05") if total else None
     except BadValue:
         return None
 
