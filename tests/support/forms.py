@@ -20,7 +20,7 @@ class _Fields(HTMLParser):
         elif tag in ("select", "textarea"):
             self.open = self.data.setdefault(attrs["name"], [])
             self.open.append("" if tag == "textarea" else None)
-        elif tag == "option" and (self.open[-1] is None or "selected" in attrs):
+        elif tag == "option" and self.open and (self.open[-1] is None or "selected" in attrs):
             self.open[-1] = attrs["value"]
 
     def handle_data(self, text):

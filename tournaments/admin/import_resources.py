@@ -70,7 +70,9 @@ class SheetResource(Resource):
         assert self.scope is not None
         result = self.get_result_class()()
         try:
-            plan = staging.preview(dataset, self.scope) if dry_run else staging.apply(dataset, self.scope, previewed).plan
+            plan = (
+                staging.preview(dataset, self.scope) if dry_run else staging.apply(dataset, self.scope, previewed).plan
+            )
         except Refused as refusal:
             problems = refusal.problems
         else:

@@ -34,7 +34,7 @@ class _Text:
         for number, cells, lines in self._records(self.separator):
             if lines > 1 and self._stray_quote:
                 raise Unreadable(f'row {self._stray_quote} has a quotation mark (") that is not closed')
-            if any(cells) and not "".join(cells).isspace():
+            if "".join(cells).strip(" \t\r\n\xa0,;"):
                 limits.check_row(number, cells)
                 yield number, cells
 

@@ -103,5 +103,10 @@ def _remember_columns(plan: Plan, new_venues: dict[int, int]) -> None:
         for heading, column in reading.source.answers.columns.items():
             if any(heading == seen for seen, *_ in reading.columns):
                 for venue in venues:
-                    key: dict[str, Any] = {"league": plan.league, "venue_id": venue, "what": plan.what, "heading": heading_key(heading)}
+                    key: dict[str, Any] = {
+                        "league": plan.league,
+                        "venue_id": venue,
+                        "what": plan.what,
+                        "heading": heading_key(heading),
+                    }
                     ColumnChoice.objects.update_or_create(**key, defaults={"column": column})

@@ -43,7 +43,9 @@ def preview(record: Import, scope: Scope, progress: Progress = no_progress) -> P
     """Work out the plan, and keep what the preview page shows of it."""
     sources = sources_of(record)
     plan = make_plan(scope.league, record.what, sources, options_of(record), scope.venue_ids, progress=progress)
-    record.preview = _shown(plan, record, sources) | {"fingerprint": "" if plan.findings.problems else fingerprint(plan)}
+    record.preview = _shown(plan, record, sources) | {
+        "fingerprint": "" if plan.findings.problems else fingerprint(plan)
+    }
     Import.objects.filter(pk=record.pk, state=Import.State.DRAFT).update(preview=record.preview)
     return plan
 

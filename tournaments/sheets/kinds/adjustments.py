@@ -14,7 +14,7 @@ from tournaments.sheets.columns import ADJUSTMENTS
 from tournaments.sheets.journal import Journal
 from tournaments.sheets.plan import CHANGED, NEW, REMOVED, SAME, Ids, Plan, Progress
 from tournaments.sheets.reading import Reading
-from tournaments.sheets.table import Parser, BAD, Carried, Table
+from tournaments.sheets.table import BAD, Carried, Parser, Table
 from tournaments.sheets.values import quoted, read_name
 
 FIGURES = ("points", "games", "wins", "cards", "final_chips")

@@ -17,7 +17,7 @@ from tournaments.sheets.enrolling import edit
 from tournaments.sheets.journal import Journal
 from tournaments.sheets.plan import CHANGED, NEW, SAME, Ids, Plan, Progress
 from tournaments.sheets.reading import Reading
-from tournaments.sheets.table import Parser, BAD, Table, Values
+from tournaments.sheets.table import BAD, Parser, Table, Values
 from tournaments.sheets.values import (
     BadValue,
     quoted,

@@ -47,7 +47,13 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
     table = Table(reading, CLOCK_LOG)
     if not table.sound or not table.require("player"):
         return []
-    parsers: dict[str, Parser] = {"event": str, "player": read_text, "eliminated_by": read_optional, "date": str, "time": str}
+    parsers: dict[str, Parser] = {
+        "event": str,
+        "player": read_text,
+        "eliminated_by": read_optional,
+        "date": str,
+        "time": str,
+    }
     rows = list(table.records({**parsers, "amount": table.numbers.money, "place": table.numbers.place}))
     # A cell lists several players only if one of them is also named alone. Otherwise it is one name, as in Lee, Ann.
     named = {fold(values[key]) for _, values in rows for key in ("player", "eliminated_by") if values.get(key)}
