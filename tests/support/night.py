@@ -1,0 +1,120 @@
+"""A host who taps through a game by the product's own functions, against a clock that the test moves."""
+
+import datetime
+import uuid
+
+import pytest
+
+from league.refusal import Refused
+from tests.support.leagues import day, player, venue
+from tournaments.drafts import GameDraft
+from tournaments.night import ending, runs, stacks
+from tournaments.night.log import Run
+from tournaments.night.prompts import prompts
+
+DATE = "2026-03-03"
+NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ida", "Jo", *(f"Player {n}" for n in range(11, 41))]
+
+
+class Host:
+    """Values of a tap name players, as in `host.tap("bust", player="Ann", by="Bob", stack={"Ann": 500})`."""
+
+    def __init__(self, league, kind="regular", final="", date=DATE, game=None):
+        self.league, self.ids = league, {}
+        self.now = datetime.datetime(2026, 3, 3, 19, tzinfo=datetime.UTC)
+        blank = GameDraft(day(date), venue(league).pk, (), kind=kind, final=final)
+        self.game = game or runs.open_run(league, None, blank, uuid.uuid4())
+
+    def id(self, name):
+        if name not in self.ids:
+            self.ids[name] = player(self.league, name).pk
+        return self.ids[name]
+
+    def wait(self, minutes=0, seconds=0):
+        self.now += datetime.timedelta(minutes=minutes, seconds=seconds)
+        return self.live
+
+    def tap(self, kind, token=None, **given):
+        values = {}
+        for key, value in given.items():
+            key = key.strip("_").replace("_", "-") if key != "referred_by" else key
+            if isinstance(value, dict):
+                values |= {f"{key}-{self.id(name)}": [str(own)] for name, own in value.items()}
+            else:
+                items = value if isinstance(value, list) else [value]
+                values[key] = [str(self.id(item) if key in ("player", "by", "agrees") else item) for item in items]
+        return runs.record(self.game, None, kind, values, token, self.now)
+
+    def refused(self, kind, **given):
+        """The refusal's words. Nothing may be stored."""
+        before = self.game.steps.count()
+        with pytest.raises(Refused) as refusal:
+            self.tap(kind, **given)
+        assert self.game.steps.count() == before
+        return str(refusal.value)
+
+    def check_in(self, *names, **given):
+        for name in names:
+            self.tap("check-in", player=name, **given)
+        return self
+
+    def start(self, players=0, **given):
+        self.check_in(*NAMES[:players]).tap("start", **given)
+        return self
+
+    def bust(self, *names, by=()):
+        for name in names:
+            self.tap("bust", player=name, by=by or [])
+        return self
+
+    def undo(self, words):
+        self.tap("undo", step=self.step(words))
+
+    def step(self, words):
+        return next(step.id for step, text in reversed(self.live.log) if words in text)
+
+    def next_game(self):
+        following = Host(self.league, game=runs.next_game(self.tap("next")))
+        following.now = self.now
+        return following
+
+    @property
+    def run(self):
+        self.game.refresh_from_db()
+        return Run(self.game, self.now)
+
+    @property
+    def live(self):
+        return self.run.live
+
+    def entry(self, name):
+        return self.live.entries[self.id(name)]
+
+    def stack(self, name):
+        live = self.live
+        return stacks.stack(live, live.entries[self.id(name)])
+
+    def names(self, entries):
+        live = self.live
+        return [live.name(entry.player) for entry in entries]
+
+    def at_table(self, table):
+        return self.names(self.live.by_table()[table])
+
+    @property
+    def table_sizes(self):
+        return [len(entries) for entries in self.live.by_table().values()]
+
+    @property
+    def places(self):
+        live = self.live
+        return {live.name(pk): place for pk, place in ending.places(live).items()}
+
+    @property
+    def prizes(self):
+        live = self.live
+        return {live.name(pk): prize for pk, prize in ending.prizes(live).items() if prize}
+
+    @property
+    def prompts(self):
+        return [prompt.text for prompt in prompts(self.live)]

@@ -1,0 +1,157 @@
+import contextlib
+import threading
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+from django.db import connection
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.django import TestCase
+
+from league.models import AuditEntry, League, Player
+from league.refusal import Refused
+from league.seam import scorekeeper
+from league.writing import writing
+from points.rules.files import presets
+from tests.support.leagues import draft, figures, make_league, play
+from tests.support.night import DATE, NAMES, Host
+from tournaments.games import GameSave, save_game
+from tournaments.models import Award, Game
+from tournaments.night import ending, runs
+from tournaments.night.shown import Shown
+from tournaments.stored import load_draft
+
+
+@pytest.fixture
+def host(db):
+    return Host(make_league("pub-league")).start(3)
+
+
+def test_a_confirmed_game_is_the_same_record_as_a_typed_one(host):
+    game = host.bust("Cy", by="Bob").bust("Bob", by="Ann").tap("confirm").game
+    finishers = ("Ann", {"player": "Bob", "eliminated_by": ["Ann"]}, {"player": "Cy", "eliminated_by": ["Bob"]})
+    typed = play(host.league, DATE, *finishers, label="2")
+    assert load_draft(game) == replace(load_draft(typed), label="1")
+    assert AuditEntry.objects.filter(subject_id=game.pk, subject_type="tournaments.game", action="added").count() == 1
+
+
+def test_only_a_finished_game_counts_and_taps_leave_the_standings_alone(host):
+    revision = League.objects.get().standings_revision
+    host.bust("Cy", "Bob")
+    assert (figures(host.league), League.objects.get().standings_revision) == ({}, revision)
+    host.tap("confirm")
+    assert figures(host.league) == {"Ann": 3, "Bob": 2, "Cy": 1}
+
+
+def test_the_preview_is_what_confirming_stores(db):
+    host = Host(make_league("wins-league")).start(5)
+    host.tap("bonus", player="Ann", award="chip-card")
+    host.tap("claim", player="Ed", award="high-hand", hand="KKK22")
+    shown = runs.preview(host.bust("Ed", "Di", "Cy").run)
+    confirmed = host.tap("confirm")
+    assert shown == scorekeeper().earned(host.league, host.game.pk)
+    assert (shown[host.id("Ed")].wins, shown[host.id("Ann")].cards) == (1, -1)
+    assert "Ann" in confirmed.warnings[0]
+
+
+def test_a_repeated_tap_counts_once(db):
+    host, token = Host(make_league("rebuy-game")).start(2), uuid.uuid4()
+    for _ in range(2):
+        host.tap("rebuy", token, player="Ann", chips=0)
+    assert host.entry("Ann").rebuys == 1
+    host.bust("Bob")
+    token = uuid.uuid4()
+    assert host.tap("confirm", token).game.version == host.tap("confirm", token).game.version
+
+
+def test_any_step_can_be_undone_unless_a_later_one_depends_on_it(db):
+    host = Host(make_league("pub-league")).start(5).bust("Ed", by="Di").bust("Di", "Cy")
+    host.undo("Ed out")
+    assert host.places == {"Ann": 1, "Bob": 1, "Ed": 1, "Cy": 4, "Di": 5}
+    assert host.refused("undo", step=host.step("Di checked in")) == "A later step depends on it. First undo “Di out”."
+    step = host.step("Cy out")
+    host.tap("undo", step=step)
+    assert host.refused("undo", step=step) == "That step is already undone."
+
+
+def test_a_result_that_changed_since_the_host_saw_it_is_not_confirmed(host):
+    seen = len(host.bust("Cy", "Bob").run.steps)
+    host.undo("Bob out")
+    assert "has changed" in host.bust("Ann").refused("confirm", seen=seen)
+
+
+def test_a_reopened_game_counts_again_only_as_corrected(db):
+    host = Host(make_league("wins-league")).start(5)
+    host.tap("claim", player="Ed", award="straight-flush")
+    host.bust("Ed", "Di", "Cy").tap("confirm")
+    assert host.refused("undo", step=host.step("Cy out")) == "This game is already confirmed."
+    host.tap("reopen")
+    assert figures(host.league, "wins") == {}
+    host.undo("Cy out")
+    host.undo("Straight flush")
+    host.bust("Bob").tap("confirm")
+    assert figures(host.league, "wins") == {"Ann": 1, "Cy": 1, "Bob": 0, "Di": 0, "Ed": 0}
+    assert not Award.objects.exists()
+
+
+def test_a_game_corrected_in_the_admin_cannot_be_reopened_over_the_correction(host):
+    host.bust("Cy", "Bob").tap("confirm")
+    with writing(host.league) as write:
+        save_game(write, GameSave(draft(host.league, DATE, "Cy", "Bob", "Ann"), host.game.pk))
+    assert "changed in the admin" in host.refused("reopen")
+
+
+def test_a_player_merged_away_during_the_game_is_scored_as_the_one_kept(host):
+    Player.objects.filter(pk=host.id("Cy")).update(merged_into=host.id("Cyrus"))
+    assert "already on the list" in host.refused("check-in", player="Cyrus")
+    host.bust("Bob", "Ann", by="Cy").tap("confirm")
+    assert figures(host.league, "knockouts") == {"Cyrus": 2, "Ann": 0, "Bob": 0}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_hosts_at_once_neither_overwrite_nor_double_each_other():
+    host = Host(make_league("pub-league")).start(6)
+    taps = [NAMES[2], NAMES[3], NAMES[4], NAMES[4]]
+    together = threading.Barrier(len(taps))
+
+    def bust(name):
+        try:
+            game = Game.objects.get()
+            together.wait(60)
+            runs.record(game, None, "bust", {"player": [str(host.id(name))]})
+        except Refused as refusal:
+            return str(refusal)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(taps)) as pool:
+        assert list(filter(None, pool.map(bust, taps))) == ["Ed is already out."]
+    assert sorted(host.places.values()) == [1, 1, 1, 4, 5, 6]
+
+
+_KINDS = ("check-in", "bust", "bust", "rebuy", "addon", "undo", "disqualify", "away", "remove", "withdraw", "wait")
+
+
+class TestAnyNight(TestCase):
+    @settings(max_examples=25)
+    @given(
+        st.sampled_from(list(presets())),
+        st.lists(st.tuples(st.sampled_from(_KINDS), st.sampled_from(NAMES[:8]), st.integers(0, 30)), min_size=8, max_size=25),
+    )
+    def test_any_taps_give_a_game_whose_places_run_from_first_and_whose_prizes_are_the_pool(self, preset, taps):
+        host = Host(make_league(preset)).start(6)
+        for kind, name, number in taps:
+            host.wait(number if kind == "wait" else 0)
+            with contextlib.suppress(Refused):
+                host.tap(kind, player=name, step=number, chips=number, by=[NAMES[number % 8]] * (number % 2))
+        live = Shown(host.run).live
+        if live.started is None or len(live.entrants) < live.terms.min_players:
+            return
+        host.bust(*host.names(live.playing[live.winners :]))
+        finishes = load_draft(host.tap("confirm").game).finishes
+        placed = [finish.place for finish in finishes if not finish.disqualified]
+        assert all(place == 1 + sum(other < place for other in placed) for place in placed)
+        assert sum(finish.prize for finish in finishes) == ending.paid_in(host.live)
+        assert sum(figures(host.league, "profit").values()) == 0
