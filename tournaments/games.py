@@ -76,9 +76,7 @@ def set_status(write: Write, game: Game, status: Game.Status, reason: str = "") 
 def open_game(write: Write, draft: GameDraft) -> Game:
     """Store a game that has no result yet, under the night's next free number. It scores nothing until it is saved."""
     event = events_for(write, [(draft.date, draft.venue)])[draft.date, draft.venue]
-    labels = Game.objects.filter(event=event).values_list("label", flat=True)
-    number = max((int(label) for label in labels if label.isdecimal() and len(label) < 9), default=0) + 1
-    game = Game(league=write.league, event_id=event, label=str(number), status=Game.Status.RUNNING)
+    game = Game(league=write.league, event_id=event, label=_next_number(event), status=Game.Status.RUNNING)
     game.kind, game.final, game.by_hand = draft.kind, draft.final, True
     game.save()
     write.log("opened", game)
@@ -92,6 +90,18 @@ def call_off(write: Write, game: Game) -> None:
     label = f"called off ({game.pk})" if earlier else "called off"
     Game.objects.filter(pk=game.pk).update(status=Game.Status.VOID, label=label, version=F("version") + 1)
     game.refresh_from_db()
+
+
+def call_on(write: Write, game: Game) -> None:
+    """Set a game that was called off running again, under the night's next free number."""
+    Game.objects.filter(pk=game.pk).update(label=_next_number(game.event_id))
+    Event.objects.filter(pk=game.event_id).update(cancelled=False)
+    set_status(write, game, Game.Status.RUNNING)
+
+
+def _next_number(event: int) -> str:
+    labels = Game.objects.filter(event=event).values_list("label", flat=True)
+    return str(max((int(label) for label in labels if label.isdecimal() and len(label) < 9), default=0) + 1)
 
 
 def events_for(write: Write, nights: Iterable[Night]) -> dict[Night, int]:

@@ -128,6 +128,11 @@ def _reseat(live: Live, data: Data) -> str:
     return data.get("title", "") + "; ".join(f"{live.name(entry.player)} to {_where(entry)}" for entry in moved)
 
 
+def _merge_at(live: Live, data: Data) -> str:
+    live.merge_at = data["players"]
+    return f"Tables merge at {live.merge_at}"
+
+
 def _draw(live: Live, data: Data) -> str:
     wearers = [live.entries[player] for player in data.get("wearers", ()) if player in live.entries]
     for entry in wearers:
@@ -333,6 +338,7 @@ _APPLY: dict[str, Callable[[Live, Data], str]] = {
     "move": _reseat,
     "break": _reseat,
     "merge": _reseat,
+    "merge-at": _merge_at,
     "draw": _draw,
     "start": _start,
     "wear": _wear,

@@ -15,7 +15,7 @@ from league.writing import Write, writing
 from tournaments.checks import check_game
 from tournaments.drafts import AwardDraft, GameDraft
 from tournaments.extras import load_awards, save_awards
-from tournaments.games import GameSave, call_off, open_game, save_game, set_status
+from tournaments.games import GameSave, call_off, call_on, open_game, save_game, set_status
 from tournaments.models import Event, Game
 from tournaments.night import door, ending
 from tournaments.night.arrivals import arrival, chosen_player
@@ -132,6 +132,8 @@ def _confirm(write: Write, run: Run, tap: Tap, token: UUID) -> None:
 
 def may_reopen(run: Run) -> bool:
     """Not once it has been corrected elsewhere, as confirming again would overwrite the correction."""
+    if run.game.status == Game.Status.VOID:
+        return run.steps[-1].kind == "call-off"
     confirmed = run.last("confirm")
     if confirmed is None or run.game.status != Game.Status.FINISHED or confirmed.data["version"] != run.game.version:
         return False
@@ -144,7 +146,13 @@ def _reopen(write: Write, run: Run, tap: Tap, token: UUID) -> None:
         raise Refused("The game is already open.")
     if not may_reopen(run):
         raise Refused("This game was changed in the admin after the night, so correct it there.")
-    set_status(write, run.game, Game.Status.RUNNING)
+    if run.game.status == Game.Status.VOID:
+        called_off, event = run.steps[-1].data, run.event
+        waited = (run.kept.get(player, player) for player in called_off["awarded"])
+        save_awards(write, (AwardDraft(event.date, event.venue_id, pk, called_off["award"], count=0) for pk in waited))
+        call_on(write, run.game)
+    else:
+        set_status(write, run.game, Game.Status.RUNNING)
     run.add("reopen", {}, write.user, token)
 
 
@@ -162,7 +170,8 @@ def _call_off(write: Write, run: Run, tap: Tap, token: UUID) -> None:
     awards, too_few = no_game_awards(run), bool(run.live.playing) and door.too_few(run.live)
     save_awards(write, awards)
     call_off(write, run.game)
-    run.add("call-off", {"awarded": [award.player for award in awards]}, write.user, token)
+    given = {"award": run.terms.rules.no_game_award, "awarded": [award.player for award in awards]}
+    run.add("call-off", given, write.user, token)
     if too_few and not run.event.games.exclude(status=Game.Status.VOID).exists():
         # So that nobody is chased for its result.
         Event.objects.filter(pk=run.event.pk).update(cancelled=True)

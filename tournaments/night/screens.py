@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 from django.http import Http404, QueryDict
 
 from league.figures import plain
-from league.models import Player
 from league.names import NAME_LENGTH, tidy
 from league.refusal import Refused
-from league.roster import players_named
+from league.roster import player_names, players_named
 from league.seam import Earned, scorekeeper
 from tournaments.extras import RANKS
 from tournaments.models import Game
@@ -29,7 +28,8 @@ def game(shown: Shown, query: QueryDict) -> Context:
     if shown.run.game.status == Game.Status.VOID:
         called_off = shown.run.last("call-off")
         awarded = called_off.data["awarded"] if called_off else ()
-        return {"template": "void", "awarded": [shown.live.name(player) for player in awarded]}
+        names = player_names(awarded).values()
+        return {"template": "void", "awarded": sorted(names), "may_reopen": runs.may_reopen(shown.run)}
     if shown.live.over or not shown.run.is_running:
         return _result(shown)
     return {"template": "play"} if shown.live.started is not None else check_in(shown, query)
@@ -144,7 +144,7 @@ def _result(shown: Shown) -> Context:
         rows = list(run.game.finishes.order_by("pk").values_list("player", "place", "disqualified", "prize"))
         earned = scorekeeper().earned(run.league, run.game.pk)
         context |= {"next_game": runs.next_game(run), "may_reopen": runs.may_reopen(run)}
-    names = dict(Player.objects.filter(pk__in=[row[0] for row in rows]).values_list("pk", "name"))
+    names = player_names(row[0] for row in rows)
     finishers = [Finisher(pk, names.get(pk, "Someone"), at, out, won, earned.get(pk)) for pk, at, out, won in rows]
     finishers.sort(key=lambda finisher: (finisher.place is None, finisher.place, finisher.name.casefold()))
     return context | {"finishers": finishers, "stopped_by": STOPS.get(shown.live.stopped)}

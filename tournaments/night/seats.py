@@ -31,7 +31,7 @@ def advice(live: Live) -> Advice | None:
     left = sum(sizes.values())
     short, long = min(reversed(sizes), key=sizes.__getitem__), max(sizes, key=sizes.__getitem__)
     if live.started is not None:
-        if left <= (rules.final_table or rules.table_size):
+        if left <= live.final_table:
             return Advice("merge")
         fits = len(sizes) > 2 and left <= (len(sizes) - 1) * rules.table_size
         if fits and (not rules.break_below or sizes[short] < rules.break_below):
@@ -170,6 +170,10 @@ def merge(live: Live, tap: Tap) -> Data:
     else:
         seats = place(live, [entry.player for entry in live.playing if entry.table != table], [table], tap.chance)
     return {"seats": seats, "title": "Final table: "}
+
+
+def merge_at(live: Live, tap: Tap) -> Data:
+    return {"players": tap.whole("players", "the size of the final table", 2, live.rules.table_size)}
 
 
 def set_tables(live: Live, tap: Tap) -> Data:

@@ -86,6 +86,8 @@ class Live:
     out: list[list[int]] = field(default_factory=list)
     seated: bool = False
     started: float | None = None
+    # The size of this game's final table, where the host set it apart from the rules.
+    merge_at: int = 0
     # Chips of this value and below are out of play.
     coloured_up: int = 0
     decision_until: float = 0
@@ -149,6 +151,10 @@ class Live:
     def merged(self) -> bool:
         """Whether a game of several tables is down to its final one."""
         return self.most_tables > 1 and len({entry.table for entry in self.playing}) == 1
+
+    @property
+    def final_table(self) -> int:
+        return self.merge_at or self.rules.final_table or self.rules.table_size
 
     @property
     def winners(self) -> int:

@@ -15,6 +15,7 @@ DECIDE: dict[str, Callable[[Live, Tap], Data]] = {
     "move": seats.move,
     "break": seats.break_table,
     "merge": seats.merge,
+    "merge-at": seats.merge_at,
     "draw": seats.draw,
     "start": seats.start,
     "wear": stacks.wear,

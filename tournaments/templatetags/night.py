@@ -1,3 +1,4 @@
+import datetime
 from typing import Any
 
 from django import template
@@ -6,6 +7,8 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from league.models import League
+from tournaments.models import Game
 from tournaments.night.shown import Timer
 
 register = template.Library()
@@ -35,6 +38,13 @@ def marked(context: template.Context, name: str, value: object, player: int | No
 @register.simple_tag(takes_context=True)
 def screen_url(context: template.Context, name: str, player: int | None = None) -> str:
     return reverse(f"night:{name}", args=[context["game"].pk]) + (f"?id={player}" if player else "")
+
+
+@register.simple_tag
+def hosting_now(league: League) -> bool:
+    """Whether a game is running, and so whether a scanned card should offer its holder's check-in."""
+    recent = league.events.filter(date__gte=league.today() - datetime.timedelta(days=1))
+    return Game.objects.filter(event__in=recent, status=Game.Status.RUNNING).exists()
 
 
 @register.filter

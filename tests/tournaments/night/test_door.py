@@ -167,6 +167,9 @@ def test_an_hours_wait_where_too_few_came_earns_two_wins():
     assert figures(league, "wins") == {"Ann": 2}
     assert Event.objects.get().cancelled
     assert Host(league).game.label == "1"
+    reopened = host.tap("reopen")
+    assert (reopened.game.label, len(reopened.live.playing), figures(league, "wins")) == ("2", 2, {})
+    assert not Event.objects.get().cancelled
 
 
 def test_a_night_that_had_a_game_gives_nothing_for_waiting():

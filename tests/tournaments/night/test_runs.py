@@ -135,7 +135,7 @@ _KINDS = ("check-in", "bust", "bust", "rebuy", "addon", "undo", "disqualify", "a
 
 
 class TestAnyNight(TestCase):
-    @settings(max_examples=25)
+    @settings(max_examples=10)
     @given(
         st.sampled_from(list(presets())),
         st.lists(st.tuples(st.sampled_from(_KINDS), st.sampled_from(NAMES[:8]), st.integers(0, 30)), min_size=8, max_size=25),

@@ -58,9 +58,11 @@ def test_a_short_table_takes_the_next_big_blind_and_only_once():
     assert (host.table_sizes, host.prompts, len(seats(host))) == ([6, 6], [], 12)
 
 
-@pytest.mark.parametrize(("says", "merges_at"), [("", 9), ("final_table = 10", 10)])
-def test_tables_merge_at_nine_unless_the_rules_say_otherwise(says, merges_at):
-    host = Host(make_league(f'extends = "bounty-game"\n[games.regular.night]\n{says}')).start(12)
+@pytest.mark.parametrize("merges_at", [9, 10])
+def test_tables_merge_at_nine_unless_the_event_says_otherwise(merges_at):
+    host = Host(make_league("bounty-game")).start(12)
+    if merges_at != 9:
+        host.tap("merge-at", players=merges_at)
     host.bust(*NAMES[merges_at + 1 : 12])
     assert "final table" not in " ".join(host.prompts)
     assert host.bust("Ann").prompts == [f"{merges_at} left: time for the final table."]

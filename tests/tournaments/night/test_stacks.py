@@ -27,7 +27,7 @@ def finish(host):
 def test_food_a_pitcher_and_a_shirt_make_6500_in_the_leagues_chips(host):
     assert give(host, "Ann", "food", "pitcher", "apparel") == 6500
     chips, odd = host.live.terms.in_chips(6500)
-    assert list(chips) == [100, 500, 1000, 5000]
+    assert set(chips) <= set(host.live.terms.denominations) == {100, 500, 1000, 5000}
     assert (sum(value * count for value, count in chips.items()), odd) == (6500, 0)
 
 

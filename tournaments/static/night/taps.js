@@ -85,7 +85,8 @@ async function deliver(tap) {
   }
   const copy = await parse(response);
   if (!copy) return response.status >= 500 ? "The server failed." : "Reload the page, and log in if asked.";
-  if (tap.page === location.href) show(copy, response.url);
+  // The host may be halfway through the next bust-out by now.
+  if (tap.page === location.href && !document.querySelector(".bust [name=player]:checked")) show(copy, response.url);
   return "";
 }
 
