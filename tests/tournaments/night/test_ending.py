@@ -53,7 +53,11 @@ def test_a_chop_needs_everyone_to_agree_and_must_add_up_to_what_is_left():
     host.tap("chop", **chop)
     assert (host.places["Bob"], host.places["Ann"]) == (1, 2)
     host.tap("confirm")
-    assert {name: won for name, won in figures(host.league, "prizes").items() if won} == {"Ann": 100, "Bob": 92, "Cy": 48}
+    assert {name: won for name, won in figures(host.league, "prizes").items() if won} == {
+        "Ann": 100,
+        "Bob": 92,
+        "Cy": 48,
+    }
 
 
 def test_after_a_chop_the_pool_is_closed_and_play_can_go_on_for_places():

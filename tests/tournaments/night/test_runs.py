@@ -138,7 +138,9 @@ class TestAnyNight(TestCase):
     @settings(max_examples=10)
     @given(
         st.sampled_from(list(presets())),
-        st.lists(st.tuples(st.sampled_from(_KINDS), st.sampled_from(NAMES[:8]), st.integers(0, 30)), min_size=8, max_size=25),
+        st.lists(
+            st.tuples(st.sampled_from(_KINDS), st.sampled_from(NAMES[:8]), st.integers(0, 30)), min_size=8, max_size=25
+        ),
     )
     def test_any_taps_give_a_game_whose_places_run_from_first_and_whose_prizes_are_the_pool(self, preset, taps):
         host = Host(make_league(preset)).start(6)

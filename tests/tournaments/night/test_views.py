@@ -31,14 +31,24 @@ def post(client, host, do, name="game", headers=None, token=None, **values):
 
 def test_only_the_venues_own_hosts_reach_a_game(client, host):
     elsewhere = staff(host.league, "host", [venue(host.league, "The Bell")])
-    for user, status in ((elsewhere, 404), (staff(make_league()), 404), (staff(host.league, "member"), 403), (None, 302)):
+    for user, status in (
+        (elsewhere, 404),
+        (staff(make_league()), 404),
+        (staff(host.league, "member"), 403),
+        (None, 302),
+    ):
         client.force_login(user) if user else client.logout()
         assert {client.get(url(host, name)).status_code for name in SCREENS} == {status}
         assert post(client, host, "start").status_code == status
     assert host.live.started is None
     client.force_login(elsewhere)
     assert "Anchor" not in client.get("/night/").text + client.get(f"/night/card/{host.id('Di')}/").text
-    opening = {"venue": venue(host.league).pk, "game": "kind/regular", "date": host.league.today(), "token": uuid.uuid4()}
+    opening = {
+        "venue": venue(host.league).pk,
+        "game": "kind/regular",
+        "date": host.league.today(),
+        "token": uuid.uuid4(),
+    }
     assert "Venue: Select a valid choice" in client.post("/night/", opening).text
 
 
@@ -69,7 +79,9 @@ def test_a_refused_tap_keeps_what_was_typed(client, host):
     page = post(client, host, "stop", "end", reason="closing", **counts).text
     assert "not “lots”" in page
     assert 'value="4321"' in page
-    assert "lots" in post(client, host, "stop", headers={"X-Tap": "1"}, reason="closing", **counts).json()["problems"][0]
+    assert (
+        "lots" in post(client, host, "stop", headers={"X-Tap": "1"}, reason="closing", **counts).json()["problems"][0]
+    )
 
 
 def test_polling_sends_a_screen_only_when_it_has_changed(client, host):
@@ -102,7 +114,21 @@ def test_a_players_page_leads_a_host_to_check_them_in(client, host):
 
 @pytest.mark.parametrize("junk", ["\0", "9" * 30, "0", "²<b>x/players/99999999999999999999/"])
 def test_no_value_gives_a_server_error(client, host, junk):
-    keys = ("id", "q", "award", "table", "tables", "chip", "chips", "index", "step", "by", "prize", "had", "referred_by")
+    keys = (
+        "id",
+        "q",
+        "award",
+        "table",
+        "tables",
+        "chip",
+        "chips",
+        "index",
+        "step",
+        "by",
+        "prize",
+        "had",
+        "referred_by",
+    )
     values = dict.fromkeys(keys, junk)
     host.start()
     for name in SCREENS:
