@@ -89,7 +89,7 @@ def _leave_work_for_the_desk(write: Write, inventor: Inventor, latest: GameDraft
     days = {"start": latest.date + datetime.timedelta(days=1), "end": latest.date + datetime.timedelta(days=7)}
     suspension = Suspension.objects.create(player=last, reason="Invented for the demo.", **days)
     write.log("suspended", suspension, after=snapshot(suspension))
-    add_players(write, [Player(name=last.name + last.name[-1])])
+    add_players(write, [Player(name=last.name[:-2] + last.name[-1])])
 
 
 def _add_seasons(league: League, today: datetime.date) -> None:

@@ -28,7 +28,7 @@ RESULT = "admin:tournaments_game_result"
 class GameAdmin(ScopedAdmin):
     venue_path = "event__venue"
     hosts_may = managers_may = ("view", "add", "change")
-    list_display = ("night", "venue", "label", "players", "winner", "state")
+    list_display = ("night", "venue", "label", "players", "winner")
     list_display_links = None
     list_filter = ("status", ("event__venue", ScopedFilter))
     list_select_related = ("event__venue",)
@@ -56,13 +56,10 @@ class GameAdmin(ScopedAdmin):
         return game.event.venue.name
 
     def winner(self, game: Any) -> str | None:
+        if game.status != Game.Status.FINISHED:
+            return format_html('<span class="badge warn">{}</span>', game.status)
         name: str | None = game.winner_name
         return name
-
-    @admin.display(description="status", ordering="status")
-    def state(self, game: Game) -> str:
-        look = {"finished": "good", "void": "bad"}.get(game.status, "warn")
-        return format_html('<span class="badge {}">{}</span>', look, game.status)
 
     def _game(self, request: HttpRequest, pk: object) -> Game:
         game: Game | None = self.get_object(request, str(pk))
