@@ -15,6 +15,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from league.bulk import batches, raw_rows
@@ -239,7 +240,7 @@ def read_list(series: Series, period: Period, race: Race | None = None) -> Quali
         venue=row.venue if row else None,
         previous=series.calendar.ended_before(period.start),
         next=series.calendar.after(period),
-        seats=_named(selection.seats, selection.wins, names),
+        seats=_level_by_name(_named(selection.seats, selection.wins, names)),
         alternates=_named(alternates.values(), selection.wins, names),
         barred=_named(selection.barred, selection.wins, names),
         withdrawn=selection.withdrawn,
@@ -261,6 +262,11 @@ def _named(places: Iterable[Place], wins: Mapping[int, Wins], names: Mapping[int
         figures = (own.taken, own.carried_in, own.carried_out, _chips(place), place.working)
         seats.append(Seat(place.player, name, number, place.route, place.where, place.reason, *figures))
     return seats
+
+
+def _level_by_name(seats: list[Seat]) -> list[Seat]:
+    runs = groupby(seats, key=lambda seat: (seat.route, seat.reason))
+    return [seat for _, level in runs for seat in sorted(level, key=lambda seat: seat.name.casefold())]
 
 
 def _chips(place: Place) -> Decimal | None:

@@ -59,9 +59,13 @@ class FinalAdmin(DecisionPages, DoorPages):
         scope = require_scope(request)
         if not scope.is_manager:
             own = scope.limit(FinalPeriod.objects.select_related("venue").defer("rules"), venue="venue")
-            return self.render(request, "points/finals/hosted.html", "Finals", finals=own.order_by("-end")[:20])
+            return self.render(
+                request, "points/finals/hosted.html", "Finals", finals=own.order_by("-end")[:20], opts=None
+            )
         finals = [_summary(scope.league, key, request.GET.get("page")) for key in final_names(scope.league)]
-        return self.render(request, "points/finals/overview.html", "Finals", finals=finals, today=scope.league.today())
+        return self.render(
+            request, "points/finals/overview.html", "Finals", finals=finals, today=scope.league.today(), opts=None
+        )
 
     def review(self, request: HttpRequest) -> HttpResponse:
         scope = require_scope(request)

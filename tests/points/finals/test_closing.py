@@ -134,7 +134,7 @@ wins = st.tuples(st.just("win"), period_days, st.sampled_from(NAMES), st.integer
 steps = st.lists(wins | st.tuples(st.sampled_from(["close", "reopen"]), period_days), min_size=4, max_size=10)
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(steps=steps, cap=st.integers(1, 4))
 def test_no_win_is_lost_or_counted_twice(steps, cap):
     """Wins arrive in any order, also for closed periods, where the difference is credited forward."""

@@ -170,7 +170,7 @@ def test_overrides_are_the_same_on_a_live_list_and_a_closed_one(closed):
     with writing(league) as write:
         undo_override(write, "cup", MARCH, SeatOverride.objects.first().pk, "A mistake")
         reopen(write, "cup", MARCH)
-    assert list(seats(league)) == ["Bob", "Newcomer", "Ed"]
+    assert list(seats(league)) == ["Bob", "Ed", "Newcomer"]
 
 
 def test_a_withdrawn_seat_goes_to_the_next_in_line_at_the_same_venue():

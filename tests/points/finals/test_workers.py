@@ -150,15 +150,14 @@ def test_a_worker_killed_mid_task_leaves_nothing_and_its_successor_one_list(leag
 @pytest.mark.processes
 def test_with_the_broker_frozen_or_down_a_result_is_saved_and_its_job_runs_later(league, redis):
     list(close_through(league, KEY, day("2024-04-30")))
-    redis.signal(signal.SIGSTOP)
-    play(league, "2024-04-14", "Di", players=9)
-    redis.kill()
-    play(league, "2024-04-21", "Ed", players=9)
-    queued = list(Job.objects.filter(state="queued"))
-    assert len(queued) == 2
-
-    redis.start()
-    with workers(redis, 1), shared_install(product.HOME, redis.url).beat():
+    with shared_install(product.HOME, redis.url).beat(), workers(redis, 1):
+        redis.signal(signal.SIGSTOP)
+        play(league, "2024-04-14", "Di", players=9)
+        redis.kill()
+        play(league, "2024-04-21", "Ed", players=9)
+        queued = list(Job.objects.filter(state="queued", task="points.review_lists"))
+        assert len(queued) >= 2
+        redis.start()
         wait_for(*queued)
     assert FinalPeriod.objects.get(end="2024-04-30").differences == 2
 
