@@ -29,6 +29,7 @@ XLSX_ROWS = 1_048_576
 _ROWS_MEASURED = 200
 # A workbook reads _x0041_ as an escaped "A".
 _LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
+_ORDINARY = re.compile(r"[^\W_][^_\x00-\x1f]*")
 
 Rows = Iterable[Sequence[Cell]]
 
@@ -93,7 +94,8 @@ def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows, rounded: boo
 
 def _xlsx_value(sheet: Any, cell: Cell, rounded: bool) -> Any:
     if isinstance(cell, str):
-        return _text_cell(sheet, cell) if cell else None
+        # A cell object for each ordinary name would slow a large export.
+        return cell if _ORDINARY.fullmatch(cell) else _text_cell(sheet, cell) if cell else None
     return Decimal(plain(cell)) if rounded and isinstance(cell, Decimal) else cell
 
 

@@ -128,7 +128,9 @@ class PlayerAdmin(PlayerIdentityPages):
     def remove(self, write: Write, obj: Player) -> None:
         if games_of(obj):
             raise Refused(f"{obj} is in a game that is being played, and so can't be deleted.")
-        write.touch_players([obj.referred_by_id])
+        # A referrer can be on a board without a result, and a cached board can't learn that their row is gone.
+        write.touch_players([obj.pk])
+        write.rules_changed()
         super().remove(write, obj)
 
     @admin.display(ordering="key")

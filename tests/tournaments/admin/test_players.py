@@ -100,3 +100,13 @@ def test_the_lists_queries_do_not_grow_with_its_length(client, league, django_as
         player(league, f"Player {number}")
     with django_assert_max_num_queries(len(few)):
         assert "Player 19" in client.get(LIST).text
+
+
+def test_a_deleted_referrer_leaves_the_board(client):
+    league = make_league("[games.regular]\nplayed = 1\n[awards.referral]\npoints = 5")
+    client.force_login(staff(league))
+    referrer = player(league, "Ann")
+    play(league, "2026-03-03", player(league, "Bob", referred_by=referrer).name)
+    assert figures(league) == {"Ann": 5, "Bob": 1}
+    client.post(f"{LIST}{referrer.pk}/delete/", {"post": "yes"})
+    assert figures(league) == {"Bob": 1}

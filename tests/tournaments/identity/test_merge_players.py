@@ -1,4 +1,5 @@
 from decimal import Decimal
+from uuid import uuid4
 
 import pytest
 from django.core.management import CommandError
@@ -10,6 +11,7 @@ from league.writing import writing
 from tests.support.leagues import adjust, day, draft, figures, give, make_league, play, player, run, table
 from tournaments.games import GameSave, Stale, save_game, set_status
 from tournaments.models import Adjustment, Award, Finish, Game, Knockout
+from tournaments.night.runs import open_run, record
 
 pytestmark = pytest.mark.django_db
 
@@ -192,3 +194,11 @@ def test_a_sheet_may_give_a_merged_provisional_number_to_someone_else(league, tm
     (tmp_path / "players.csv").write_text(f"player,number\nEve,{number}\n")
     run("import_players", league.slug, tmp_path / "players.csv")
     assert (find_player(league, number).name, find_player(league, "Bob").name) == ("Eve", "Jon")
+
+
+def test_two_players_in_one_running_game_cannot_be_merged(league):
+    game = open_run(league, None, draft(league, league.today()), uuid4())
+    for name in ("Jon", "John"):
+        record(game, None, "check-in", {"player": [str(player(league, name).pk)]})
+    with pytest.raises(CommandError, match=f"both played in {league.today()}"):
+        merge(league)
