@@ -76,13 +76,16 @@ def list_qualifiers(request: HttpRequest, league: str, final: str, asked: Query[
         listing = qualifiers(privacy.league, final, asked.date)
     except Refused as refusal:
         raise HttpError(404, str(refusal)) from None
-    hidden = listing.uses_money and not privacy.shows_money
+    boards, shows_stacks = listing.rules.boards, privacy.shows_formula(listing.final.stack)
+    hidden_routes = {route.name for route in listing.final.routes if not privacy.shows_board(boards[route.board])}
 
     def shown(seat: Seat) -> dict[str, Any]:
-        figures = {"stack": None if seat.stack is None else number(seat.stack)}
-        if hidden:
-            figures = dict.fromkeys(("reason", "working", "stack"))
-        return seat._asdict() | figures | {"player": player(privacy, seat.player, seat.name, seat.number)}
+        return seat._asdict() | {
+            "player": player(privacy, seat.player, seat.name, seat.number),
+            "reason": None if seat.route in hidden_routes else seat.reason,
+            "stack": number(seat.stack) if shows_stacks and seat.stack is not None else None,
+            "working": seat.working if shows_stacks else None,
+        }
 
     about = {
         "final": {"key": listing.key, "name": listing.final.name},

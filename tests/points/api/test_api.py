@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 from decimal import Decimal
@@ -165,6 +166,12 @@ def test_hidden_things_cannot_be_searched_for_or_ranked_by(get):
     League.objects.update(short_names=True, hide_money=True)
     assert (get("/players", q="archer")["count"], get("/players", q="ann a")["count"]) == (0, 1)
     get("/standings", 400, board="profit")
+
+
+def test_the_api_and_the_rankings_page_give_the_same_figures(client, get):
+    sheet = client.get("/riverside/rankings.csv", {"month": "2026-03"}).content.decode("utf-8-sig")
+    shown = [(int(row["rank"]), row["player"], float(row["points"])) for row in csv.DictReader(sheet.splitlines())]
+    assert shown == ranked(get("/standings", month="2026-03")) != []
 
 
 def test_a_private_league_is_open_only_to_its_own_logins(client, league):

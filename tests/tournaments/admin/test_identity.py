@@ -79,7 +79,7 @@ def test_a_manager_works_through_the_queue(page, league, size):
     page.set_viewport_size(size)
     log_in(page, staff(league))
     page.goto(PLAYERS)
-    page.get_by_role("link", name="Duplicates").click()
+    page.locator("#content-main").get_by_role("link", name="Duplicates").click()
     assert_sound(page)
     page.locator("#queue .pair", has_text="Dina Reyes").get_by_role("button", name="Not the same person").click()
     expect(page.locator("#queue .pair")).to_have_count(1)

@@ -197,7 +197,7 @@ def test_a_sheet_may_give_a_merged_provisional_number_to_someone_else(league, tm
 
 
 def test_two_players_in_one_running_game_cannot_be_merged(league):
-    game = open_run(league, None, draft(league, league.today()), uuid4())
+    game = open_run(league, None, draft(league, league.today(), kind="regular"), uuid4())
     for name in ("Jon", "John"):
         record(game, None, "check-in", {"player": [str(player(league, name).pk)]})
     with pytest.raises(CommandError, match=f"both played in {league.today()}"):
