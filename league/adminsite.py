@@ -14,8 +14,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import SimpleTemplateResponse
 from django.urls import URLPattern, URLResolver, path, reverse_lazy
 from django.utils import timezone
+from django.utils.decorators import method_decorator
 from django.utils.functional import SimpleLazyObject
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from league.accounts.views import Login
 from league.models import Player
@@ -79,6 +80,11 @@ class LeagueAdminSite(admin.AdminSite):
         replaced = {pattern.name for pattern in own}
         return [*own, *(pattern for pattern in super().get_urls() if getattr(pattern, "name", "") not in replaced)]
 
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        """The menu stands in for it, and Django would work it out for every page."""
+        return []
+
+    @method_decorator(require_safe)
     def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
         return redirect("admin:index")
 

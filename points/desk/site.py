@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, path
@@ -23,6 +24,8 @@ class DeskSite(LeagueAdminSite):
         request.current_app = self.name
         context = self.each_context(request)
         if (scope := current_scope(request)) is None:
+            if not request.user.is_superuser:
+                raise PermissionDenied
             return TemplateResponse(request, "points/desk/welcome.html", {**context, "title": "Welcome to Chip Leader"})
         steps = setup_steps(scope)
         next_step = next((step for step in steps if not step.done), None)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count, Max, Min
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 from django.views.decorators.http import require_POST
@@ -125,6 +125,8 @@ class PlayerIdentityPages(ScopedAdmin):
         return self.render(request, "admin/identity/merge_players.html", "Merge two players", **context)
 
     def unmerge_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if PlayerMerge.objects.filter(pk=pk).exclude(league=require_scope(request).league).exists():
+            raise Http404
         _attempt(request, lambda write: f"{numbered(undo_merge(write, pk))} is a separate player again.")
         return redirect(_QUEUE)
 

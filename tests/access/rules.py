@@ -1,0 +1,77 @@
+"""Who may open each URL. One that is not named here fails the walk."""
+
+# From the widest to the narrowest. Each also lets in everyone below it.
+ANYONE = "anyone"
+LOGGED_IN = "any login"
+VIEWER = "anyone, or for a private league its members"
+STAFF = "any host of the league"
+VENUE = "a host of the record's venue"
+MANAGER = "a manager of the league"
+OWNER = "the install's owner"
+NOBODY = "nobody"
+
+
+def model(name, listing, add, record, delete, history=MANAGER):
+    """The pages that Django makes for a model. `record` is the rule for opening one."""
+    pages = {"changelist": listing, "add": add, "change": record, "delete": delete, "history": history}
+    return {f"admin:{name}_{page}": rule for page, rule in pages.items()}
+
+
+def each(rule, prefix, names):
+    return {f"{prefix}{name}": rule for name in names.split()}
+
+
+RULES = {
+    **each(ANYONE, "admin:", "login logout"),
+    **each(LOGGED_IN, "admin:", "password_change password_change_done"),
+    **each(STAFF, "admin:", "index app_list autocomplete jsi18n switch"),
+    **each(MANAGER, "admin:", "view_on_site desk_duplicates"),
+    # What answers for an address that no other takes.
+    **dict.fromkeys(("admin/(?P<url>.*)$", "api/v1/"), NOBODY),
+    "accounts:home": LOGGED_IN,
+    # The walk holds no token, and so tries a wrong one.
+    "accounts:link": NOBODY,
+    # The league and its people.
+    **model("league_auditentry", MANAGER, NOBODY, MANAGER, NOBODY),
+    **model("league_invitation", MANAGER, MANAGER, MANAGER, MANAGER),
+    **model("league_job", STAFF, NOBODY, MANAGER, NOBODY),
+    **model("league_league", MANAGER, OWNER, MANAGER, NOBODY),
+    **model("league_player", STAFF, STAFF, STAFF, MANAGER),
+    **model("league_region", MANAGER, MANAGER, MANAGER, MANAGER),
+    **model("league_season", MANAGER, MANAGER, MANAGER, MANAGER),
+    **model("league_staff", MANAGER, OWNER, MANAGER, MANAGER),
+    **model("league_suspension", STAFF, STAFF, STAFF, MANAGER),
+    **model("league_user", OWNER, OWNER, OWNER, NOBODY, OWNER),
+    **model("league_venue", STAFF, MANAGER, VENUE, MANAGER),
+    **each(MANAGER, "admin:league_", "job_retry staff_password_link suspension_lift venue_merge"),
+    **each(MANAGER, "admin:league_player_", "duplicates merge unmerge anonymise"),
+    "admin:auth_user_password_change": OWNER,
+    # Results.
+    **model("tournaments_adjustment", MANAGER, MANAGER, MANAGER, MANAGER),
+    **model("tournaments_award", STAFF, STAFF, VENUE, VENUE),
+    **model("tournaments_event", STAFF, STAFF, VENUE, NOBODY),
+    **model("tournaments_game", STAFF, STAFF, VENUE, NOBODY),
+    **model("tournaments_schedule", STAFF, MANAGER, VENUE, MANAGER),
+    **each(STAFF, "admin:tournaments_", "event_attendance game_players"),
+    **each(VENUE, "admin:tournaments_", "event_cancel event_venue_attendance event_report game_result game_status"),
+    **model("tournaments_import", STAFF, NOBODY, MANAGER, NOBODY),
+    **each(STAFF, "admin:tournaments_import_", "import process_import template"),
+    **each(MANAGER, "admin:tournaments_import_", "file undo discard"),
+    **each(STAFF, "night:", "home card"),
+    **each(VENUE, "night:", "game check-in players player clock seats hand end log tv"),
+    # Rules, finals and exports.
+    **model("points_promotion", MANAGER, MANAGER, MANAGER, MANAGER),
+    **each(MANAGER, "admin:points_ruleset_", "changelist edit load review rescore download"),
+    "admin:points_ruleset_new_league": OWNER,
+    "admin:points_finalperiod_changelist": STAFF,
+    **each(VENUE, "admin:points_finalperiod_", "door door_file"),
+    **each(MANAGER, "admin:points_finalperiod_", "review change period list_file close reopen credit schedule"),
+    **each(MANAGER, "admin:points_", "finalperiod_override finalperiod_undo export_changelist"),
+    # The players' site and the API.
+    **each(ANYONE, "site:", "front login logout"),
+    **each(VIEWER, "site:", "home rankings rankings-file search player card rivals versus results game final"),
+    **each(VIEWER, "site:", "champions venues venue venue-calendar calendar scoring tv embed preview theme icon logo"),
+    **each(ANYONE, "api:", "openapi-json start api-root list_leagues"),
+    **each(VIEWER, "api:", "get_league list_venues list_standings list_qualifiers list_players get_player"),
+    **each(VIEWER, "api:", "list_ledger list_games get_game"),
+}
