@@ -127,7 +127,9 @@ def test_whoever_a_rule_names_gets_in_and_the_next_one_down_does_not(world):
     for url in world.urls():
         rule = rules.RULES[url.name]
         for who, welcome in ((LEAST.get(rule), True), (below.get(rule), False)):
-            answers = (callers[who].ask(method, url.path, data) for method, data in (("get", {}), ("get", aim), ("post", aim)))
+            answers = (
+                callers[who].ask(method, url.path, data) for method, data in (("get", {}), ("get", aim), ("post", aim))
+            )
             if who and url.name != "admin:logout" and welcome == all(map(turned_away, answers)):
                 faults.append(f"{url.path} ({url.name}, for {rule}) {'stopped' if welcome else 'let in'} the {who}")
     assert not faults, "\n".join(faults)

@@ -15,21 +15,21 @@ from PIL import Image
 from league.accounts.invitations import invite
 from league.models import AuditEntry, League, Region, Suspension, User, Venue
 from league.scope import scope_in
+from league.tabular import as_csv
 from league.writing import writing
 from points.engine.seats import GRANT
 from points.finals import overrides
 from points.finals.closing import close_through
 from points.models import FinalPeriod, Promotion, RuleSet, SeatOverride
 from tests.support.leagues import adjust, give, make_league, play, player, staff, venue
-from league.tabular import as_csv
 from tournaments.admin.import_resources import RESOURCES
-from tournaments.sheets.sources import Source
-from tournaments.sheets.staging import stage
 from tournaments.drafts import GameDraft
 from tournaments.identity.players import merge_players
 from tournaments.models import Award, Event, Schedule
 from tournaments.night import runs
 from tournaments.schedules import save_schedule
+from tournaments.sheets.sources import Source
+from tournaments.sheets.staging import stage
 
 # Every name and note holds one of these words, by who may read it, and then markup.
 OF_THE_LEAGUE, OF_THE_VENUE, FOR_MANAGERS = "Ostrich", "Walrus", "Narwhal"
@@ -169,7 +169,11 @@ class World:
         fixed = {
             **dict.fromkeys(("key", "final"), "main-event"),
             **{"day": self.played_on, "format": "csv", "action": "withdraw", "token": "wrong", "what": "results"},
-            **{"app_label": "league", "url": "nothing/", "content_type_id": ContentType.objects.get_for_model(League).pk},
+            **{
+                "app_label": "league",
+                "url": "nothing/",
+                "content_type_id": ContentType.objects.get_for_model(League).pk,
+            },
         }
         if name == "admin:points_ruleset_edit":
             fixed["slug"] = "awards"
@@ -189,7 +193,11 @@ class World:
         """The record whose id an address takes: of the last kind that its route names, with a few exceptions."""
         if name.startswith("night:"):
             return self.records["player"] if name == "night:card" else self.night
-        other = {"view_on_site": "league", "league_player_unmerge": "playermerge", "points_finalperiod_undo": "seatoverride"}
+        other = {
+            "view_on_site": "league",
+            "league_player_unmerge": "playermerge",
+            "points_finalperiod_undo": "seatoverride",
+        }
         kinds = [part.removesuffix("s") for part in route.split("/") if part.removesuffix("s") in self.records]
         return self.records[other.get(name.removeprefix("admin:")) or kinds[-1]]
 
