@@ -50,6 +50,7 @@ TREATMENTS: dict[str, Move | Leave] = {
     "tournaments.Knockout.by": _BY_GAME,
     "tournaments.Award.player": Move(same=("event", "game", "award", "hand"), add=("count",)),
     "tournaments.Adjustment.player": Move(same=("date", "venue", "note"), add=_FIGURES),
+    "tournaments.NightStep.player": Leave("a running game reads its players through `merged_into`"),
     "tournaments.DistinctPair.one": Move(),
     "tournaments.DistinctPair.other": Move(),
     "tournaments.PlayerMerge.kept": Leave("merges are undone in reverse order"),

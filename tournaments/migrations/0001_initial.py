@@ -378,6 +378,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="check_ins",
+                        to="league.player",
+                    ),
+                ),
+                (
                     "user",
                     models.ForeignKey(
                         null=True,

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 
+from league.models import Player
 from tournaments.models.games import Game
 
 
@@ -15,6 +16,8 @@ class NightStep(models.Model):
     kind = models.CharField(max_length=20)
     # Players are ids here, never names, so renaming or anonymising one needs no change to the log.
     data = models.JSONField(default=dict)
+    # Set on a check-in, so that a player who has no finish yet can't be deleted from under a running game.
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="check_ins")
     # The same tap sent twice has the same token, and is stored once.
     token = models.UUIDField(null=True)
 

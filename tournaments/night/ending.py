@@ -57,7 +57,8 @@ def prizes(live: Live) -> dict[int, Decimal]:
     """Tied players split the prizes of the places that they cover, and an odd cent goes to the first of them."""
     if live.chop is not None:
         return live.chop
-    amounts, won = schedule(live), {}
+    amounts = schedule(live)
+    won: dict[int, Decimal] = {}
     for place, same in itertools.groupby(places(live).items(), lambda placed: placed[1]):
         sharers = [player for player, _ in same]
         total = sum(amounts[place - 1 : place - 1 + len(sharers)], ZERO)

@@ -34,16 +34,24 @@ def fold(terms: Terms, tables: int, steps: Sequence[Step], names: Mapping[int, s
     live.clock.begin_level(0)
     undone = {step.data["step"] for step in steps if step.kind == UNDO}
     for step in steps:
-        if step.kind in _APPLY and step.id not in undone:
-            live.move_on(step.at)
-            try:
-                live.log.append((step, _APPLY[step.kind](live, {**step.data, "id": step.id})))
-            except Refused as refusal:
-                raise Broken(step, *refusal.problems) from None
-            in_use = len(live.by_table())
-            live.most_tables = in_use if live.started is None else max(live.most_tables, in_use)
+        if step.id not in undone:
+            apply(live, step)
     live.move_on(now)
     return live
+
+
+def apply(live: Live, step: Step) -> None:
+    """Steps such as a confirmation are in the log too, but change nothing at the tables. Raises `Broken`."""
+    if step.kind not in _APPLY:
+        return
+    live.move_on(step.at)
+    try:
+        live.log.append((step, _APPLY[step.kind](live, {**step.data, "id": step.id})))
+    except Refused as refusal:
+        raise Broken(step, *refusal.problems) from None
+    if live.seated:
+        in_use = len({entry.table for entry in live.playing})
+        live.most_tables = in_use if live.started is None else max(live.most_tables, in_use)
 
 
 def _names(live: Live, players: Iterable[int]) -> str:
@@ -59,8 +67,9 @@ def _sit(live: Live, seats: Iterable[Sequence[int]]) -> None:
     for player, table, seat in seats:
         if player in live.entries:
             live.entries[player].table, live.entries[player].seat = table, seat
-    taken = [(entry.table, entry.seat) for entry in live.playing if entry.seat]
-    if live.seated and (len(set(taken)) < len(taken) or not all(entry.table for entry in live.playing)):
+    playing = live.playing if live.seated else []
+    taken = [(entry.table, entry.seat) for entry in playing if entry.seat]
+    if len(set(taken)) < len(taken) or not all(entry.table for entry in playing):
         raise Refused("Someone would be left without a seat.")
 
 

@@ -9,7 +9,7 @@ from league.models import Player, User
 from league.seam import DoorList, scorekeeper
 from tournaments.drafts import GameDraft
 from tournaments.models import Game, NightStep
-from tournaments.night.fold import fold
+from tournaments.night.fold import UNDO, apply, fold
 from tournaments.night.rules import AwardJudge
 from tournaments.night.state import Data, Live, Step
 from tournaments.night.tap import Tap
@@ -64,7 +64,11 @@ class Run:
     def add(self, kind: str, data: Data, user: User | None, token: UUID | None = None) -> None:
         """Store a step, if it follows from those before it. The caller holds the league's lock."""
         steps = [*self.steps, Step(len(self.steps) + 1, self.now.timestamp(), kind, data)]
-        self.live, self.steps = self.replayed(steps), steps
-        NightStep.objects.create(
-            game=self.game, number=len(steps), at=self.now, user=user, kind=kind, data=data, token=token
-        )
+        if kind == UNDO:
+            self.live = self.replayed(steps)
+        else:
+            apply(self.live, steps[-1])
+        self.steps = steps
+        step = NightStep(game=self.game, number=len(steps), at=self.now, user=user, kind=kind, data=data, token=token)
+        step.player_id = data["player"] if kind == "check-in" else None
+        step.save()

@@ -113,7 +113,7 @@ class Shown:
         }
         return [(heading, people) for status, heading in headings.items() if (people := self.having(status))]
 
-    @property
+    @cached_property
     def tables(self) -> list[tuple[int, list[Person]]]:
         return [(table, [self.people[e.player] for e in entries]) for table, entries in self.live.by_table().items()]
 

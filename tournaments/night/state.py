@@ -197,7 +197,7 @@ class Live:
         return math.floor((self.now - moment) / MINUTE)
 
     def move_on(self, to: float) -> None:
-        if self.over:
+        if self.started is None or self.over:
             self.clock.at, self.clock.held = max(to, self.now), False
         else:
             self.clock.move_on(to, bool(self.waiting) and not self.entry_closed(), self.at_final_table)

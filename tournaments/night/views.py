@@ -3,20 +3,19 @@
 import datetime
 import json
 import uuid
-from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from league.models import Player
+from league.models import Player, Venue
 from league.refusal import Refused
 from league.scope import Scope, choose_league, current_scope, require_scope, scope_in, working_leagues
 from league.seam import scorekeeper
@@ -41,16 +40,16 @@ _LEADS_TO = {
 
 
 class OpenForm(forms.Form):
-    venue: forms.ModelChoiceField = forms.ModelChoiceField(None, empty_label=None)  # type: ignore[type-arg]
+    venue = forms.ModelChoiceField(Venue.objects.none(), empty_label=None)
     game = forms.ChoiceField()
     date = forms.DateField(widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
     token = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4)
-    another = forms.BooleanField(label="Beside a game that is already running there", required=False)
+    another = forms.BooleanField(label="A second game at the same time", required=False)
 
-    def __init__(self, scope: Scope, *args: Any) -> None:
+    def __init__(self, scope: Scope, data: QueryDict | None) -> None:
         today, words = scope.league.today(), scorekeeper().vocabulary(scope.league, scope.league.today())
         tonight = scope.venues().filter(events__date=today, events__cancelled=False).first()
-        super().__init__(*args, initial={"date": today, "venue": tonight}, label_suffix="")
+        super().__init__(data, initial={"date": today, "venue": tonight}, label_suffix="")
         self.today, self.first_kind = today, next(iter(words.kinds))
         self.fields["venue"].queryset = scope.venues()  # type: ignore[attr-defined]
         self.fields["game"].choices = [  # type: ignore[attr-defined]

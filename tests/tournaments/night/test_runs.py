@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 from django.db import connection
+from django.db.models import RestrictedError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
@@ -108,6 +109,11 @@ def test_a_player_merged_away_during_the_game_is_scored_as_the_one_kept(host):
     assert "already on the list" in host.refused("check-in", player="Cyrus")
     host.bust("Bob", "Ann", by="Cy").tap("confirm")
     assert figures(host.league, "knockouts") == {"Cyrus": 2, "Ann": 0, "Bob": 0}
+
+
+def test_a_player_cannot_be_deleted_from_under_a_running_game(host):
+    with pytest.raises(RestrictedError):
+        Player.objects.get(name="Cy").delete()
 
 
 @pytest.mark.django_db(transaction=True)

@@ -77,7 +77,10 @@ document.addEventListener("input", ({ target }) => {
     typing = setTimeout(search, TYPING_MS, target);
   }
 });
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  // By the second half of a double tap, another player's button or an earlier step's Undo may be under the thumb.
+  if (event.detail > 1 && target.closest("[data-tap] button")) event.preventDefault();
   if (target.matches("[data-scan]")) scanCard(target.form.elements.q);
   // The dimmed page behind the sheet.
   if (target.matches(".bust") && target.querySelector(":checked")) target.reset();
