@@ -17,6 +17,9 @@ lint: .venv/.dev
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Chip Leader needs Python 3.11 or later. Set PYTHON= to one.")'
 	$(PYTHON) -m venv .venv

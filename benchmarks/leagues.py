@@ -1,5 +1,6 @@
 """Invented leagues of any size. A larger one has more venues and players, and each venue looks the same."""
 
+import calendar
 import csv
 import datetime
 import itertools
@@ -17,13 +18,24 @@ name = "Invented National League"
 [boards.{BEST_BOARD}]
 best = 3
 tiebreaks = ["wins"]
+
+[finals.{FINAL}]
+routes = [
+  {{ name = "Won a game", board = "wins", at_least = 1 }},
+  {{ name = "Top points", board = "points", top = 10 }},
+  {{ name = "Top average", board = "average", top = 5 }},
+  {{ name = "Most games", board = "games", top = 5 }},
+  {{ name = "Venue top 3", board = "points", top = 3, per = "venue" }},
+]
 """
+NEW_RULES = f"{RULES}\n[games.regular]\nplayed = 41\n"
 NIGHTS = 100
 MEAN_FIELD = 20
 PLAYERS_PER_VENUE = 100
-# The results run to the end of last month, so that the newest month is a full one on any day.
-LAST_DAY = datetime.date.today().replace(day=1) - datetime.timedelta(days=1)
-MONTH = f"{LAST_DAY:%Y-%m}"
+# The results run to the end of this month, so that the current period is a full one on any day.
+TODAY = datetime.datetime.now(datetime.UTC).date()
+FIRST_DAY = TODAY.replace(day=1)
+LAST_DAY = TODAY.replace(day=calendar.monthrange(TODAY.year, TODAY.month)[1])
 
 _FIRST_NAMES = """
     Aaron Abby Alan Amy Ben Beth Bruno Carl Cora Dana Dev Earl Elena Farah Fred Gail Gus Hana Hugo Ida Ivan Jack Jo

@@ -152,7 +152,7 @@ def _postgres_programs():
 
 
 @contextmanager
-def postgres_server():
+def postgres_server(durable=False):
     """A `Process` with the `url` of an empty database. `stop()` and `start()` restart it with its data."""
     programs, port, account = _postgres_programs(), free_port(), {}
     url = f"postgres://postgres@127.0.0.1:{port}/postgres"
@@ -173,7 +173,7 @@ def postgres_server():
         set_up = [programs / "initdb", "-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         done = subprocess.run(set_up, cwd=folder, capture_output=True, text=True, **account)
         assert done.returncode == 0, done.stderr
-        words = [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", port, "-k", folder, "-F"]
+        words = [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", port, "-k", folder, *["-F"] * (not durable)]
         server = Process(words, folder, ready=answers, cwd=folder, **account)
         # A fast shutdown: the default waits for every client to leave.
         server.stop_signal, server.url = signal.SIGINT, url
