@@ -92,7 +92,7 @@ class Bench:
             samples = []
             for _ in range(_SAVES):
                 before = self.reader.get(path).rows()
-                leader = before[0][0] if name == "baseline" else self._name_in(before[0])
+                leader = before[0][name != "baseline"]
                 self.save_game([leader])
                 started = time.perf_counter()
                 after = self.reader.get(path)
@@ -144,10 +144,6 @@ class Bench:
         tables = [table for table, _ in itertools.groupby([*seen, self.reader.get(past).rows()])]
         assert len(tables) == 2, "the reader saw something other than the old figures and then the new"
         return run | bare | {"saves": len(saves), "slowest_save": max(saves)}
-
-    def _name_in(self, row):
-        """The player's cell starts with their initials."""
-        return row[1].partition(" ")[2]
 
     def _file(self, name, text):
         (self.install.home / name).write_text(text)
