@@ -48,10 +48,14 @@ def stock_import(league, sheet):
         add_players(write, list(players.values()))
         venues = {name: add_venue(write, name).pk for name in {row["venue"] for row in rows}}
         nights = [(datetime.date.fromisoformat(row["date"]), venues[row["venue"]]) for row in rows]
-        games = {night: Game.objects.create(league=league, event_id=pk).pk for night, pk in events_for(write, nights).items()}
+        games = {
+            night: Game.objects.create(league=league, event_id=pk).pk for night, pk in events_for(write, nights).items()
+        }
     dataset = tablib.Dataset(headers=StockResource.Meta.fields)
     for row, night in zip(rows, nights, strict=True):
-        dataset.append(["", games[night], players[row["player"]].pk, row["place"], row["knockouts"], row["bounties"] or 0])
+        dataset.append(
+            ["", games[night], players[row["player"]].pk, row["place"], row["knockouts"], row["bounties"] or 0]
+        )
     started = time.perf_counter()
     StockResource().import_data(dataset, raise_errors=True, use_transactions=True)
     seconds = time.perf_counter() - started

@@ -14,7 +14,7 @@ x-app: &app
     CHIPLEADER_HTTPS: ${CHIPLEADER_HTTPS:-true}
     CHIPLEADER_LOG_LEVEL: ${CHIPLEADER_LOG_LEVEL:-INFO}
   volumes:
-    # Uploads and the generated secret key, which the web servers and the workers share.
+    # Logos, backups and the generated secret key.
     - data:/data
   logging: &logging
     driver: local

@@ -77,7 +77,9 @@ def test_a_killed_rescore_leaves_the_old_rules_and_figures_or_the_new(league, in
 
 def test_a_rescore_job_that_was_killed_is_finished_by_the_next_server(league, install, sheet):
     run("import_results", "river", sheet)
-    code = f"from points.tasks import *; enqueue(apply_rules, League.objects.get(), 'New', text={NEW_RULES!r}, start=None)"
+    code = (
+        f"from points.tasks import *; enqueue(apply_rules, League.objects.get(), 'New', text={NEW_RULES!r}, start=None)"
+    )
     crash(install, 'FROM "tournaments_knockout"', 2, "shell", "--no-imports", "-c", code)
     assert Job.objects.get().state == Job.State.RUNNING
     with install.serve("--workers", 1) as web, Visitor(web.url) as visitor:

@@ -103,8 +103,11 @@ def test_an_install_moves_from_sqlite_to_postgresql_and_back_unchanged(tmp_path)
         sheet = tmp_path / "night.csv"
         sheet.write_text(f"date,venue,player,place\n{datetime.date.today()},Zoë's Bar,Newcomer One,1\n")
         first.manage("import_results", "demo", sheet)
+        (first.home / "uploads" / "logos").mkdir(parents=True, exist_ok=True)
+        (first.home / "uploads" / "logos" / "logo.png").write_bytes(bytes(range(256)))
         original = contents(first, "first.zip")
-        assert any(name.startswith("uploads/") for name in original)
+        assert original["uploads/logos/logo.png"] == bytes(range(256))
+        assert original["tables/tournaments_importfile.jsonl"]
         assert len(original["tables/league_auditentry.jsonl"]) > 100
 
         # Neither of these has been migrated.

@@ -45,7 +45,9 @@ def test_eight_writers_lose_no_game_and_double_no_player_while_readers_browse(le
                     together.wait(300)
                 # Spread out, as the importers take a moment to start.
                 finished.wait(0.4)
-                assert visitor.save_game(game_form(league.venue_id, "2026-03-03", f"{writer}-{game}", field(writer, game)))
+                assert visitor.save_game(
+                    game_form(league.venue_id, "2026-03-03", f"{writer}-{game}", field(writer, game))
+                )
 
     def importer(writer):
         for half in (range(3), range(3, GAMES_EACH)):

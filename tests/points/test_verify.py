@@ -69,3 +69,12 @@ def test_a_fact_changed_behind_the_write_path_is_reported(league):
     Finish.objects.filter(player__name="Bob").update(place=1)
     with pytest.raises(CommandError, match="differ from its facts"):
         run("verify")
+
+
+def test_a_closed_list_that_a_later_result_would_change_is_a_warning(league):
+    run("close_period", "river", "main-event", "--date", "2026-03-31")
+    assert run("verify")[1] == ""
+    play(league, "2026-03-10", "Di")
+    warning = run("verify")[1]
+    assert warning.startswith("warning: river: the closed list of Main event, March 2026 differs for 1 player")
+    assert "Di (gains a seat" in warning

@@ -173,7 +173,18 @@ def postgres_server(durable=False):
         set_up = [programs / "initdb", "-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         done = subprocess.run(set_up, cwd=folder, capture_output=True, text=True, **account)
         assert done.returncode == 0, done.stderr
-        words = [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", port, "-k", folder, *["-F"] * (not durable)]
+        words = [
+            programs / "postgres",
+            "-D",
+            data,
+            "-h",
+            "127.0.0.1",
+            "-p",
+            port,
+            "-k",
+            folder,
+            *["-F"] * (not durable),
+        ]
         server = Process(words, folder, ready=answers, cwd=folder, **account)
         # A fast shutdown: the default waits for every client to leave.
         server.stop_signal, server.url = signal.SIGINT, url

@@ -3,12 +3,15 @@
 import html
 import http.client
 import re
+import time
 import uuid
 from http.cookies import SimpleCookie
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 _SECONDS = 300
+# The server hangs up on an idle connection, well after this.
+_IDLE_SECONDS = 5
 
 
 class Reply(NamedTuple):
@@ -30,7 +33,7 @@ def _text(markup):
 class Visitor:
     def __init__(self, url):
         self.connection = http.client.HTTPConnection("127.0.0.1", urlsplit(url).port, timeout=_SECONDS)
-        self.cookies = SimpleCookie()
+        self.cookies, self.used_at = SimpleCookie(), time.monotonic()
 
     def __enter__(self):
         return self
@@ -50,6 +53,8 @@ class Visitor:
         headers = {"Cookie": "; ".join(f"{name}={cookie.value}" for name, cookie in self.cookies.items())}
         if body:
             headers["Content-Type"] = "application/x-www-form-urlencoded"
+        if time.monotonic() - self.used_at > _IDLE_SECONDS:
+            self.connection.close()
         try:
             self.connection.request(method, path, body, headers)
             response = self.connection.getresponse()
@@ -57,6 +62,7 @@ class Visitor:
         except (OSError, http.client.HTTPException):
             self.connection.close()
             raise
+        self.used_at = time.monotonic()
         for cookie in response.headers.get_all("Set-Cookie", ()):
             self.cookies.load(cookie)
         # A host's messages are shown once, on the page that a browser would go on to.

@@ -9,6 +9,9 @@ from league.models import League
 from league.refusal import Refused
 from league.roster import find_league
 from league.snapshots import one_moment
+from points.engine.numbers import counted
+from points.finals.corrections import differences
+from points.models import FinalPeriod
 from points.scoring.verify import verify_scores
 
 
@@ -39,4 +42,13 @@ class Command(LeagueCommand):
             self.stdout.write(f"{league.slug}: and {unlisted:,} more differences")
         if not verdict.differences:
             self.stdout.write(f"{league.slug}: all {verdict.scores:,} scores match the facts.")
+            self._verify_closed_lists(league)
         return not verdict.differences
+
+    def _verify_closed_lists(self, league: League) -> None:
+        """Only a warning: a closed list is meant to stay as it is when a result is corrected."""
+        for row in league.final_periods.filter(state=FinalPeriod.State.CLOSED).defer("rules"):
+            if found := differences(league, row.final, row.end):
+                first = f"{found[0].name} ({found[0].text})"
+                players = counted(len(found), "player")
+                self.warn(f"{league.slug}: the closed list of {row} differs for {players}, starting with {first}")
