@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from functools import partial
 
 from celery import current_app
-from django.conf import settings
 from django.db import connections
 from django.utils.module_loading import autodiscover_modules
 
@@ -43,7 +42,7 @@ def run_forever(stop: threading.Event) -> None:
     """
     os.environ[jobs.SCHEDULER_FLAG] = "1"
     autodiscover_modules("tasks")
-    schedule = {entry["task"]: entry["schedule"] for entry in settings.CELERY_BEAT_SCHEDULE.values()}
+    schedule = {entry["task"]: entry["schedule"] for entry in current_app.conf.beat_schedule.values()}
     # With no broker there is nothing to sweep: every look finds all that is unfinished.
     due = {name: 0.0 for name in schedule if (name == _SWEEP) == jobs.has_broker()}
     try:

@@ -41,8 +41,8 @@ def _broken_habits(league: League, period: Period) -> list[Gap]:
     since = period.start - min(_LOOK_BACK, period.start - datetime.date.min)
     last_day = min(period.end, league.today() - datetime.timedelta(1))
     # A night that was cancelled, or that is reported by one of the other checks, is no break.
-    known = Q(cancelled=True) | Q(time__isnull=False) | Exists(Award.objects.filter(event=OuterRef("pk")))
-    known |= Exists(Game.objects.filter(event=OuterRef("pk")))
+    known = Q(cancelled=True) | Q(time__isnull=False) | Q(Exists(Award.objects.filter(event=OuterRef("pk"))))
+    known |= Q(Exists(Game.objects.filter(event=OuterRef("pk"))))
     venues = Venue.objects.filter(league=league).exclude(schedules__start__lte=period.start).in_bulk()
     nights = defaultdict(list)
     events = league.events.filter(known, date__range=(since, last_day)).order_by("date")

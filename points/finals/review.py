@@ -1,5 +1,6 @@
 """Noticing that a closed list no longer matches the results, without making a host's save wait for the answer."""
 
+import datetime
 from collections.abc import Callable
 
 from django.db.models import F
@@ -25,7 +26,7 @@ def note_corrections(write: Write) -> None:
     closed = list(FinalPeriod.objects.filter(league=league, state=_CLOSED).values_list("pk", "start", "end"))
     if not closed:
         return
-    days = set()
+    days: set[datetime.date] = set()
     for batch in batches(write.events):
         days.update(Event.objects.filter(pk__in=batch).values_list("date", flat=True))
     for batch in batches(write.players):

@@ -142,6 +142,11 @@ def test_month_end_in_a_browser(page, league):
     page.get_by_role("button", name="Check in Cy").click()
     expect(page.get_by_text("1 of 2")).to_be_visible()
     assert_sound(page)
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 720, "height": 1000})
+    expect(page.get_by_role("button")).to_have_count(0)
+    assert page.get_by_role("table").bounding_box()["width"] > 650
+    page.emulate_media(media="screen")
     page.get_by_role("link", name="Enter the result").click()
     expect(page.get_by_label("This game is a final")).to_have_value("main-event")
 
