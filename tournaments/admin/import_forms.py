@@ -36,7 +36,7 @@ def _choice(label: str, choices: dict[str, str]) -> forms.ChoiceField:
 
 
 class _ManyFiles(forms.FileField):
-    class widget(forms.FileInput):  # type: ignore[assignment]
+    class widget(forms.FileInput):
         allow_multiple_selected = True
 
     def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
@@ -111,7 +111,7 @@ class FileForm(forms.Form):
 
     def save(self, shared: dict[str, Any]) -> None:
         data = self.cleaned_data
-        corrected = {field.label: data[field.name] for field, _ in self.columns if field.name in self.changed_data}
+        corrected = {str(field.label): data[field.name] for field, _ in self.columns if field.name in self.changed_data}
         own = {name: value for name, value in data.items() if hasattr(self.answers, name)}
         answers = replace(self.answers, **own, **shared, columns={**self.answers.columns, **corrected})
         ImportFile.objects.filter(pk=self.file.pk).update(answers=pack_answers(answers))

@@ -27,7 +27,7 @@ def read_sheets(source: Source) -> list[Sheet]:
             raise Unreadable(f"the file is {what}, not a sheet; save it as CSV or xlsx")
     encoding = find_encoding(data, source.answers.encoding)
     start_of_text = encoding.open(data).read(4096)
-    if re.search(r"[\x01-\x08\x0e-\x19]|\x00[^\x00]", start_of_text):
+    if 10 * len(re.findall(r"[\x01-\x08\x0e-\x19]|\x00[^\x00]", start_of_text)) > len(start_of_text) // 2:
         raise Unreadable("the file is neither text nor a workbook; save it as CSV or xlsx")
     sheet = (html_sheet if _HTML.match(start_of_text) else delimited_sheet)(data, encoding)
     sheet.remark = encoding.doubt

@@ -12,7 +12,7 @@ _NAME_PARTS = ("first_name", "last_name")
 _WORDS = {
     "date": "game date, event date, tournament date, date played, played on, match date, datum, fecha"
     " | day, night, when, timestamp, date time, start date",
-    "venue": "pub, location, bar, venue name, pub name, bar name | club, site, where, room, host",
+    "venue": "pub, location, bar, venue name, pub name, bar name | site, where",
     "game": "game number, game label, game id, game name | session, round, tournament, tournament name, event, heat",
     "player": "name, player name, full name, players name, member name, spieler, joueur, jugador"
     " | member, nickname, nick, who, entrant, participant, person, username, screen name, names, nom, nombre",
@@ -34,14 +34,14 @@ _WORDS = {
     "earlier_busts": "",
     "knockouts": "kos, ko, hits, knockout, eliminations, kills, elims, number of kos, total kos, number of hits",
     "bounty_worn": "bounty on, wore bounty, bounty type",
-    "bounties": "bounties won, bounties collected, bounty count | bounty",
+    "bounties": "bounties won, bounties collected, bounty count",
     "rebuys": "rebuy, reentries, reentry, number of rebuys, rebuy count",
     "addons": "addon, number of addons, addon count",
     "buy_in": "entry fee, buyin amount | entry, fee",
     "prize": "winnings, payout, cash out, prizes, prize money, amount won, money won, total winnings, cashed out,"
     " payouts | won, cash, earnings",
     "spent": "total spent, paid in, total paid, total cost, total buyin, amount paid | cost, invested",
-    "adjustment": "adj, adjust, adjustments, point adjustment, points adjustment, bonus points | bonus",
+    "adjustment": "adj, adjust, adjustments, point adjustment, points adjustment, bonus points",
     "points": "pts, point, score, points earned, league points, punkte | total points, total pts",
     "aliases": "alias, aka, also known as, other names, nicknames | nickname",
     "referred_by": "referrer, referral, invited by, introduced by, brought by",

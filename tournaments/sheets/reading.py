@@ -90,6 +90,14 @@ class Reading:
     def title_dates(self, text: str) -> list[Written]:
         return [] if _NOT_THE_GAMES_DATE.search(text) else split_dates(text)[0]
 
+    def title_venue(self, text: str) -> str:
+        """As in `Venue: The Anchor`, or a known venue's name alone or with a date."""
+        titled, rest = _VENUE_TITLE.match(text), split_dates(text)[1]
+        return titled[1] if titled else next((name for name in (text, rest) if name and self.venues.known(name)), "")
+
+    def is_title(self, text: str) -> bool:
+        return bool(self.title_dates(text) or GAME_TITLE.match(text) or self.title_venue(text))
+
     @cached_property
     def default_date(self) -> datetime.date | None:
         """None, with a problem noted, if nothing gives one."""
@@ -97,6 +105,7 @@ class Reading:
             return self.source.answers.date
         titled = [date for text in self._title_texts() for date in self.title_dates(text)]
         places = (("title", titled), ("sheet's name", split_dates(self.sheet.tab)[0]), ("name", self.dates.in_name))
+        cause = "no date is given in a column, a title row or the file's name"
         for place, found in places:
             try:
                 days = {self.dates.settle(date, self.year, in_name=place == "name") for date in found}
@@ -104,11 +113,10 @@ class Reading:
                 self.problem(f"in the {place}, {error}", ask=error.ask or "date")
                 return None
             if len(days) > 1:
-                self.problem(f"there is no date column, and the {place} holds several dates", ask="date")
-                return None
-            if days:
+                cause = f"there is no date column, and the {place} holds several dates"
+            elif days:
                 return days.pop()
-        self.problem("no date is given in a column, a title row or the file's name", ask="date")
+        self.problem(cause, ask="date")
         return None
 
     @cached_property
@@ -117,8 +125,8 @@ class Reading:
         if self.source.answers.venue:
             return self.source.answers.venue
         for text in self._title_texts():
-            if titled := _VENUE_TITLE.match(text):
-                return titled[1]
+            if titled := self.title_venue(text):
+                return titled
         tab = clean(self.sheet.tab)
         dates, rest = split_dates(tab)
         if tab and self.venues.known(tab):

@@ -7,7 +7,7 @@ from typing import Any
 
 from tournaments.sheets.columns import Form, heading_key, letters
 from tournaments.sheets.dates import as_date
-from tournaments.sheets.reading import GAME_TITLE, Reading
+from tournaments.sheets.reading import Reading
 from tournaments.sheets.sources import Row
 from tournaments.sheets.values import BadValue, Numbers, clean, quoted, read_league_number, read_name
 
@@ -22,13 +22,20 @@ TOTALS = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(r"(notes?\b ?[:-]|nb\b|n\.b\.|\*|//|# |source:|(printed|exported|generated|updated)\b)|.*: ", re.I)
-_RULE = re.compile(r"[-=_+|: ]*\Z")
+_RULE = re.compile(r"[-=_+|: ]*\Z|```")
+_SENTENCE = re.compile(r"\b(is|are|was|were|we|will be|for|to|at|and|our|all|next|this|from|with|per|thanks)\b", re.I)
 _NUMERIC = {"points", "adjustment", "prize", "spent", "buy_in", "amount", "final_chips"}
+_ADDED_UP = _NUMERIC - {"buy_in"} | {"knockouts", "bounties", "rebuys", "addons"}
 _MOST_REMEMBERED = 100_000
 
 
 def looks_like_note(text: str) -> bool:
-    return bool(_NOTE.match(text)) or len(text.split()) > 6
+    words = len(text.split())
+    return (
+        bool(_NOTE.match(text))
+        or words > 6
+        or (words > 2 and len(_SENTENCE.findall(text)) + (text[-1] in ".!?") + (words > 3) > 1)
+    )
 
 
 def find_header(reading: Reading, form: Form) -> int | None:
@@ -75,7 +82,7 @@ class Table:
         self.numbers = Numbers(self._numeric_cells, reading.source.answers.decimal)
         # Rows with no key cell, such as a title between two games, since the last row of data.
         self.between: list[str] = []
-        self.header_repeated = False
+        self.header_repeated = self.totalled = False
         self.cells: list[str] = []
         self.chosen = {heading_key(heading): column for heading, column in reading.source.answers.columns.items()}
         self._name_columns(complain=False)
@@ -115,6 +122,7 @@ class Table:
                 claims[column].append((weakness, index))
         self._reconsider(claims)
         self.index = {column: min(rivals)[1] for column, rivals in claims.items()}
+        self.guessed = {column for column, rivals in claims.items() if min(rivals)[0] >= 2}
         taken = {index: column for column, index in self.index.items()}
         self.reading.columns = [
             (self.label(index), taken.get(index, ""), ", ".join(self.sample(index)[:3])[:60])
@@ -148,6 +156,9 @@ class Table:
             claims.pop("last_name", None)
         if (days := guessed("date")) and min(claims["date"])[0] >= 2 and not any(map(as_date, days)):
             del claims["date"]
+        if any(len(text) > 6 or " " in text for text in guessed("guest")) and min(claims["guest"])[0] >= 2:
+            # A Dealer column that holds names says who dealt.
+            del claims["guest"]
 
     def _numeric_cells(self) -> Iterator[tuple[int, str]]:
         wanted = [*(index for column, index in self.index.items() if column in _NUMERIC), *self.quiet]
@@ -164,13 +175,15 @@ class Table:
         memos = {column: _Memo(parse) for column, parse in {**names, "number": read_league_number, **parsers}.items()}
         plain = _Memo(self._is_plain_key)
         readers, keys, width = self._readers(memos)
-        found = False
+        found, last = False, self.header_row
         for number, cells in self.reading.sheet.rows():
             if number <= self.header_row:
                 continue
             if len(cells) < width:
                 cells = cells + [""] * (width - len(cells))
-            if not (plain[cells[keys[0]]] and cells.count("") < len(cells) - 1) and not self._is_data((number, cells)):
+            after_gap, last = number > last + 1, number
+            plainly = plain[cells[keys[0]]] and cells.count("") < len(cells) - 2
+            if not plainly and not self._is_data((number, cells), after_gap):
                 readers, keys, width = self._readers(memos)
                 continue
             values: Values = {}
@@ -186,7 +199,7 @@ class Table:
                 self._join_names(values, errors)
             if errors or len(cells) > width:
                 self._complain((number, cells), values, errors)
-            found, self.cells = True, cells
+            found, self.cells, self.totalled = True, cells, False
             yield number, values
             if self.between or self.header_repeated:
                 self.between, self.header_repeated = [], False
@@ -221,32 +234,38 @@ class Table:
             message = f"{quoted(extra)} is beyond the last heading; a value that holds {separator} needs quotes"
             self.reading.problem(message, number, player=player)
         for column, error in errors:
-            self.reading.problem(str(error), number, column, player, error.ask)
+            self.reading.problem(str(error), number, column, player, error.ask or "columns" * (column in self.guessed))
 
-    def _is_data(self, row: Row) -> bool:
+    def _is_data(self, row: Row, after_gap: bool) -> bool:
         """Look closely at a row that is not plainly data."""
         number, cells = row
         texts = [clean(cell) for cell in cells]
         filled = [text for text in texts if not _RULE.match(text)]
         if not filled or self._is_header(row, texts):
             return False
-        keys = [text for key in self.form.keys if key in self.index and (text := texts[self.index[key]])]
-        placed = "place" in self.index and texts[self.index["place"]][:1].isdigit()
-        if keys and len(filled) > 1 and not TOTALS.match(keys[0]):
-            return True
-        if any(map(TOTALS.match, filled)):
+        own = {column: texts[index] for column, index in self.index.items() if not _RULE.match(texts[index])}
+        keys = [own[key] for key in self.form.keys if key in own]
+        placed = own.get("place", "")[:1].isdigit()
+        if any(map(TOTALS.match, filled)) and all(TOTALS.match(key) or not key[0].isalpha() for key in keys):
             # Someone called Sum has a place. A totals row may add the places up too, but it is called Total.
-            return bool(keys) and placed and keys[0].casefold() in ("sum", "avg")
-        if len(filled) > 1 and not looks_like_note(filled[0]):
-            used = [texts[index] for index in (*self.index.values(), *self.quiet)]
-            return any(text not in ("", "0") for text in used)
-        text = " ".join(filled)
-        is_title = bool(self.reading.title_dates(text) or GAME_TITLE.match(text))
-        if keys and not looks_like_note(text) and not is_title:
+            self.totalled = not (placed and keys and keys[0].casefold() == "sum")
+            return not self.totalled
+        used = [*own.values(), *filter(None, (texts[index] for index in self.quiet))]
+        if len(used) > 1 and not filled[0].endswith(":") and (keys or not looks_like_note(filled[0])):
+            if keys or "place" not in self.index or not own.keys() <= _ADDED_UP:
+                return bool(keys) or any(text != "0" for text in used)
+            self.reading.warn("the row has figures but no player and no place, and was taken for totals", number)
+            return False
+        if keys and len(filled) > 1 and not filled[0].endswith(":"):
             return True
-        if any(
-            texts[index] == text for column, index in self.index.items() if column in ("date", "venue", "game")
-        ) and (as_date(text) or self.reading.venues.known(text) or text.isdigit()):
+        text = " ".join(filled)
+        if own.keys() & {"date", "venue", "game"} and (
+            as_date(text) or self.reading.venues.known(text) or text.isdigit()
+        ):
+            return True
+        is_title = self.reading.is_title(text) and "venue" not in self.form.keys
+        apart = len(self.index) > 1 and (self.totalled or (after_gap and len(text.split()) > 2))
+        if keys and not (is_title or apart or looks_like_note(text)):
             return True
         self.between.append(text)
         if not is_title and not placed:
@@ -292,6 +311,9 @@ class Carried:
 
     def place(self, values: Values, row: int) -> Any:
         """The venue's id. False if it could not be read."""
+        for text in self.table.between:
+            if name := self.reading.title_venue(text):
+                self.venue = self.look_up(name, row)
         if "venue" in values:
             self.venue = self.look_up(values["venue"], row)
         elif self.venue is None:

@@ -14,7 +14,7 @@ from tournaments.sheets.sources import Computed
 DISQUALIFIED = -1
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 _DASHES = {"", "-", "--", "---", "–", "—", "−"}
-_NO_VALUE = {"n/a", "na", "n.a.", "none", "null", "nil", "nan", "#n/a", "\\n"}
+_NO_VALUE = {"n/a", "na", "n.a.", "none", "null", "nil", "nan", "\\n"}
 _SHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#{3,})\Z")
 _YES = {"yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "guest", "dealer", "staff", "ja", "oui", "si", "sí", "wahr"}
 _NO = {"no", "n", "false", "f", "0", "0.0", "member", "nein", "non", "falsch"}
@@ -74,17 +74,24 @@ def read_name(text: str) -> str:
     return read_text(text)
 
 
+def _as_typed(text: str) -> str:
+    """A number that serves as a label, without what a spreadsheet adds: 2.0, 1,024 and 1.01E+02."""
+    plain = unicodedata.normalize("NFKC", text)
+    if exponent := re.fullmatch(r"(\d)(?:[.,](\d+))?E\+(\d\d?)", plain, re.IGNORECASE):
+        digits, length = exponent[1] + (exponent[2] or ""), int(exponent[3]) + 1
+        if len(digits) < length or digits[length:].strip("0"):
+            raise BadValue(f"{quoted(text)} is a number that a spreadsheet has rounded; format the column as text")
+        return digits[:length]
+    whole = re.fullmatch(r"(\d{1,3}),(\d{3})|(\d+)(?:[.,]0{1,2})?", plain)
+    return "".join(filter(None, whole.groups())) if whole else text
+
+
 def read_label(text: str) -> str | None:
-    """A game's label. A spreadsheet may have turned game 2 into 2.0."""
-    return re.sub(r"^(\d+)[.,]0+\Z", r"\1", read_optional(text) or "") or None
+    return _as_typed(read_optional(text) or "") or None
 
 
 def read_league_number(text: str) -> str | None:
-    if is_nothing(text):
-        return None
-    if re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", text, re.IGNORECASE):
-        raise BadValue(f"{quoted(text)} is a number that a spreadsheet has rounded; format the column as text")
-    number = fold_number(re.sub(r"^(\d{1,3}),(\d{3})\Z|^(\d+),0{1,2}\Z", r"\1\2\3", read_text(text)))
+    number = fold_number(read_label(text) or "")
     if len(number) > NUMBER_LENGTH:
         raise BadValue(f"{quoted(text)} is longer than {NUMBER_LENGTH} characters")
     return number or None

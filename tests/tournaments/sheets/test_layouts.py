@@ -18,6 +18,11 @@ ANN_BOB = {"2026-03-03 Home 1": {"Ann Lee": "place 1", "Bob Ray": "place 2"}}
         "Date:,3 Mar 2026\n,Rank,Players,\n,1,Ann Lee,\n,2,Bob Ray,\n,,* Bob left early,",
         "#,date,name,finish,rank\n7,2026-03-03,Ann Lee,1,5\n8,2026-03-03,Bob Ray,2,4",
         "date,player,place\n2026-03-03,,\n,Ann Lee,1\nplace,player,date\n2,Bob Ray,\n---,---,---",
+        "```\ndate,player,place,prize,kos\n2026-03-03,Ann Lee\0\0,1,,\n,Bob Ray,2,,\n,,,5,1\n```",
+        "date,player,place,x\n2026-03-03,Ann Lee,1,a\n,Bob Ray,2,b\n,,We start at eight next week,c",
+        "3 March 2026\nName,Pos,Dealer\nAnn Lee,1,Hal Jones\nBob Ray,2,\nThanks for coming!,,\nNext game is on 10 March,,",
+        "3 March 2026\nName,Pos\nAnn Lee,1\nBob Ray,2\nTotal,2\nGood game,\n\nSee you soon,",
+        "date,game,player,place\n2026-03-03,1.0,Ann Lee,1\n,1E+00,Bob Ray,2",
     ],
 )
 def test_a_hand_kept_sheet_gives_the_same_game_as_a_clean_one(league, text):
@@ -36,6 +41,18 @@ def test_the_hand_kept_sample_reports_what_it_left_out(league):
 def test_titles_between_tables_give_their_dates_and_games(league):
     load(league, "3 March 2026\nName,Pos\nAnn,1\nGame 2\nBob,1\nTuesday 10 March 2026\nName,Pos\nCy,1")
     assert set(games(league)) == {"2026-03-03 Home 1", "2026-03-03 Home 2", "2026-03-10 Home 1"}
+
+
+def test_titles_between_tables_give_their_venues(league):
+    venue(league, "The Anchor"), venue(league, "Café Noir")
+    load(league, "The Anchor - 3 March 2026\nName,Pos\nAnn,1\nCafe Noir\nBob,1\nVenue:,The Ship\nCy,1")
+    assert set(games(league)) == {f"2026-03-03 {name} 1" for name in ("The Anchor", "Café Noir", "The Ship")}
+
+
+def test_a_league_number_is_the_same_however_it_is_formatted(league):
+    player(league, "Ann", number="1024")
+    load(league, "date;number;place\n2026-03-03;１０２４;1\n2026-03-04;1,024;1\n2026-03-05;1.024E+03;1")
+    assert figures(league, "games") == {"Ann": 3}
 
 
 def test_a_blank_game_repeats_only_within_one_night(league):
@@ -63,6 +80,9 @@ def test_a_name_alone_has_played_without_a_place(league):
         ("date,player,place\n2026-03-03,#REF!,1", "a spreadsheet's error"),
         ("date,player,place\n2026-03-03,Ann,1\n2026-03-03,,2", "row 3, column player: the row names no player"),
         ("date,player,place,players\n2026-03-03,Ann,1,9\n,Bob,2,8", "“8” disagrees with “9” in row 2"),
+        ("date,player,prize\n2026-03-03,Ann,#N/A", "“#N/A” is not a number"),
+        ("date,player,number\n2026-03-03,Ann,1.23E+11", "a spreadsheet has rounded"),
+        ("3 Mar 2026\nName,Pos\nAnn,1\nBob,2\nName,Pos\nCy,1", "row 6: a new table starts here"),
         ("date,player,place\n", "no rows of data"),
     ],
 )

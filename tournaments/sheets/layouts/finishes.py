@@ -51,6 +51,9 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
         game = games.get((date, venue, label.casefold()))
         if game is None:
             game = games[date, venue, label.casefold()] = WrittenGame(reading, date, venue, label)
+        if (table.header_repeated or table.between) and values.get("place") == 1 and _has_runner_up(game):
+            message = "a new table starts here with another winner, but has the same date, venue and game as one above"
+            reading.problem(f"{message}; add a game column, or a title such as “Game 2”", row)
         if not _GAME_WIDE.isdisjoint(values):
             _note_settings(game, values, row)
         # A row may give only what holds for the rows below it.
@@ -64,6 +67,10 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
     if "place" in table.index and heading_key(table.label(table.index["place"])) == HASH and not table.chosen.get(HASH):
         _doubt_row_numbers(found)
     return found
+
+
+def _has_runner_up(game: WrittenGame) -> bool:
+    return {1, 2} <= {finish.place for finish in game.finishes}
 
 
 def _parsers(table: Table) -> dict[str, Parser]:
