@@ -18,21 +18,21 @@ from tournaments.sheets.kinds import KINDS
 from tournaments.sheets.records import pack_answers, unpack_answers
 from tournaments.sheets.sources import Answers, Source
 
-_AS_THE_FILE_SHOWS = ("", "As the file shows")
 _WHOLE_IMPORT = ("date_order", "decimal")
 
 
-def _date_field(**kwargs: Any) -> forms.DateField:
-    return forms.DateField(required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), **kwargs)
+def _date_field() -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    return forms.DateField(required=False, widget=widget, help_text="For rows without one.")
 
 
-def _venue_field(**kwargs: Any) -> forms.CharField:
+def _venue_field() -> forms.CharField:
     widget = forms.TextInput({"list": "venues", "autocomplete": "off"})
-    return forms.CharField(required=False, max_length=NAME_LENGTH, widget=widget, **kwargs)
+    return forms.CharField(required=False, max_length=NAME_LENGTH, widget=widget, help_text="For rows without one.")
 
 
 def _choice(label: str, choices: dict[str, str]) -> forms.ChoiceField:
-    return forms.ChoiceField(label=label, required=False, choices=[_AS_THE_FILE_SHOWS, *choices.items()])
+    return forms.ChoiceField(label=label, required=False, choices=[("", "Automatic"), *choices.items()])
 
 
 class _ManyFiles(forms.FileField):
@@ -57,8 +57,8 @@ class UploadForm(ImportForm):
         widget=forms.Textarea({"rows": 5, "spellcheck": "false", "wrap": "off"}),
         help_text="Include the row of headings.",
     )
-    venue = _venue_field(help_text="Only for rows that name none.")
-    date = _date_field(help_text="Only for rows that have none.")
+    venue = _venue_field()
+    date = _date_field()
 
     def clean(self) -> dict[str, Any]:
         data: dict[str, Any] = self.cleaned_data
@@ -87,8 +87,8 @@ class FileForm(forms.Form):
         self.seen = seen = record.preview.get("files", {}).get(str(file.pk), {})
         super().__init__(data, prefix=f"file{file.pk}", initial=dict(vars(self.answers)))
         if "date" in KINDS[record.what].form.columns:
-            self.fields["venue"] = _venue_field(label="Venue, where it has none")
-            self.fields["date"] = _date_field(label="Date, where it has none")
+            self.fields["venue"] = _venue_field()
+            self.fields["date"] = _date_field()
         if self.answers.cells or "total" in seen.get("choices", ()):
             self.fields["cells"] = _choice("The cells hold", {"places": "Places", "points": "Points"})
         if self.answers.encoding or "encoding" in seen.get("asks", ()):

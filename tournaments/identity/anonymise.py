@@ -15,6 +15,7 @@ from league.roster import players_named
 from league.writing import Write
 from tournaments.identity.players import current
 from tournaments.models import PlayerMerge
+from tournaments.sheets.records import forget_files
 
 # Where else a name can be written down: each model's path to its league, and its columns of free text or JSON.
 WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {
@@ -58,6 +59,7 @@ def anonymise(write: Write, player: Player) -> Player:
             if label == "tournaments.Adjustment":
                 # Its note is copied into the score's lines.
                 write.touch_players([row.player_id])
+    forget_files(write.league, names)
     _forget_suspension_reasons(player)
     write.touch_players([player.pk])
     write.log("anonymised", player)

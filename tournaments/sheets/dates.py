@@ -99,7 +99,7 @@ def split_dates(text: str) -> tuple[list[Written], str]:
     if any(map(str.isdigit, rest)):
         for pattern in _PATTERNS:
             rest = pattern.sub(take, rest)
-    return found, re.sub(r"\b(at|the)\b|\|", " ", WEEKDAY.sub(" ", rest)).strip(" ,.-()@:")
+    return found, WEEKDAY.sub(" ", rest).replace("|", " ").strip(" ,.-()@:")
 
 
 def dates_in(text: str) -> list[Written]:
@@ -111,7 +111,7 @@ def as_date(text: str) -> Written | None:
     found, rest = split_dates(text)
     if not found and (match := _DAY_AND_MONTH.fullmatch(rest) or _DAY_AND_MONTH.fullmatch(text)):
         return _written(match)
-    return found[0] if len(found) == 1 and not rest else None
+    return found[0] if len(found) == 1 and set(rest.replace(",", " ").split()) <= {"at", "the"} else None
 
 
 def proven_orders(dates: Iterable[Written]) -> set[str]:

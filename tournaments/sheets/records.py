@@ -2,13 +2,17 @@
 
 import datetime
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
+from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
-from league.names import tidy
+from league.models import League
+from league.names import fold, tidy
 from tournaments.models import Import, ImportFile
+from tournaments.sheets.cells import read_sheets
+from tournaments.sheets.limits import Unreadable
 from tournaments.sheets.sources import Answers, Options, Source
 
 
@@ -35,3 +39,22 @@ def sources_of(record: Import) -> list[Source]:
 
 def options_of(record: Import) -> Options:
     return Options(**record.options, in_admin=True)
+
+
+def forget_files(league: League, names: Collection[str]) -> None:
+    """Remove the kept files in which any of these names is written, since a file can't be edited in place."""
+    wanted = [set(fold(name).split()) for name in names]
+    for file in ImportFile.objects.filter(record__league=league).iterator(chunk_size=1):
+        if _holds(Source(file.name, file.content(), unpack_answers(file.answers)), wanted):
+            Import.objects.filter(pk=file.record_id, state=Import.State.DRAFT).delete()
+            ImportFile.objects.filter(pk=file.pk).delete()
+
+
+def _holds(source: Source, wanted: list[set[str]]) -> bool:
+    """Words are looked for across a row, as a name may be split over two columns."""
+    words_of = lru_cache(100_000)(lambda cell: fold(cell.replace(",", " ").replace(";", " ")).split())
+    try:
+        rows = (cells for sheet in read_sheets(source) for _, cells in sheet.rows())
+        return any(any(map({word for cell in cells for word in words_of(cell)}.issuperset, wanted)) for cells in rows)
+    except Unreadable:
+        return True

@@ -9,6 +9,7 @@ from league.writing import writing
 from tests.support.leagues import figures, give, make_league, play, player, run, venue
 from tests.support.sheets import SAMPLES, games, load, refusal, sample
 from tournaments.games import set_status
+from tournaments.identity.anonymise import anonymise
 from tournaments.models import Adjustment, Award, Game, Import
 
 GAME = "date,player,place\n2026-03-03,Ann,1\n2026-03-03,Bob,2\n"
@@ -175,6 +176,13 @@ def test_equal_adjustments_add_up_and_zero_removes_one(league):
     assert "points: was -40, now 0" in refusal(league, header + "2026-03-03,Ann,0,Fine", "adjustments")
     load(league, header + "2026-03-03,Ann,0,Fine", "adjustments", replace=True)
     assert not Adjustment.objects.exists()
+
+
+def test_anonymising_removes_the_kept_files_that_name_the_player(league):
+    load(league, {"a.csv": "first name,last name\nAnn,LEE", "b.csv": "player\nAnn Ray\nBob Lee"}, "players")
+    with writing(league) as write:
+        anonymise(write, player(league, "Ann Lee"))
+    assert [file.name for file in Import.objects.get().files.all()] == ["b.csv"]
 
 
 @pytest.mark.django_db(transaction=True)

@@ -20,7 +20,7 @@ ANN_BOB = {"2026-03-03 Home 1": {"Ann Lee": "place 1", "Bob Ray": "place 2"}}
         "date,player,place\n2026-03-03,,\n,Ann Lee,1\nplace,player,date\n2,Bob Ray,\n---,---,---",
         "```\ndate,player,place,prize,kos\n2026-03-03,Ann Lee\0\0,1,,\n,Bob Ray,2,,\n,,,5,1\n```",
         "date,player,place,x\n2026-03-03,Ann Lee,1,a\n,Bob Ray,2,b\n,,We start at eight next week,c",
-        "3 March 2026\nName,Pos,Dealer\nAnn Lee,1,Hal Jones\nBob Ray,2,\nThanks for coming!,,\nNext game is on 10 March,,",
+        "3 March 2026\nName,Pos,Dealer\nAnn Lee,1,Hal Jones\nBob Ray,2,\nThanks for coming!\nNext is on 10 March",
         "3 March 2026\nName,Pos\nAnn Lee,1\nBob Ray,2\nTotal,2\nGood game,\n\nSee you soon,",
         "date,game,player,place\n2026-03-03,1.0,Ann Lee,1\n,1E+00,Bob Ray,2",
     ],
@@ -126,6 +126,11 @@ def test_rounds_are_a_week_apart_and_names_need_no_heading(league):
     load(league, ",,Week 1,Week 2,Week 3\n1,Ann,5 pts,,7 pts\n2,Bob,0 pts,,-\n,Total,5,0,7", date=MARCH_3)
     assert set(games(league)) == {"2026-03-03 Home 1", "2026-03-17 Home 1"}
     assert [found.name for found in league.player_set.all()] == ["Ann"]
+
+
+def test_a_rank_beside_the_first_game_of_a_season_is_not_a_place(league):
+    load(league, "Rank,Name,2026-03-03,Total\n1,Ann,30,30\n2,Bob,20,20\n,,50,50")
+    assert figures(league) == {"Ann": 30, "Bob": 20}
 
 
 def test_headings_without_a_year_run_past_new_year(league):

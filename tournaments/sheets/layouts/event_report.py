@@ -4,6 +4,7 @@ import datetime
 import re
 from decimal import Decimal
 
+from tournaments.sheets.dates import split_dates
 from tournaments.sheets.layouts.bust_outs import Log
 from tournaments.sheets.layouts.written import WrittenGame
 from tournaments.sheets.people import PlayerDirectory
@@ -87,7 +88,7 @@ def _follow(log: Log, row: int, action: re.Match[str], prices: dict[str, Decimal
 
 
 def _date(reading: Reading, started: tuple[int, str] | None) -> datetime.date | None:
-    if started is None:
+    if started is None or not split_dates(started[1])[0]:
         return reading.default_date
     try:
         return reading.dates.read(started[1])

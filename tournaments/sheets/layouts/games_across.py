@@ -38,12 +38,14 @@ def _is_game(heading: str) -> bool:
 def _header(reading: Reading) -> int | None:
     head = reading.sheet.head
     named = find_header(reading, RESULTS)
-    columns = (
-        {RESULTS.claims.get(heading_key(cell), ("",))[0] for cell in head[named][1]} if named is not None else set()
-    )
+    claims = [RESULTS.claims.get(heading_key(cell), ("", 0)) for cell in head[named][1]] if named is not None else []
+    columns = {column for column, _ in claims}
     if named is not None and not columns.isdisjoint(RESULTS.keys):
-        games = sum(map(_is_game, head[named][1]))
-        return named if "date" not in columns and games > ("place" in columns) else None
+        games = [index for index, heading in enumerate(head[named][1]) if _is_game(heading)]
+        filled = any(clean(cells[at]) for _, cells in head[named + 1 :] for at in games if at < len(cells))
+        # Beside one game, a Rank column is the season's but a Place column is the game's.
+        placed = any(column == "place" and weakness < 2 for column, weakness in claims)
+        return named if "date" not in columns and (len(games) > 1 or (filled and not placed)) else None
     for position, (_, cells) in enumerate(head[: None if named is None else named + 1]):
         worded = [cell for cell in cells if _is_game(cell) and not cell.strip().isdigit()]
         if len(worded) > 1 or (worded and any(heading_key(cell) in ACROSS.claims for cell in cells)):
@@ -66,6 +68,8 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
         (row, values, {index: text for index in across if _played(text := clean(table.cells[index]))})
         for row, values in table.records({"venue": read_name, "guest": read_flag, "total": str})
     ]
+    if len(rows) > 1 and rows[-1][1].keys().isdisjoint(ACROSS.keys):
+        reading.warn("the last row names no player, and was taken for totals", rows.pop()[0])
     nights = _nights(table, [index for index in across if any(index in cells for *_, cells in rows)], across)
     holds = reading.source.answers.cells or _what_cells_hold(table, rows)
     if not holds:
