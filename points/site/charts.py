@@ -58,10 +58,16 @@ def line_chart(title: str, series: Series, label: Callable[[Decimal], str], *, r
         line=line,
         area=f"{_LEFT},{floor} {line} {_RIGHT},{floor}",
         dots=dots if len(dots) <= _MOST_DOTS else dots[-1:],
-        grid=[(y(tick), label(Decimal(tick))) for tick in ticks],
+        grid=[(y(tick), label(Decimal(tick)) if ranks else _short(tick, label)) for tick in ticks],
         first=first,
         last=last,
     )
+
+
+def _short(tick: int, label: Callable[[Decimal], str]) -> str:
+    """The axis has room for about six characters, and some leagues score in millions."""
+    size, mark = (10**6, "M") if abs(tick) >= 10**6 else (1000, "k") if abs(tick) >= 10_000 else (1, "")
+    return label(Decimal(tick) / size) + mark
 
 
 def _said(day: datetime.date, value: str) -> str:

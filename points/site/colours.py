@@ -44,10 +44,14 @@ def _band(band: Colour, text: Colour) -> dict[str, Colour]:
     return {"band": band, "band-shade": shade, "on-band": text, "on-band-soft": mix(text, band, 0.14)}
 
 
+def _is_pale(brand: Colour) -> bool:
+    """Such a colour is not darkened to carry white text, as yellow would turn to mud."""
+    return contrast(brand, INK) >= 7
+
+
 def light(brand: Colour) -> dict[str, Colour]:
     tint = mix(_shifted(brand, BLACK, WHITE, 2), WHITE, 0.9)
-    # A pale colour keeps its character under dark text; darkened to carry white, yellow would turn to mud.
-    band = _band(brand, INK) if contrast(brand, INK) >= 7 else _band(_shifted(brand, BLACK, WHITE, 6), WHITE)
+    band = _band(brand, INK) if _is_pale(brand) else _band(_shifted(brand, BLACK, WHITE, 6), WHITE)
     return {**band, "tint": tint, "accent": _shifted(brand, BLACK, tint, 5.2), "on-accent": WHITE}
 
 
@@ -56,4 +60,5 @@ def dark(brand: Colour) -> dict[str, Colour]:
     brightest = max(*brand, 1)
     red, green, blue = (round(part * max(200, brightest) / brightest) for part in brand)
     accent = _shifted(mix((red, green, blue), WHITE, 0.2), WHITE, tint, 6.5)
-    return {**_band(_shifted(brand, BLACK, WHITE, 10), WHITE), "tint": tint, "accent": accent, "on-accent": INK}
+    band = mix(NIGHT, brand, 0.1) if _is_pale(brand) else _shifted(brand, BLACK, WHITE, 10)
+    return {**_band(band, WHITE), "tint": tint, "accent": accent, "on-accent": INK}

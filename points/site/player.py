@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet, Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -15,10 +16,11 @@ from points.ledger import LedgerEntry, ledger, rounding
 from points.models import Score
 from points.site import words
 from points.site.chances import chances
-from points.site.choice import Choice, chosen
+from points.site.choice import Choice, chosen, current
 from points.site.lines import besides, shown_lines
 from points.site.menus import menus
 from points.site.page import Visit, public, query_string
+from points.site.paging import pager
 from points.site.progress import rank_chart, total_chart
 from points.site.results import label_name
 from tournaments.models import Game, Knockout
@@ -26,6 +28,10 @@ from tournaments.models import Game, Knockout
 _TILES = ("points", "games", "wins", "average", "knockouts", "bounties", "cards", "final_chips")
 _MONEY_TILES = ("spent", "prizes", "profit", "bounty_money")
 _MOST_RIVALS = 5
+_ENTRIES_PER_PAGE = 100
+# A final's list is worked out whole after each result. With more players in the race than this, that takes longer
+# than all the rest of the page, so "Am I in?" is a tap away instead.
+MOST_FOR_INLINE_CHANCES = 3000
 
 
 def find_player(visit: Visit, pk: int) -> Player:
@@ -49,8 +55,13 @@ def player(visit: Visit, pk: int) -> HttpResponse:
     contender, standing = choice.ranking.contenders.get(pk), choice.ranking.of(pk)
     totals = contender.totals if contender else Totals()
     entries = ledger(visit.league, player, choice.view, visit.privacy.name)
+    page = Paginator(entries[::-1], _ENTRIES_PER_PAGE).get_page(visit.whole("page"))
+    here = [entry.points for entry in page if not entry.dropped]
+    elsewhere = sum(entry.points for entry in entries if not entry.dropped) - sum(here)
     measure = choice.board.rank_by
     figure = words.amount(totals.value(measure), measure, visit.league.currency)
+    racing = visit.final is not None and not player.guest
+    crowded = racing and len(current(visit).ranking.contenders) > MOST_FOR_INLINE_CHANCES
     context = {
         "section": "rankings",
         "player": player,
@@ -63,19 +74,30 @@ def player(visit: Visit, pk: int) -> HttpResponse:
         "tiles": _tiles(choice, totals),
         "cards": Score.objects.live(visit.league).filter(player=player).aggregate(left=Sum("cards"))["left"],
         "charts": [chart for chart in (total_chart(choice, entries), rank_chart(choice, pk)) if chart],
-        "entries": [_entry(visit, entry, player.name) for entry in reversed(entries)],
+        "entries": [_entry(visit, entry, player.name) for entry in page],
+        "pager": pager(page, choice.parameters),
         "scores_points": any(entry.points for entry in entries),
-        "rounding": decimal(rounding(entry.points for entry in entries if not entry.dropped)),
+        "rounding": decimal(rounding([elsewhere, *here])),
+        "elsewhere": decimal(elsewhere),
         "total": decimal(totals.points),
         "total_besides": besides(visit, (line for entry in entries for line in entry.lines), ("wins", "cards")),
         "dropped": sum(entry.dropped for entry in entries),
-        "chances": [] if player.guest else chances(visit, pk),
+        "chances": chances(visit, pk) if racing and not crowded else [],
+        "chances_apart": racing and crowded,
         "knockouts": _knockouts(choice, pk),
         "ever": query_string(choice.parameters, period="all"),
         "summary": f"{ordinal(standing.rank)} with {figure}. {choice.title}" if standing else "",
         **menus(choice),
     }
     return visit.render("player", context)
+
+
+@public()
+def am_i_in(visit: Visit, pk: int) -> HttpResponse:
+    player = find_player(visit, pk)
+    found = [] if player.guest else chances(visit, player.pk)
+    context = {"section": "final", "player": player, "name": visit.privacy.name(player.name), "chances": found}
+    return visit.render("chances", context)
 
 
 def _tiles(choice: Choice, totals: Totals) -> list[tuple[str, str]]:

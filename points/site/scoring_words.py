@@ -1,6 +1,7 @@
 """The rules in sentences. Nothing here knows any league's figures, so the page can't drift from the rules."""
 
 import calendar
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -39,7 +40,9 @@ class Grid:
 
 
 def formula_text(formula: Formula) -> str:
-    return formula.text.replace("**", "^").replace("*", "×").replace(" - ", " − ")
+    """With thousands separators, unless they would be lost among the commas of a call."""
+    text = formula.text.replace("**", "^").replace("*", "×").replace(" - ", " − ")
+    return text if "," in text else re.sub(r"(?<![\w.])\d{4,}\b", lambda digits: f"{int(digits[0]):,}", text)
 
 
 def _points(formula: Formula, visit: Visit) -> str:

@@ -112,10 +112,10 @@ class RankingTable(tables.Table):
             yield {"label": column.header, "classes": classes, "order": order, "address": address}
 
     def body(self) -> str:
-        """The page's rows. A template loop over the cells would take longer than all the rest of the page."""
-        cells = list(zip((column.name for column in self.columns), self._classes(), strict=True))
+        """The page's rows. Columns render records directly: looking up each cell took most of the page's time."""
+        cells = list(zip((column.render for column in self.columns), self._classes(), strict=True))
         rows = (
-            "".join(f'<td class="{classes}">{_html(row.get_cell(name))}</td>' for name, classes in cells)
+            "".join(f'<td class="{classes}">{_html(render(row.record))}</td>' for render, classes in cells)
             for row in self.page.object_list
         )
         return mark_safe("".join(f"<tr>{row}</tr>\n" for row in rows))

@@ -50,6 +50,7 @@ urlpatterns = [
     path("<league:slug>/rankings.<slug:format>", rankings.rankings_file, name="rankings-file"),
     path("<league:slug>/players/", search.search, name="search"),
     path("<league:slug>/players/<id:pk>/", player.player, name="player"),
+    path("<league:slug>/players/<id:pk>/finals/", player.am_i_in, name="chances"),
     path("<league:slug>/players/<id:pk>/card/", card.card, name="card"),
     path("<league:slug>/players/<id:pk>/versus/", versus.rivals, name="rivals"),
     path("<league:slug>/players/<id:pk>/versus/<id:other>/", versus.versus, name="versus"),

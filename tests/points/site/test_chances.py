@@ -1,7 +1,7 @@
 from league.models import Suspension
 from league.writing import writing
 from tests.support.leagues import adjust, day, make_league, play, player
-from tests.support.pages import page_of, read
+from tests.support.pages import page_of, read, source
 
 TOP_TWO = """
 extends = "points-league"
@@ -45,3 +45,11 @@ def test_a_suspended_player_has_no_seat_and_is_not_told_why_in_public(client, le
     assert "No seat in this final" in text
     assert "Marked" not in text
     assert "suspen" not in text.lower()
+
+
+def test_in_a_crowded_race_the_answer_is_one_tap_away(client, league, monkeypatch):
+    monkeypatch.setattr("points.site.player.MOST_FOR_INLINE_CHANCES", 2)
+    markup = source(client, league, page_of(league, "Ann Archer"))
+    assert "Yes, as it stands" not in markup
+    assert page_of(league, "Ann Archer", "finals/") in markup
+    assert "Yes, as it stands" in read(client, league, page_of(league, "Ann Archer", "finals/"))

@@ -33,6 +33,17 @@ def test_lines_add_up_exactly_to_the_total_even_in_thirds(client):
     assert counted_lines_and_total(source(client, league, page_of(league, "Ann"))) == (Decimal("2.33"),) * 2
 
 
+def test_each_page_of_a_long_history_still_adds_up(client, monkeypatch):
+    monkeypatch.setattr("points.site.player._ENTRIES_PER_PAGE", 2)
+    league = make_league('[games.regular]\nplayed = "1/3"')
+    for day in range(1, 6):
+        play(league, f"2026-03-0{day}", "Ann")
+    for number, games in ((1, 2), (3, 1)):
+        markup = source(client, league, page_of(league, "Ann", f"?page={number}"))
+        assert markup.count("1st at The Anchor") == games
+        assert counted_lines_and_total(markup) == (Decimal("1.67"),) * 2
+
+
 def test_dropped_scores_are_marked_and_left_out_of_the_total(client):
     league = make_league('extends = "pub-league"\n[boards.points]\nbest = 2')
     for day, field in enumerate((9, 4, 7), 1):
