@@ -102,6 +102,6 @@ class LeagueAdminSite(admin.AdminSite):
         model_admin = self._registry.get(model) if model else None
         if model_admin and model_admin.has_view_permission(request):
             record = model_admin.get_object(request, object_id)
-            if hasattr(record, "get_absolute_url"):
+            if record and hasattr(record, "get_absolute_url"):
                 return redirect(record)
         raise Http404

@@ -2,6 +2,7 @@
 
 import datetime
 from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,6 +10,7 @@ from itertools import pairwise
 
 from django.db.models import Count, Max, Min, Q, QuerySet
 
+from league.bulk import raw_rows
 from league.models import Venue
 from tournaments.models import Finish, Game
 
@@ -59,19 +61,20 @@ def over_time(venues: QuerySet[Venue], stretches: list[Turnout]) -> list[Turnout
     """Fill in consecutive stretches for these venues taken together. Four queries."""
     first, last = stretches[0].first, stretches[-1].last
     starts = [stretch.first for stretch in stretches]
-    for _, date, games, people in _nights(venues, first, last):
-        stretches[bisect_right(starts, date) - 1].add_night(games, people)
-    members = _members(venues, last)
-    counts = {
-        f"n{index}": Count("player", distinct=True, filter=Q(game__event__date__range=(stretch.first, stretch.last)))
-        for index, stretch in enumerate(stretches)
-    }
-    players = members.filter(game__event__date__gte=first).aggregate(**counts)
-    for index, stretch in enumerate(stretches):
-        stretch.players = players[f"n{index}"]
-    debuts = members.values("player").annotate(debut=Min("game__event__date")).filter(debut__gte=first)
-    for _, debut in debuts.values_list("player", "debut"):
-        stretches[bisect_right(starts, debut) - 1].new += 1
+    for _, date, played, people in _nights(venues, first, last):
+        stretches[bisect_right(starts, date) - 1].add_night(played, people)
+    # A bit for each stretch that a player came in, and the lowest for any earlier day. One pass over the finishes
+    # is several times quicker than having the database count each stretch's distinct players.
+    games = Game.objects.finished().filter(event__venue__in=venues, event__date__lte=last)
+    bit_of = {game: 1 << bisect_right(starts, date) for game, date in games.values_list("pk", "event__date")}
+    came: defaultdict[int, int] = defaultdict(int)
+    for game, player in raw_rows(Finish.objects.filter(game__in=games, player__guest=False), "game", "player"):
+        came[player] |= bit_of.get(game, 0)
+    for bits, players in Counter(came.values()).items():
+        for index, stretch in enumerate(stretches, 1):
+            if bits >> index & 1:
+                stretch.players += players
+                stretch.new += players * (bits % (1 << index) == 0)
     return stretches
 
 
@@ -80,7 +83,7 @@ def by_venue(venues: Sequence[Venue], first: datetime.date, last: datetime.date)
     found = {venue.pk: Turnout(first, last) for venue in venues}
     for venue, _, games, people in _nights(venues, first, last):
         found[venue].add_night(games, people)
-    spans = _members(venues, last).values_list("game__event__venue", "player")
+    spans = _finishes(venues, last).filter(player__guest=False).values_list("game__event__venue", "player")
     seen = spans.annotate(debut=Min("game__event__date"), latest=Max("game__event__date")).filter(latest__gte=first)
     for venue, _, debut, _ in seen:
         found[venue].players += 1
@@ -91,10 +94,6 @@ def by_venue(venues: Sequence[Venue], first: datetime.date, last: datetime.date)
 def _finishes(venues: QuerySet[Venue] | Sequence[Venue], last: datetime.date) -> QuerySet[Finish]:
     played = Q(game__status=Game.Status.FINISHED, game__event__date__lte=last)
     return Finish.objects.filter(played, game__event__venue__in=venues)
-
-
-def _members(venues: QuerySet[Venue] | Sequence[Venue], last: datetime.date) -> QuerySet[Finish]:
-    return _finishes(venues, last).filter(player__guest=False)
 
 
 def _nights(

@@ -3,7 +3,7 @@
 import datetime
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils import timezone
@@ -40,8 +40,8 @@ class Few(Generic[T]):
         return self.count > len(self.rows)
 
 
-def _few(rows: "QuerySet | list") -> Few:
-    return Few(list(rows[:SHOWN]), len(rows) if isinstance(rows, list) else rows.count())
+def _few(rows: "QuerySet[Any] | list[Any]", shown: int = SHOWN) -> Few[Any]:
+    return Few(list(rows[:shown]), len(rows) if isinstance(rows, list) else rows.count())
 
 
 class Desk:
@@ -59,7 +59,7 @@ class Desk:
         """The nights whose result is still to come: those just played, then those of the next seven days."""
         near = self.league.events.filter(date__range=(self.today - WEEK, self.today + WEEK))
         late = overdue_events(self.league).filter(date__gte=self.today - WEEK)
-        return _few(self._own(awaited(near)).exclude(pk__in=late).order_by("date", "time", "venue__key"))
+        return _few(self._own(awaited(near)).exclude(pk__in=late).order_by("date", "time", "venue__key"), 7)
 
     @cached_property
     def periods(self) -> Few[Unclosed]:
