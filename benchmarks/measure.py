@@ -125,7 +125,7 @@ class Bench:
         }
 
     def rescore(self):
-        """A change of rules for all history, while a reader watches a past month and a host saves this month's games."""
+        """A change of rules for all history, while a reader watches a past month and a host saves games."""
         bare = self.step("bare_rescore")
         past = f"{RANKINGS}?month={FIRST_DAY.year - 1}-{FIRST_DAY.month:02}"
         seen, saves = [self.reader.get(past).rows()], []

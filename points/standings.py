@@ -12,7 +12,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from league.bulk import IDS_PER_QUERY, batches, raw_rows
+from league.bulk import batches, raw_rows
 from league.models import League, Player
 from league.refusal import Refused
 from league.writing import is_writing
@@ -24,6 +24,7 @@ from points.scoring.rows import board_points
 from points.spans import ALL_TIME, Span
 from tournaments.models import Game
 
+_MOST_CHANGED = 5000
 _MOST_CACHED_ROWS = 300_000
 _MOST_CACHED_RANKINGS = 2000
 _cache: OrderedDict[tuple[Any, ...], tuple[int, Ranking]] = OrderedDict()
@@ -79,17 +80,21 @@ def standings(league: League, view: View) -> Ranking:
             _cache.move_to_end(key)
             return ranking
     counted = view.games_counted(league)
-    changed = None
-    if ranking is not None and ranking.counted == counted:
-        players = Player.objects.filter(league=league, revision__gt=cached_revision)
-        changed = list(players.values_list("pk", flat=True)[: IDS_PER_QUERY + 1])
-    if ranking is None or changed is None or len(changed) > IDS_PER_QUERY:
+    changed = changed_since(league, cached_revision) if ranking is not None and ranking.counted == counted else None
+    if ranking is None or changed is None:
         ranking = _read(league, view, counted)
     elif changed:
         totals = tally(tallied_rows(view.scores(league).filter(player_id__in=changed), view.board), counted)
         ranking = ranking.updated(changed, contenders(league, totals))
     _remember(key, revision, ranking)
     return ranking
+
+
+def changed_since(league: League, revision: int) -> list[int] | None:
+    """The players whose names or figures changed after a revision. None if it is quicker to read everyone again."""
+    players = Player.objects.filter(league=league, revision__gt=revision)
+    changed = list(players.values_list("pk", flat=True)[: _MOST_CHANGED + 1])
+    return changed if len(changed) <= _MOST_CHANGED else None
 
 
 def tallied_rows(scores: QuerySet[Score], board: Board, *extra: str) -> Iterator[tuple[Any, ...]]:
@@ -106,7 +111,7 @@ def contenders(league: League, totals: Mapping[int, Totals]) -> dict[int, Conten
 
 
 def _names(league: League, players: Collection[int]) -> Iterator[tuple[Any, ...]]:
-    if len(players) > IDS_PER_QUERY:
+    if len(players) > _MOST_CHANGED:
         yield from raw_rows(Player.objects.filter(league=league), "pk", "name", "number")
     else:
         for batch in batches(players):

@@ -235,6 +235,7 @@ class Migration(migrations.Migration):
                 (
                     "merged_into",
                     models.ForeignKey(
+                        db_index=False,
                         editable=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
@@ -246,6 +247,7 @@ class Migration(migrations.Migration):
                     "referred_by",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="referred",
@@ -541,6 +543,18 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="player",
             index=models.Index(fields=["league", "revision"], name="league_play_league__fa3b50_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="player",
+            index=models.Index(
+                condition=models.Q(("referred_by__isnull", False)), fields=["referred_by"], name="player_by_referrer"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="player",
+            index=models.Index(
+                condition=models.Q(("merged_into__isnull", False)), fields=["merged_into"], name="player_by_keeper"
+            ),
         ),
         migrations.AddConstraint(
             model_name="player",

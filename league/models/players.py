@@ -3,6 +3,7 @@ import datetime
 from django.conf import settings
 from django.db import models
 
+from league.models.leagues import League
 from league.models.named import Named
 from league.names import NAME_LENGTH, NUMBER_LENGTH
 
@@ -22,10 +23,12 @@ class Player(Named):
     number = models.CharField(max_length=NUMBER_LENGTH, blank=True, help_text="Leave blank for a provisional one.")
     provisional = models.BooleanField(default=False, editable=False)
     guest = models.BooleanField(default=False, help_text="Counts in the field, but earns nothing and is never ranked.")
-    referred_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="referred")
+    referred_by = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="referred", db_index=False
+    )
     email = models.EmailField(blank=True, help_text="Never public.")
     phone = models.CharField(max_length=40, blank=True, help_text="Never public.")
-    merged_into = models.ForeignKey("self", models.CASCADE, null=True, editable=False, related_name="+")
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, editable=False, related_name="+", db_index=False)
     anonymised = models.BooleanField(default=False, editable=False)
     # The league's revision when this player's name or figures last changed. Cached boards catch up by it.
     revision = models.BigIntegerField(default=0, editable=False)
@@ -37,6 +40,13 @@ class Player(Named):
             models.Index(fields=["league", "key"], name="player_by_name", opclasses=_BY_PREFIX),
             models.Index(fields=["league", "surname_key"], name="player_by_surname", opclasses=_BY_PREFIX),
             models.Index(fields=["league", "revision"]),
+            # Without the blanks: SQLite takes an index of mostly one value for useless, and reads every player.
+            models.Index(
+                fields=["referred_by"], name="player_by_referrer", condition=models.Q(referred_by__isnull=False)
+            ),
+            models.Index(
+                fields=["merged_into"], name="player_by_keeper", condition=models.Q(merged_into__isnull=False)
+            ),
         ]
         constraints = [
             models.UniqueConstraint(
@@ -75,6 +85,10 @@ class PlayerAlias(Named):
 class SuspensionQuerySet(models.QuerySet["Suspension"]):
     def covering(self, day: datetime.date) -> "SuspensionQuerySet":
         return self.filter(models.Q(end__isnull=True) | models.Q(end__gte=day), start__lte=day)
+
+    def in_league(self, league: League) -> "SuspensionQuerySet":
+        """Not as a join, for which SQLite would go through all of the league's players."""
+        return self.filter(models.Exists(Player.objects.filter(pk=models.OuterRef("player_id"), league=league)))
 
 
 class Suspension(models.Model):

@@ -85,27 +85,47 @@ class Prospect(NamedTuple):
 class Race:
     """One period's routes, tried in order. The scores are read once, however many venues there are."""
 
-    def __init__(self, rules: Rules, final: Final, results: Results) -> None:
+    def __init__(
+        self, rules: Rules, final: Final, results: Results, before: "Race | None" = None, changed: Collection[int] = ()
+    ) -> None:
+        """After a race that `leads_to` them, the results need hold only the scores of the players who `changed`."""
         self.rules, self.final, self.results = rules, final, results
-        self._kinds = {row[_KIND] for row in results.scores}
+        self._kinds: set[str] = before._kinds if before else {row[_KIND] for row in results.scores}
         self._scores: dict[tuple[Any, ...], dict[str, Scores]] = {}
-        self._for_stacks = self._races(rules.boards[final.board], "league")[""]
-        self._stacks: dict[tuple[int, ...], tuple[int | None, str]] = {}
-        earned: dict[int, int] = defaultdict(int)
+        self._for_stacks = self._races(rules.boards[final.board], "league", before, changed)[""]
+        self._stacks: dict[tuple[int, ...], tuple[int | None, str]] = before._stacks if before else {}
+        self._earned: dict[int, int] = before._earned.copy() if before else defaultdict(int)
+        for player in changed:
+            self._earned.pop(player, None)
         for row in results.scores:
             if row[_WINS]:
-                earned[row[0]] += row[_WINS]
-        self.wins = count_wins(final.win_cap, results.carried, earned)
+                self._earned[row[0]] += row[_WINS]
+        self.wins = count_wins(final.win_cap, results.carried, self._earned)
         self.cuts: list[Cut] = []
         self._leaders: list[Leaders] = []
+        ranked = (
+            {(id(c.route), c.where): old for c, old in zip(before.cuts, before._leaders, strict=True)} if before else {}
+        )
         self._seats: dict[int, Place] = {}
         self._barred: dict[int, Place] = {}
         for route in final.routes:
             earlier = frozenset(self._seats)
             board, carried = rules.boards[route.board], results.carried if route.per == "league" else {}
-            for where, scores in self._races(board, route.per).items():
-                self._leaders.append(Leaders(board, scores, carried))
+            for where, scores in self._races(board, route.per, before, changed).items():
+                old = ranked.get((id(route), where))
+                self._leaders.append(
+                    old if old is not None and old.scores is scores else Leaders(board, scores, carried)
+                )
                 self.cuts.append(self._seat(route, where, self._leaders[-1], earlier))
+
+    def leads_to(self, rules: Rules, results: Results) -> bool:
+        """Whether nothing but some players' scores has changed, so that the rest of this race's work still holds."""
+        same = all(getattr(results, name) == getattr(self.results, name) for name in ("held", "races", "carried"))
+        return same and rules is self.rules and all(row[_KIND] in self._kinds for row in results.scores)
+
+    @property
+    def players(self) -> int:
+        return len(self._for_stacks.by_player)
 
     def selection(self, also: Collection[int] = ()) -> Selection:
         """`also` names players whose stacks are wanted whether or not a route seats them."""
@@ -139,7 +159,7 @@ class Race:
             found += sorted(races, key=lambda prospect: not prospect.met) or [unplayed]
         return found
 
-    def _races(self, board: Board, per: str) -> dict[str, Scores]:
+    def _races(self, board: Board, per: str, before: "Race | None", changed: Collection[int]) -> dict[str, Scores]:
         """A board's scores in each race: that of the whole league, or of each venue or region."""
         kinds = None if board.kinds is None or self._kinds <= {"", *board.kinds} else board.kinds
         key = (per, kinds, board.best, board.drop, None if board.drop is None else board.kinds, board.formula)
@@ -153,8 +173,14 @@ class Race:
             for (venue, kind), games in self.results.held.items():
                 if board.kinds is None or kind in board.kinds:
                     held["" if per == "league" else races.get(venue)] += games
-            kept = board.games_counted
-            self._scores[key] = {where: Scores(by_race[where], kept(held[where])) for where in sorted(by_race)}
+            old, self._scores[key] = before._scores[key] if before else {}, {}
+            for where in sorted({*old, *by_race}):
+                if where in old:
+                    scores = old[where].updated(changed, by_race[where])
+                else:
+                    scores = Scores(by_race[where], board.games_counted(held[where]))
+                if scores.by_player or per == "league":
+                    self._scores[key][where] = scores
         return self._scores[key]
 
     def _rows(self, formula: Formula | None, kinds: Collection[str] | None) -> Sequence[tuple[Any, ...]]:

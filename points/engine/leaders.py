@@ -5,7 +5,7 @@ only once it is reached. The order and the ranks are those of `Ranking`, which d
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain
 from typing import Any
@@ -26,12 +26,31 @@ class Scores:
     """The scores of one race, by player. Rows begin with the columns of `TALLIED`."""
 
     def __init__(self, rows: Sequence[Row], counted: int | None) -> None:
-        self.rows, self.counted = rows, counted
+        self.counted = counted
         self.by_player: dict[int, list[Row]] = defaultdict(list)
         for row in rows:
             self.by_player[row[0]].append(row)
         self._summed = _SUMMED if counted is None else {m: at for m, at in _SUMMED.items() if m != "points"}
         self._totals: dict[int, Totals] = {}
+        self._sums: dict[str, dict[int, int]] = {}
+
+    def updated(self, players: Collection[int], rows: Sequence[Row]) -> "Scores":
+        """With these players' scores replaced by `rows`, keeping what has been worked out for the others."""
+        if not rows and self.by_player.keys().isdisjoint(players):
+            return self
+
+        def merged(old: dict[int, Any], fresh: dict[int, Any] | None) -> dict[int, Any]:
+            new = old.copy()
+            for player in players:
+                new.pop(player, None)
+            new.update(fresh or {})
+            return new
+
+        scores = Scores(rows, self.counted)
+        scores._sums = {measure: merged(sums, scores.sums(measure)) for measure, sums in self._sums.copy().items()}
+        scores._totals = merged(self._totals, None)
+        scores.by_player = merged(self.by_player, scores.by_player)
+        return scores
 
     def totals(self, players: Sequence[int]) -> dict[int, Totals]:
         """Nothing for a player who has no score."""
@@ -51,21 +70,23 @@ class Scores:
         """Each player's measure, where it is the plain sum of a column."""
         if (position := self._summed.get(measure)) is None:
             return None
-        sums = dict.fromkeys(self.by_player, 0)
-        for row in self.rows:
-            if row[position]:
-                sums[row[0]] += row[position]
-        return sums
+        if measure not in self._sums:
+            sums = dict.fromkeys(self.by_player, 0)
+            for row in chain.from_iterable(self.by_player.values()):
+                if row[position]:
+                    sums[row[0]] += row[position]
+            self._sums[measure] = sums
+        return self._sums[measure]
 
 
 class Leaders:
     def __init__(self, board: Board, scores: Scores, carried: Mapping[int, int]) -> None:
         """`carried` wins are added to a player's own. On a board ranked by wins, they alone put a player on it."""
-        self.board, self._scores, self._carried = board, scores, carried
+        self.board, self.scores, self._carried = board, scores, carried
         measure = board.rank_by
         values = scores.sums(measure)
-        if values is not None and measure == "wins":
-            values |= {player: values.get(player, 0) + wins for player, wins in carried.items()}
+        if values is not None and measure == "wins" and carried:
+            values = values | {player: values.get(player, 0) + wins for player, wins in carried.items()}
         if board.min_games:
             games = scores.sums("games") or {}
             listed = [player for player, played in games.items() if played >= board.min_games]
@@ -83,10 +104,10 @@ class Leaders:
 
     def __contains__(self, player: int) -> bool:
         """Whether the player has a score here, listed or not."""
-        return player in self._scores.by_player
+        return player in self.scores.by_player
 
     def totals(self, player: int) -> Totals:
-        totals = self._scores.of(player)
+        totals = self.scores.of(player)
         return totals._replace(wins=totals.wins + self._carried[player]) if player in self._carried else totals
 
     def down_to(self, least: Decimal | None = None) -> Iterator[Standing]:
@@ -114,7 +135,7 @@ class Leaders:
     def _ranking(self, position: int) -> Ranking:
         if position not in self._ranked:
             band = self._bands[position]
-            totals = self._scores.totals(band)
+            totals = self.scores.totals(band)
             totals |= {player: self.totals(player) for player in band if player in self._carried}
             self._ranked[position] = Ranking(self.board, {pk: Contender("", "", own) for pk, own in totals.items()})
         return self._ranked[position]

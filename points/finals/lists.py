@@ -31,7 +31,7 @@ from points.finals.series import Series, State
 from points.rules.store import rulebook
 
 COLUMNS = ("player", "number", "route", "wins", "carried_in", "carried_out", "stack", "reason")
-_MOST_CACHED_ROWS = 200_000
+_MOST_CACHED_PLAYERS = 120_000
 _MOST_CACHED_LISTS = 200
 
 
@@ -194,13 +194,15 @@ def qualifiers(league: League, key: str, day: datetime.date | None = None) -> Qu
             return kept.listing
     series = Series(league, key)
     period = series.holding(day)
-    known = race = None
+    known = race = before = None
     if period not in series.closed:
         known = circumstances(series, period, series.final(period))
         # Most writes, such as a tap on game night, change no score.
         if kept and kept[1:3] == (standings_revision, known) and kept.listing.period == period:
             race = kept.listing.race
-        race = race or run_race(series, period, series.rules(period), known)
+        elif kept and kept.listing.race and kept.listing.period == period:
+            before = kept.listing.race, kept.revision
+        race = race or run_race(series, period, series.rules(period), known, before)
     listing = read_list(series, period, race)
     _remember(cache_key, _Kept(revision, standings_revision, known, listing))
     return listing
@@ -275,11 +277,11 @@ def _chips(place: Place) -> Decimal | None:
 
 def _remember(key: tuple[Any, ...], kept: _Kept) -> None:
     def size(listing: Qualifiers) -> int:
-        return len(listing.race.results.scores if listing.race else listing.seats)
+        return listing.race.players if listing.race else len(listing.seats)
 
     with _cache_lock:
         _cache[key] = kept
         _cache.move_to_end(key)
         rows = sum(size(one.listing) for one in _cache.values())
-        while len(_cache) > 1 and (rows > _MOST_CACHED_ROWS or len(_cache) > _MOST_CACHED_LISTS):
+        while len(_cache) > 1 and (rows > _MOST_CACHED_PLAYERS or len(_cache) > _MOST_CACHED_LISTS):
             rows -= size(_cache.popitem(last=False)[1].listing)

@@ -17,6 +17,7 @@ from points.engine.seats import ADD_CHIPS, GRANT, Change, Place, Selection, Wins
 from points.finals.series import Series
 from points.models import Credit, FinalPeriod, FrozenPlace, Score, SeatOverride
 from points.scoring.rows import board_points
+from points.standings import changed_since
 from tournaments.models import Game
 
 
@@ -33,7 +34,7 @@ def survivors(players: Iterable[int]) -> dict[int, int]:
 
 
 def suspended_on(league: League, day: datetime.date) -> frozenset[int]:
-    suspensions = Suspension.objects.covering(day).filter(player__league=league)
+    suspensions = Suspension.objects.covering(day).in_league(league)
     return frozenset(survivors(suspensions.values_list("player_id", flat=True)).values())
 
 
@@ -92,11 +93,17 @@ def circumstances(series: Series, period: Period, final: Final) -> Results:
     return Results(races=races, carried=carried_into(series, period), suspended=suspended)
 
 
-def run_race(series: Series, period: Period, rules: Rules, known: Results | None = None) -> Race:
+def run_race(
+    series: Series, period: Period, rules: Rules, known: Results | None = None, before: tuple[Race, int] | None = None
+) -> Race:
+    """Given an earlier race of the period, and the revision it was run at, only those who changed since are read."""
     league, final = series.league, rules.finals[series.key]
     results = known or circumstances(series, period, final)
     boards = [rules.boards[key] for key in (final.board, *(route.board for route in final.routes))]
     scores = Score.objects.live(league).filter(date__range=period)
+    changed = changed_since(league, before[1]) if before else None
+    if changed is not None:
+        scores = scores.filter(player_id__in=changed)
     if formulas := {board.formula.text for board in boards if board.formula}:
         rows = list(raw_rows(scores, *SCORE_COLUMNS, "board_points"))
         worth = {text: [board_points(row[-1], text) for row in rows] for text in formulas}
@@ -107,7 +114,11 @@ def run_race(series: Series, period: Period, rules: Rules, known: Results | None
         games = Game.objects.scoring().filter(event__league=league, event__date__range=period)
         counts = games.values_list("event__venue_id", "kind").annotate(held=Count("pk"))
         results = replace(results, held={(venue, kind): held for venue, kind, held in counts})
-    return Race(rules, final, results)
+    if before is None or changed is None:
+        return Race(rules, final, results)
+    if before[0].leads_to(rules, results):
+        return Race(rules, final, results, before[0], changed)
+    return run_race(series, period, rules, known)
 
 
 def overrides_of(league: League, key: str, period: Period) -> QuerySet[SeatOverride]:
