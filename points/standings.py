@@ -4,8 +4,6 @@ A ranking is kept in the process with the revision that it was read at. When the
 players who changed since are read again, so the first view after a result costs little however large the league.
 """
 
-import threading
-from collections import OrderedDict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +13,7 @@ from django.db.models import Q, QuerySet
 from league.bulk import batches, raw_rows
 from league.models import League, Player
 from league.refusal import Refused
+from league.shelf import Shelf
 from league.writing import is_writing
 from points.engine.boards import TALLIED, Contender, Ranking, Totals, tally
 from points.engine.rules import Board
@@ -25,10 +24,9 @@ from points.spans import ALL_TIME, Span
 from tournaments.models import Game
 
 _MOST_CHANGED = 5000
-_MOST_CACHED_ROWS = 300_000
-_MOST_CACHED_RANKINGS = 2000
-_cache: OrderedDict[tuple[Any, ...], tuple[int, Ranking]] = OrderedDict()
-_cache_lock = threading.Lock()
+# Sized in rows. Even an empty ranking takes some room.
+_rankings: Shelf[tuple[int, Ranking]] = Shelf(400_000)
+_LEAST_ROWS = 150
 
 
 @dataclass(frozen=True)
@@ -74,11 +72,9 @@ def standings(league: League, view: View) -> Ranking:
     # Read before the scores: a write that lands in between is then picked up again next time.
     stamp, revision = League.objects.values_list("rules_stamp", "standings_revision").get(pk=league.pk)
     key = (stamp, view)
-    with _cache_lock:
-        cached_revision, ranking = _cache.get(key, (-1, None))
-        if ranking is not None and cached_revision == revision:
-            _cache.move_to_end(key)
-            return ranking
+    cached_revision, ranking = _rankings.get(key) or (-1, None)
+    if ranking is not None and cached_revision == revision:
+        return ranking
     counted = view.games_counted(league)
     changed = changed_since(league, cached_revision) if ranking is not None and ranking.counted == counted else None
     if ranking is None or changed is None:
@@ -86,7 +82,7 @@ def standings(league: League, view: View) -> Ranking:
     elif changed:
         totals = tally(tallied_rows(view.scores(league).filter(player_id__in=changed), view.board), counted)
         ranking = ranking.updated(changed, contenders(league, totals))
-    _remember(key, revision, ranking)
+    _rankings.put(key, None, (revision, ranking), max(_LEAST_ROWS, len(ranking.contenders)))
     return ranking
 
 
@@ -121,12 +117,3 @@ def _names(league: League, players: Collection[int]) -> Iterator[tuple[Any, ...]
 def _read(league: League, view: View, counted: int | None) -> Ranking:
     totals = tally(tallied_rows(view.scores(league), view.board), counted)
     return Ranking(view.board, contenders(league, totals), counted)
-
-
-def _remember(key: tuple[Any, ...], revision: int, ranking: Ranking) -> None:
-    with _cache_lock:
-        _cache[key] = revision, ranking
-        _cache.move_to_end(key)
-        rows = sum(len(kept.contenders) for _, kept in _cache.values())
-        while len(_cache) > 1 and (rows > _MOST_CACHED_ROWS or len(_cache) > _MOST_CACHED_RANKINGS):
-            rows -= len(_cache.popitem(last=False)[1][1].contenders)

@@ -9,8 +9,6 @@ the league hides money. Names are whole; shorten them where the league asks. No 
 """
 
 import datetime
-import threading
-from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -21,6 +19,7 @@ from typing import Any, NamedTuple
 from league.bulk import batches, raw_rows
 from league.figures import from_units
 from league.models import League, Player, Venue
+from league.shelf import Shelf
 from league.writing import is_writing
 from points.engine.finals import Cut, Prospect, Race, Results
 from points.engine.periods import Period
@@ -31,8 +30,6 @@ from points.finals.series import Series, State
 from points.rules.store import rulebook
 
 COLUMNS = ("player", "number", "route", "wins", "carried_in", "carried_out", "stack", "reason")
-_MOST_CACHED_PLAYERS = 120_000
-_MOST_CACHED_LISTS = 200
 
 
 class Seat(NamedTuple):
@@ -170,8 +167,9 @@ class _Kept(NamedTuple):
     listing: Qualifiers
 
 
-_cache: OrderedDict[tuple[Any, ...], _Kept] = OrderedDict()
-_cache_lock = threading.Lock()
+# Sized in players. Even an empty list takes some room.
+_lists: Shelf[_Kept] = Shelf(200_000)
+_LEAST_PLAYERS = 500
 
 
 def qualifiers(league: League, key: str, day: datetime.date | None = None) -> Qualifiers:
@@ -187,11 +185,9 @@ def qualifiers(league: League, key: str, day: datetime.date | None = None) -> Qu
     current = League.objects.values_list("rules_stamp", "revision", "standings_revision").get(pk=league.pk)
     league.rules_stamp, revision, standings_revision = current
     cache_key = (league.rules_stamp, key, day.replace(day=1))
-    with _cache_lock:
-        kept = _cache.get(cache_key)
-        if kept and kept.revision == revision:
-            _cache.move_to_end(cache_key)
-            return kept.listing
+    kept = _lists.get(cache_key)
+    if kept and kept.revision == revision:
+        return kept.listing
     series = Series(league, key)
     period = series.holding(day)
     known = race = before = None
@@ -204,7 +200,8 @@ def qualifiers(league: League, key: str, day: datetime.date | None = None) -> Qu
             before = kept.listing.race, kept.revision
         race = race or run_race(series, period, series.rules(period), known, before)
     listing = read_list(series, period, race)
-    _remember(cache_key, _Kept(revision, standings_revision, known, listing))
+    size = max(_LEAST_PLAYERS, race.players if race else len(listing.seats))
+    _lists.put(cache_key, None, _Kept(revision, standings_revision, known, listing), size)
     return listing
 
 
@@ -273,15 +270,3 @@ def _level_by_name(seats: list[Seat]) -> list[Seat]:
 
 def _chips(place: Place) -> Decimal | None:
     return None if place.stack is None else from_units(place.stack)
-
-
-def _remember(key: tuple[Any, ...], kept: _Kept) -> None:
-    def size(listing: Qualifiers) -> int:
-        return listing.race.players if listing.race else len(listing.seats)
-
-    with _cache_lock:
-        _cache[key] = kept
-        _cache.move_to_end(key)
-        rows = sum(size(one.listing) for one in _cache.values())
-        while len(_cache) > 1 and (rows > _MOST_CACHED_PLAYERS or len(_cache) > _MOST_CACHED_LISTS):
-            rows -= size(_cache.popitem(last=False)[1].listing)

@@ -3,11 +3,11 @@
 import datetime
 from collections import defaultdict
 from typing import Any
-from uuid import UUID
 
 from league.figures import exact
 from league.models import League
 from league.refusal import Refused
+from league.shelf import Shelf
 from points.engine import rules as engine
 from points.engine.parse import parse_rules
 from points.models import AwardRule, BoardRule, BountyRule, FinalRule, GameKind, PointTier, Promotion, RuleSet
@@ -20,8 +20,7 @@ SECTIONS: dict[str, Any] = {
     "boards": BoardRule,
     "finals": FinalRule,
 }
-_REMEMBERED = 200
-_rulebooks: dict[UUID, engine.Rulebook] = {}
+_rulebooks: Shelf[engine.Rulebook] = Shelf(200)
 
 
 def rulebook(league: League) -> engine.Rulebook:
@@ -32,9 +31,7 @@ def rulebook(league: League) -> engine.Rulebook:
         if not versions:
             raise Refused(f"{league} has no rules yet. Load a preset first.")
         book = engine.Rulebook(versions, tuple(map(as_engine_promotion, league.promotions.all())))
-        if len(_rulebooks) >= _REMEMBERED:
-            _rulebooks.clear()
-        _rulebooks[league.rules_stamp] = book
+        _rulebooks.put(league.rules_stamp, None, book)
     return book
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from league.bulk import raw_rows
 from league.models import League, Region, Venue
+from league.shelf import Shelf
 from points.models import RuleSet, Score
-from points.site.cache import Shelf
 
 
 class SeasonRow(NamedTuple):

@@ -22,10 +22,10 @@ from django.views.decorators.http import require_safe
 
 from league.models import League
 from league.names import tidy
+from league.shelf import Shelf
 from points.engine.rules import Final, Rulebook, Rules
 from points.privacy import Privacy
 from points.rules.store import rulebook
-from points.site.cache import Shelf
 from points.site.catalogue import Catalogue, catalogue
 
 # Any other parameter, such as a chat app's tracking code, neither changes a page nor makes another copy of it.

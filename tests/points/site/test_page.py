@@ -3,7 +3,7 @@
 from django.test import Client
 
 from league.models import Season
-from points.site.cache import Shelf
+from league.shelf import Shelf
 from tests.support.leagues import day, give, make_league, play, staff, venue
 from tests.support.pages import change, queries, read, rows
 

@@ -11,11 +11,11 @@ from django import forms
 from league.models import Suspension
 from league.refusal import Refused
 from league.writing import Write, writing
-from tournaments.admin.entry.forms import Place
+from tournaments.admin.entry.forms import FinishForm, Place
 from tournaments.admin.entry.people import People
 from tournaments.admin.entry.screen import Screen, awards_of, fingerprint
 from tournaments.checks import Issue, check_game
-from tournaments.drafts import ZERO, AwardDraft, Bust, FinishDraft, GameDraft
+from tournaments.drafts import AwardDraft, Bust, FinishDraft, GameDraft
 from tournaments.extras import check_award, save_awards
 from tournaments.games import GameSave, Stale, save_game
 from tournaments.lookup import lookalikes
@@ -185,14 +185,10 @@ class _Submission:
 
 
 def _finish(player: int, place: Place, typed: dict[str, Any]) -> FinishDraft:
-    return FinishDraft(
-        player,
-        place.number,
-        place.disqualified,
-        **{name: typed[name] for name in ("guest", "knockouts", "bounty_worn", "spent", "points")},
-        **{name: typed[name] or 0 for name in ("bounties", "rebuys", "addons")},
-        **{name: typed[name] or ZERO for name in ("prize", "adjustment")},
-    )
+    # A blank box leaves the draft's default.
+    boxes = (name for names in FinishForm.GROUPS.values() for name in names if name != "eliminated_by")
+    given = {name: typed[name] for name in boxes if typed[name] is not None}
+    return FinishDraft(player, place.number, place.disqualified, **given)
 
 
 def _sentence(message: str) -> str:

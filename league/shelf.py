@@ -17,7 +17,7 @@ class Shelf(Generic[T]):
         self._items: OrderedDict[Hashable, tuple[object, T, int]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable, version: object) -> T | None:
+    def get(self, key: Hashable, version: object = None) -> T | None:
         with self._lock:
             item = self._items.get(key)
             if item is None or item[0] != version:
