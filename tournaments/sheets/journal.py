@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import models
 
+from league.figures import exact
 from tournaments.drafts import Bust, FinishDraft, GameDraft
 
 _FIGURES = ("spent", "prize", "adjustment", "points")
@@ -44,13 +45,13 @@ def pack_game(game: GameDraft) -> dict[str, Any]:
     packed = {item.name: getattr(game, item.name) for item in fields(game)}
     finishes = [
         {
-            name: str(value) if name in _FIGURES else value
+            name: exact(value) if name in _FIGURES else value
             for name, value in finish._asdict().items()
             if name == "player" or value != FinishDraft._field_defaults[name]
         }
         for finish in game.finishes
     ]
-    buy_in = None if game.buy_in is None else str(game.buy_in)
+    buy_in = None if game.buy_in is None else exact(game.buy_in)
     return packed | {"date": game.date.isoformat(), "finishes": finishes, "buy_in": buy_in}
 
 

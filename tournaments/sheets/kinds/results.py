@@ -18,6 +18,7 @@ from tournaments.sheets.columns import RESULTS
 from tournaments.sheets.journal import Journal, pack_game, with_players
 from tournaments.sheets.layouts import LAYOUTS
 from tournaments.sheets.layouts.written import WrittenGame
+from tournaments.sheets.packing import PackedFinishes
 from tournaments.sheets.plan import CHANGED, NEW, SAME, Ids, Item, Plan, Progress
 from tournaments.sheets.reading import Reading
 from tournaments.sheets.values import BadValue
@@ -26,6 +27,16 @@ from tournaments.stored import describe, differences, load_drafts
 Identity = tuple[datetime.date, int, str]
 _GAMES_PER_BATCH = 300
 _MOST_DIFFERENCES = 40
+
+
+class _Packed:
+    __slots__ = ("_finishes", "_game")
+
+    def __init__(self, draft: GameDraft) -> None:
+        self._game, self._finishes = replace(draft, finishes=()), PackedFinishes(draft.finishes)
+
+    def open(self) -> GameDraft:
+        return replace(self._game, finishes=tuple(self._finishes))
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +54,8 @@ class ResultsPlan(Plan):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self.written: list[WrittenGame] = []
-        self.saves: list[tuple[GameDraft, _Stored | None]] = []
-        self._seen: dict[Identity, tuple[GameDraft, Reading]] = {}
+        self.saves: list[tuple[_Packed, _Stored | None]] = []
+        self._seen: dict[Identity, tuple[_Packed, Reading]] = {}
 
     def read(self, reading: Reading) -> None:
         layout = next(layout for layout in LAYOUTS if layout.fits(reading))
@@ -92,11 +103,13 @@ class ResultsPlan(Plan):
             reading.problem(*self._located(issue, game, draft))
         if self.findings.problems.count > known_problems or self._is_repeat(game, draft):
             return
+        packed = _Packed(draft)
+        self._seen[draft.identity] = packed, reading
         action = self._compare(game, draft, stored)
         if action != SAME:
             for issue in checked.warnings:
                 reading.warn(*self._located(issue, game, draft))
-            self.saves.append((draft, stored))
+            self.saves.append((packed, stored))
         by_hand = bool(stored and stored.by_hand and action == CHANGED)
         shown = self.tally(action, by_hand)
         earned = self._score(game, draft) if typed or (action != SAME and (score or shown)) else {}
@@ -111,10 +124,11 @@ class ResultsPlan(Plan):
 
     def _look_up(self, game: WrittenGame) -> list[FinishDraft]:
         players = self.players
-        ids = [players.ids[finish.player] for finish in game.finishes]
+        written = list(game.finishes)
+        ids = [players.ids[finish.player] for finish in written]
         listed = set(ids)
         finishes = []
-        for finish, pk, row in zip(game.finishes, ids, game.rows, strict=True):
+        for finish, pk, row in zip(written, ids, game.rows, strict=True):
             if finish.player in players.errors:
                 players.settled(finish.player, game.reading, row)
 
@@ -135,12 +149,15 @@ class ResultsPlan(Plan):
         return f"{self._title(draft)}: {issue.message}", row, issue.column
 
     def _is_repeat(self, game: WrittenGame, draft: GameDraft) -> bool:
-        first, reading = self._seen.setdefault(draft.identity, (draft, game.reading))
-        if first is not draft and replace(first, label=draft.label) != draft:
+        if draft.identity not in self._seen:
+            return False
+        packed, reading = self._seen[draft.identity]
+        first = packed.open()
+        if replace(first, label=draft.label) != draft:
             changes = "; ".join(self._differences(first, draft))
             message = f"{self._title(draft)} is also in {reading.name}, with different content ({changes})"
             game.reading.problem(f"{message}. If they are two games, give each its own label", game.rows[0])
-        return first is not draft
+        return True
 
     def _compare(self, game: WrittenGame, draft: GameDraft, stored: _Stored | None) -> str:
         if stored is None:
@@ -195,8 +212,8 @@ class ResultsPlan(Plan):
         return f"{draft.date} at {self.venues.names[draft.venue]}, game {draft.label}"
 
     def steps(self) -> Iterator[object]:
-        for draft, stored in self.saves:
-            yield pack_game(draft), stored and (stored.pk, stored.version)
+        for packed, stored in self.saves:
+            yield pack_game(packed.open()), stored and (stored.pk, stored.version)
 
     def apply(self, write: Write, ids: Ids, journal: Journal, progress: Progress) -> None:
         total, were_stored = len(self.saves), [stored for _, stored in self.saves]
@@ -207,8 +224,9 @@ class ResultsPlan(Plan):
         journal.replaced_games = [[s.pk, s.version, s.status, s.by_hand, pack_game(s.draft)] for s in were_stored if s]
 
 
-def _saves(planned: Iterable[tuple[GameDraft, _Stored | None]], ids: Ids) -> Iterator[GameSave]:
-    for draft, stored in planned:
+def _saves(planned: Iterable[tuple[_Packed, _Stored | None]], ids: Ids) -> Iterator[GameSave]:
+    for packed, stored in planned:
+        draft = packed.open()
         finishes = tuple(with_players(finish, ids.player(finish.player), ids.player) for finish in draft.finishes)
         draft = replace(draft, venue=ids.venue(draft.venue), finishes=finishes)
         yield GameSave(draft, stored.pk, stored.version) if stored else GameSave(draft)

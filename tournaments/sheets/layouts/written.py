@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tournaments.drafts import FinishDraft
+from tournaments.sheets.packing import PackedFinishes
 from tournaments.sheets.reading import Reading
 
 
@@ -17,7 +18,7 @@ class WrittenGame:
     date: datetime.date
     venue: int
     label: str = "1"
-    finishes: list[FinishDraft] = field(default_factory=list)
+    finishes: PackedFinishes = field(default_factory=PackedFinishes)
     rows: "array[int]" = field(default_factory=lambda: array("I"))
     # Game-wide fields of `GameDraft`, each with the row that gave it.
     settings: dict[str, tuple[Any, int]] = field(default_factory=dict)
