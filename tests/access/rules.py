@@ -69,7 +69,7 @@ RULES = {
     **each(MANAGER, "admin:points_", "finalperiod_override finalperiod_undo export_changelist"),
     # The players' site and the API.
     **each(ANYONE, "site:", "front login logout"),
-    **each(VIEWER, "site:", "home rankings rankings-file search player card rivals versus results game final"),
+    **each(VIEWER, "site:", "chances home rankings rankings-file search player card rivals versus results game final"),
     **each(VIEWER, "site:", "champions venues venue venue-calendar calendar scoring tv embed preview theme icon logo"),
     **each(ANYONE, "api:", "openapi-json start api-root list_leagues"),
     **each(VIEWER, "api:", "get_league list_venues list_standings list_qualifiers list_players get_player"),

@@ -40,9 +40,9 @@ def test_a_save_is_logged_and_drops_cached_pages_but_keeps_the_counters_and_the_
         revision + 1,
         1,
     )
-    assert AuditEntry.objects.first().differences() == [
-        ("time zone", "UTC", "America/Chicago"),
+    assert sorted(AuditEntry.objects.first().differences()) == [
         ("private", "False", "True"),
+        ("time zone", "UTC", "America/Chicago"),
     ]
 
 

@@ -52,3 +52,10 @@ def test_a_night_with_a_result_cannot_be_deleted_or_cancelled(client, league):
     event = play(league, "2026-01-06", "Ann", "Bob").event
     assert client.post(f"{URL}{event.pk}/delete/", {"post": "yes"}).status_code == 403
     assert "Void the game first" in client.post(f"{URL}{event.pk}/cancel/", follow=True).text
+
+
+def test_a_cancelled_night_leaves_the_calendar_feed_at_once(client, league):
+    feed, night = f"/{league.slug}/calendar.ics", Event.objects.get(date=league.today() + WEEK)
+    assert f"{night.date:%Y%m%d}T1900" in client.get(feed).text
+    client.post(f"{URL}{night.pk}/cancel/")
+    assert f"{night.date:%Y%m%d}T1900" not in client.get(feed).text
