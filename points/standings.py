@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import BigIntegerField, Q, QuerySet, Sum
+from django.db.models.functions import Cast
 
 from league.bulk import batches, raw_rows
 from league.models import League, Player
@@ -115,5 +116,16 @@ def _names(league: League, players: Collection[int]) -> Iterator[tuple[Any, ...]
 
 
 def _read(league: League, view: View, counted: int | None) -> Ranking:
-    totals = tally(tallied_rows(view.scores(league), view.board), counted)
-    return Ranking(view.board, contenders(league, totals), counted)
+    scores = view.scores(league)
+    rows = _summed(scores) if counted is None and view.board.formula is None else tallied_rows(scores, view.board)
+    return Ranking(view.board, contenders(league, tally(rows, counted)), counted)
+
+
+def _summed(scores: QuerySet[Score]) -> Iterator[tuple[Any, ...]]:
+    """Where every game counts, the database can add them up, and `tally` takes the sums as figures brought forward.
+
+    Scores with different `games` stay apart, since only those that have some count toward the average.
+    """
+    sums = {f"total_{name}": Cast(Sum(name), BigIntegerField()) for name in TALLIED[2:]}
+    grouped = scores.values("player_id", "games").annotate(**sums)
+    return ((row[0], None, *row[2:]) for row in raw_rows(grouped, "player_id", "games", *sums))

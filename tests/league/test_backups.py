@@ -39,7 +39,8 @@ def backup(league, tmp_path):
 
 
 def everything():
-    rows = {model._meta.label: list(model._base_manager.order_by("pk").values()) for model in apps.get_models(True)}
+    models = (model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy)
+    rows = {model._meta.label: list(model._base_manager.order_by("pk").values()) for model in models}
     for league in rows["league.League"]:
         del league["rules_stamp"]
     return rows

@@ -80,3 +80,14 @@ def test_spending_a_card_never_earned_is_a_warning():
     play(league, "2026-03-03", "Ann", "Bob", "Cy", players=9)
     assert give(league, "2026-03-03", "Cy", "chip-card", game="1") == []
     assert "Ann has spent more cards" in give(league, "2026-03-03", "Ann", "chip-card", game="1")[0]
+
+
+def test_only_points_that_come_with_games_count_toward_the_average():
+    league = make_league()
+    play(league, "2026-03-03", "Ann", "Bob")
+    play(league, "2026-03-10", "Bob", "Ann")
+    adjust(league, "2026-03-01", "Ann", "Bonus", points=1000)
+    adjust(league, "2026-03-01", "Ann", "Brought forward", points=50, games=2)
+    adjust(league, "2026-03-02", "Ann", "Counted twice", points=-10, games=-2)
+    assert figures(league, "average") == {"Ann": (140 + 120 + 50 - 10) / 2, "Bob": 130}
+    assert figures(league) == {"Ann": 1300, "Bob": 260}
