@@ -10,10 +10,12 @@ from league.names import fold
 _NAME_PARTS = ("first_name", "last_name")
 # Words after a `|` count only when no other heading claims the column.
 _WORDS = {
-    "date": "game date, event date, tournament date, date played, played on, match date, datum, fecha"
+    "date": "game date, event date, tournament date, date played, played on, match date, date of game, date of play,"
+    " datum, fecha"
     " | day, night, when, timestamp, date time, start date",
     "venue": "pub, location, bar, venue name, pub name, bar name | site, where",
-    "game": "game number, game label, game id, game name | session, round, tournament, tournament name, event, heat",
+    "game": "game number, game label, game id, game name | session, round, week, tournament, tournament name, event,"
+    " heat",
     "player": "name, player name, full name, players name, member name, spieler, joueur, jugador"
     " | member, nickname, nick, who, entrant, participant, person, username, screen name, names, nom, nombre",
     "first_name": "first, given name, forename, fname, player first name",
@@ -21,7 +23,8 @@ _WORDS = {
     "number": "player number, player id, member number, member id, membership number, league number, league id,"
     " card number | id",
     "place": "pos, position, finish, finished, placing, placement, finish position, finishing position, finish place,"
-    " finishing place, final position, final place, platz, plc | rank, ranking, result, standing, pl",
+    " finishing place, final position, final place, platz, plc, finish pos, finishing pos, final pos, placed,"
+    " place finished, finish order | rank, ranking, result, standing, final standing, final rank, pl",
     "guest": "is guest | dealer, staff",
     "players": "field, field size, entrants, number of players, number players, total players, player count, runners"
     " | entries, attendance",
@@ -32,15 +35,17 @@ _WORDS = {
     "eliminated_by": "knocked out by, ko by, kod by, busted by, busted out by, out by, hitman, eliminator, killed by,"
     " killer, elim by, taken out by",
     "earlier_busts": "",
-    "knockouts": "kos, ko, hits, knockout, eliminations, kills, elims, number of kos, total kos, number of hits",
+    "knockouts": "kos, ko, hits, knockout, eliminations, kills, elims, number of kos, total kos, number of hits,"
+    " number kos, kos number, number knockouts, number of knockouts",
     "bounty_worn": "bounty on, wore bounty, bounty type",
     "bounties": "bounties won, bounties collected, bounty count",
-    "rebuys": "rebuy, reentries, reentry, number of rebuys, rebuy count",
-    "addons": "addon, number of addons, addon count",
+    "rebuys": "rebuy, reentries, reentry, number of rebuys, rebuy count, number rebuys, rebuys number, total rebuys",
+    "addons": "addon, number of addons, addon count, number addons, addons number, total addons",
     "buy_in": "entry fee, buyin amount | entry, fee",
-    "prize": "winnings, payout, cash out, prizes, prize money, amount won, money won, total winnings, cashed out,"
+    "prize": "winnings, payout, cash out, prizes, prize won, prize amount, prize money, amount won, money won,"
+    " total winnings, cashed out,"
     " payouts | won, cash, earnings",
-    "spent": "total spent, paid in, total paid, total cost, total buyin, amount paid | cost, invested",
+    "spent": "total spent, paid in, total paid, total cost, total buyin, total buyins, amount paid | cost, invested",
     "adjustment": "adj, adjust, adjustments, point adjustment, points adjustment, bonus points",
     "points": "pts, point, score, points earned, league points, punkte | total points, total pts",
     "aliases": "alias, aka, also known as, other names, nicknames | nickname",
@@ -130,7 +135,11 @@ ADJUSTMENTS = _form(
 )
 ACROSS = _form("player number venue guest total rank", _NAME_PARTS, player="players", rank=HASH)
 CLOCK_LOG = _form(
-    "event player eliminated_by amount place", ("date", "time"), ("event",), player="players", eliminated_by="by"
+    "event player eliminated_by amount place",
+    ("date", "time", "prize", "venue", "game", "number"),
+    ("event", "player"),
+    player="players",
+    eliminated_by="by",
 )
 _ALL_HEADINGS = {
     key for form in (RESULTS, PLAYERS, VENUES, AWARDS, ADJUSTMENTS, ACROSS, CLOCK_LOG) for key in form.claims

@@ -21,7 +21,10 @@ from tournaments.sheets.sources import Options, Sheet, Source
 from tournaments.sheets.table import find_header
 from tournaments.sheets.values import clean, quoted
 
-_SUMMARIES = {"standings", "summary", "totals", "leaderboard", "rankings", "overall", "notes", "rules", "instructions"}
+_SUMMARY = re.compile(
+    r"(.* )?(standings|summary|totals|leaderboard|leader board|rankings|overall|league table|ytd|year to date)( \d+)?\Z"
+    r"|(notes|rules|instructions)\Z"
+)
 _MAY_HOLD_A_DATE = re.compile(r"\d ?[-/._ ] ?\d")
 
 
@@ -92,7 +95,7 @@ def _reason_to_skip(plan: Plan, reading: Reading) -> str:
         return ""
     if reading.sheet.hidden:
         return "it is hidden"
-    if tab in _SUMMARIES or (tab in KINDS and tab != plan.what):
+    if (_SUMMARY.match(tab) and not plan.venues.known(reading.sheet.tab)) or (tab in KINDS and tab != plan.what):
         return f"it is called {quoted(reading.sheet.tab)}"
     if find_header(reading, plan.form) is None and all(sum(map(bool, cells)) < 3 for _, cells in reading.sheet.head):
         return "it has no known headings"

@@ -17,13 +17,28 @@ from tournaments.sheets.values import BadValue, clean, quoted, read_name
 if TYPE_CHECKING:
     from tournaments.sheets.venues import VenueDirectory
 
-GAME_TITLE = re.compile(r"game ?#? ?(\d+):?\Z", re.IGNORECASE)
-_NOT_THE_GAMES_DATE = re.compile(r"print|export|generat|updat|creat|saved|download|next|as of", re.IGNORECASE)
-_VENUE_TITLE = re.compile(r"(?:venue|location|pub|bar) ?: ?(.+)", re.IGNORECASE)
+_GAME_TITLE = re.compile(r"game ?#? ?(\d+):?\Z", re.IGNORECASE)
+_WEEK_TITLE = re.compile(r"(?:week|round) ?#? ?(\d+):?\Z", re.IGNORECASE)
+# A date after one of these words is not the game's.
+_ANOTHER_DATE = re.compile(r"\b((print|export|download)(ed)?|(generat|updat|creat|sav)ed|update|next|as of)\b.*", re.I)
+_VENUE_TITLE = re.compile(
+    r"(?:.*\b)?(?:venue|location|pub|bar) ?: ?(.+?)(?:[ ,;|-]+(?:date|game|time|host)\b ?:.*)?\Z", re.I
+)
 _NOT_A_VENUE = re.compile(
     r"((sheet|tab|table|tabelle|blad|feuil|feuille|hoja|page|week|wk|night|round|game|day|season|q|results?|data|export"
-    rf"|scores|awards|spring|summer|autumn|fall|winter|{'|'.join(MONTHS)}|\d) ?)*\Z"
+    rf"|scores|awards|league|playoffs?|finals?|spring|summer|autumn|fall|winter|{'|'.join(MONTHS)}|\d) ?)*\Z"
 )
+
+
+def game_label(title: str) -> str:
+    """As in `Game 2`, alone or with a date."""
+    head = re.split(r" ?[-–,:(] ", title)
+    return next((match[1] for text in (title, head[0], head[-1]) if (match := _GAME_TITLE.match(text))), "")
+
+
+def week_label(title: str) -> str:
+    """`Week 2` between two tables gives no date, but does part their games."""
+    return match[1] if (match := _WEEK_TITLE.match(title)) else ""
 
 
 @dataclass
@@ -88,7 +103,7 @@ class Reading:
         return PurePath(self.source.name).name
 
     def title_dates(self, text: str) -> list[Written]:
-        return [] if _NOT_THE_GAMES_DATE.search(text) else split_dates(text)[0]
+        return split_dates(_ANOTHER_DATE.sub("", text))[0]
 
     def title_venue(self, text: str) -> str:
         """As in `Venue: The Anchor`, or a known venue's name alone or with a date."""
@@ -96,7 +111,7 @@ class Reading:
         return titled[1] if titled else next((name for name in (text, rest) if name and self.venues.known(name)), "")
 
     def is_title(self, text: str) -> bool:
-        return bool(self.title_dates(text) or GAME_TITLE.match(text) or self.title_venue(text))
+        return bool(self.title_dates(text) or game_label(text) or week_label(text) or self.title_venue(text))
 
     @cached_property
     def default_date(self) -> datetime.date | None:
@@ -159,4 +174,4 @@ class Reading:
     @cached_property
     def default_label(self) -> str:
         texts = (*reversed(list(self._title_texts())), self.sheet.tab if self.among_data else "")
-        return next((match[1] for text in texts if (match := GAME_TITLE.match(text))), "1")
+        return next(filter(None, map(game_label, texts)), "1")

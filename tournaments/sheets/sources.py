@@ -9,6 +9,8 @@ from itertools import islice
 # A row's number as a spreadsheet shows it, and its cells.
 Row = tuple[int, list[str]]
 HEAD_ROWS = 60
+# Stands for a formula that a program wrote and no spreadsheet has worked out. Read as a blank, it would mislead.
+UNWORKED = "(a formula with no saved result)"
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,16 @@
 """A sheet with a header row: finding it, naming its columns, and telling data from totals and notes."""
 
+import datetime
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from tournaments.sheets.columns import Form, heading_key, letters
 from tournaments.sheets.dates import as_date
 from tournaments.sheets.reading import Reading
-from tournaments.sheets.sources import Row
+from tournaments.sheets.sources import UNWORKED, Row
 from tournaments.sheets.values import BadValue, Numbers, clean, quoted, read_league_number, read_name
 
 Parser = Callable[[str], Any]
@@ -19,6 +21,11 @@ BAD: Any = type("Bad", (), {"__bool__": lambda self: False})()
 TOTALS = re.compile(
     r"((grand|sub|game|night|nightly|weekly)[ -]?)?(totals?|sum|summe|gesamt|average|avg|prize pool)"
     r"( (players|points|pot|paid|prizes|entries|rows))?( ?[:=(].*)?\Z",
+    re.IGNORECASE,
+)
+# These could be someone's name, so a row with a place is never taken for one.
+_LIKE_TOTALS = re.compile(
+    r".*\btotals?\b|((prize )?pot|field( size)?|((no\.?|number|#) (of )?|\d+ )?(players|entries|entrants|runners)):?\Z",
     re.IGNORECASE,
 )
 _NOTE = re.compile(r"(notes?\b ?[:-]|nb\b|n\.b\.|\*|//|# |source:|(printed|exported|generated|updated)\b)|.*: ", re.I)
@@ -64,6 +71,8 @@ class _Memo(dict[str, Any]):
         if len(self) > _MOST_REMEMBERED:
             self.clear()
         text = clean(cell)
+        if text == UNWORKED and self.parse is not str:
+            raise BadValue("the cell is a formula with no saved result; open the workbook and save it again")
         value = self[cell] = self.parse(text) if text else None
         return value
 
@@ -84,6 +93,7 @@ class Table:
         self.between: list[str] = []
         self.header_repeated = self.totalled = False
         self.cells: list[str] = []
+        self._yearless: datetime.date | None = None
         self.chosen = {heading_key(heading): column for heading, column in reading.source.answers.columns.items()}
         self._name_columns(complain=False)
         self.chosen = reading.remembered.get(None, {}) | reading.remembered.get(self._likely_venue(), {}) | self.chosen
@@ -107,6 +117,15 @@ class Table:
             self.reading.problem(message, self.header_row, ask="columns")
             self.sound = False
         return self.sound
+
+    def doubt_unused(self, column: str, looks_right: Callable[[list[str]], bool]) -> None:
+        """Where a column is missing but an unknown one holds what it would, ask. Leaving it out would misread."""
+        for index in range(len(self.headings)) if column not in self.index else ():
+            heading, sample = self.label(index), self.sample(index)
+            unknown = index not in self.index.values() and heading_key(heading) not in self.chosen
+            if unknown and len(set(sample)) > 1 and looks_right(sample):
+                message = f"there is no {column} column, but {quoted(heading)} looks like one"
+                self.reading.problem(message, self.header_row, ask="columns")
 
     def _likely_venue(self) -> int | None:
         venues = self.reading.venues
@@ -167,13 +186,18 @@ class Table:
                 yield from ((index, cells[index]) for index in wanted if index < len(cells))
 
     def date(self, text: str) -> Any:
-        return self.reading.dates.read(text, self.reading.year)
+        date = self.reading.dates.read(text, self.reading.year)
+        if (written := as_date(text)) and written.year is None:
+            if self._yearless and (self._yearless - date).days > 300:
+                self.reading.warn(f"{quoted(text)} has no year, and is read as {date}, not as the year after")
+            self._yearless = date
+        return date
 
     def records(self, parsers: Mapping[str, Parser]) -> Iterator[tuple[int, Values]]:
         """Each row of data. First and last names come back joined, as `player`."""
         names = dict.fromkeys(("player", "first_name", "last_name"), read_name)
         memos = {column: _Memo(parse) for column, parse in {**names, "number": read_league_number, **parsers}.items()}
-        plain = _Memo(self._is_plain_key)
+        plain = lru_cache(_MOST_REMEMBERED)(self._is_plain_key)
         readers, keys, width = self._readers(memos)
         found, last = False, self.header_row
         for number, cells in self.reading.sheet.rows():
@@ -182,7 +206,7 @@ class Table:
             if len(cells) < width:
                 cells = cells + [""] * (width - len(cells))
             after_gap, last = number > last + 1, number
-            plainly = plain[cells[keys[0]]] and cells.count("") < len(cells) - 2
+            plainly = plain(cells[keys[0]]) and cells.count("") < len(cells) - 2
             if not plainly and not self._is_data((number, cells), after_gap):
                 readers, keys, width = self._readers(memos)
                 continue
@@ -212,10 +236,13 @@ class Table:
         readers = [(column, index, memos[column]) for column, index in self.index.items() if column in memos]
         return readers, [self.index[key] for key in self.form.keys if key in self.index], len(self.headings)
 
-    def _is_plain_key(self, text: str) -> bool:
+    def _is_plain_key(self, cell: str) -> bool:
+        text = clean(cell)
+        if not text:
+            return False
         key = heading_key(text)
         return not (key in self.form.claims or key in self.chosen or TOTALS.match(text) or _RULE.match(text)) and not (
-            looks_like_note(text) or text in map(clean, self.headings)
+            looks_like_note(text) or _LIKE_TOTALS.match(text) or text in map(clean, self.headings)
         )
 
     def _join_names(self, values: Values, errors: list[tuple[str, BadValue]]) -> None:
@@ -246,10 +273,16 @@ class Table:
         own = {column: texts[index] for column, index in self.index.items() if not _RULE.match(texts[index])}
         keys = [own[key] for key in self.form.keys if key in own]
         placed = own.get("place", "")[:1].isdigit()
-        if any(map(TOTALS.match, filled)) and all(TOTALS.match(key) or not key[0].isalpha() for key in keys):
+        labels = [text for text in filled if text != own.get("note")]
+        if any(map(TOTALS.match, labels)) and all(TOTALS.match(key) or not key[0].isalpha() for key in keys):
             # Someone called Sum has a place. A totals row may add the places up too, but it is called Total.
             self.totalled = not (placed and keys and keys[0].casefold() == "sum")
             return not self.totalled
+        label = next(filter(_LIKE_TOTALS.match, keys or labels[:1]), "")
+        if label and not placed and "venue" not in self.form.keys and len(filled) > 1:
+            self.reading.warn(f"{quoted(label)} was taken for totals and left out", number)
+            self.totalled = True
+            return False
         used = [*own.values(), *filter(None, (texts[index] for index in self.quiet))]
         if len(used) > 1 and not filled[0].endswith(":") and (keys or not looks_like_note(filled[0])):
             if keys or "place" not in self.index or not own.keys() <= _ADDED_UP:
@@ -280,7 +313,10 @@ class Table:
             self.header_repeated = True
             return True
         columns = {self.chosen.get(key) or self.form.claims.get(key, ("",))[0] for key in keys} - {""}
-        if self.quiet or len(columns) < 2 or columns.isdisjoint(self.form.keys) or any(map(str.isdigit, keys)):
+        # A weak word for the key column is more likely a player, such as Nick.
+        sure = {column for key in keys for column, weakness in [self.form.claims.get(key, ("", 0))] if weakness < 2}
+        sure |= {column for column, index in self.index.items() if heading_key(self.headings[index]) in keys}
+        if self.quiet or len(columns) < 2 or sure.isdisjoint(self.form.keys) or any(key[:1].isdigit() for key in keys):
             return False
         # A later table may have its columns in another order.
         before = self.headings

@@ -77,7 +77,10 @@ class AdjustmentsPlan(Plan):
         for batch in batches(self._added_up()):
             nearby = Adjustment.objects.filter(player__in={key.player_id for key, *_ in batch})
             stored = {Key(a.date, a.venue_id, a.player_id, a.note): a for a in nearby}
-            for key, figures, reading, row in batch:
+            # A note typed again in other capitals is the same note.
+            spelt = {key._replace(note=key.note.casefold()): key for key in stored}
+            for typed, figures, reading, row in batch:
+                key = typed if typed in stored else spelt.get(typed._replace(note=typed.note.casefold()), typed)
                 old, new = figures_of(stored.get(key)), list(map(exact, figures))
                 title = f"{self.players.name(key.player_id)}, {key.date}: {key.note}"
                 if old == new or (old is None and not any(figures)):

@@ -37,6 +37,7 @@ def _key(parts: list[str]) -> str:
 class _Seat:
     name: str
     row: int
+    number: str = ""
     rebuys: int = 0
     addons: int = 0
     # What each payment came to, or None where the log doesn't say.
@@ -53,7 +54,12 @@ class Log:
         self.reading = reading
         self.seats: dict[str, _Seat] = {}
         self.ended = False
+        self.unknown_events: list[str] = []
         self._clock = 0
+
+    def standing(self) -> list[str]:
+        """Those who are still in."""
+        return [seat.name for seat in self.seats.values() if not seat.out and not seat.place]
 
     def _seat(self, name: str, row: int) -> _Seat:
         return self.seats.setdefault(fold(name), _Seat(name, row))
@@ -68,7 +74,7 @@ class Log:
     def rebuy(self, name: str, row: int, amount: Decimal | None) -> None:
         seat = self._seat(name, row)
         seat.paid = [*(seat.paid or [None]), amount]
-        seat.rebuys, seat.out = seat.rebuys + 1, 0
+        seat.rebuys, seat.out, seat.place = seat.rebuys + 1, 0, None
 
     def add_on(self, name: str, row: int, amount: Decimal | None) -> None:
         seat = self._seat(name, row)
@@ -94,20 +100,23 @@ class Log:
         seat = self._seat(name, row)
         seat.place, seat.prize = place or seat.place, seat.prize + (prize or ZERO)
 
-    def game(self, date: datetime.date | None, players: PlayerDirectory) -> list[WrittenGame]:
+    def game(
+        self, date: datetime.date | None, venue: int | None, label: str, players: PlayerDirectory
+    ) -> list[WrittenGame]:
         reading = self.reading
         seats = sorted(self.seats.values(), key=lambda seat: (bool(seat.out), -seat.out))
-        standing = [seat.name for seat in seats if not seat.out and not seat.place]
+        standing = self.standing()
         if not seats:
             reading.problem("the log names no players")
         elif len(standing) > 1 and not (self.ended and any(seat.out for seat in seats)):
-            reading.problem(f"the log stops before the end: {', '.join(standing)} are never eliminated")
+            unknown = ", ".join(map(quoted, dict.fromkeys(self.unknown_events)))
+            cause = f", unless by an event that is not known ({unknown})" if unknown else ""
+            reading.problem(f"the log stops before the end: {', '.join(standing)} are never eliminated{cause}")
         elif len(standing) > 1:
             reading.warn(f"{', '.join(standing)} are never eliminated, so they tie")
-        venue = reading.default_venue
         if not (seats and date and venue):
             return []
-        game = WrittenGame(reading, date, venue, reading.default_label)
+        game = WrittenGame(reading, date, venue, label)
         firsts = Counter(seat.paid[0] for seat in seats if seat.paid and seat.paid[0] is not None)
         usual = firsts.most_common(1)[0][0] if firsts else None
         if usual is not None:
@@ -119,7 +128,7 @@ class Log:
             earlier = seat.busts[:-1] if seat.out else seat.busts
             amounts = [amount for amount in seat.paid if amount is not None]
             finish = FinishDraft(
-                players.mention(seat.name, "", reading, seat.row),
+                players.mention(seat.name, seat.number, reading, seat.row),
                 None if place == DISQUALIFIED else place,
                 place == DISQUALIFIED,
                 rebuys=seat.rebuys,

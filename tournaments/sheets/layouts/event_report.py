@@ -56,7 +56,7 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
             reading.warn(
                 f"the take-in counts {counts[event]} {label[:-1].lower()}, but the actions show {found[event]}"
             )
-    return log.game(_date(reading, started), players)
+    return log.game(_date(reading, started), reading.default_venue, reading.default_label, players)
 
 
 def _take_in(reading: Reading, rows: list[Row], numbers: Numbers) -> tuple[dict[str, Decimal], dict[str, int]]:

@@ -5,9 +5,10 @@ from typing import Any
 
 from tournaments.drafts import Bust, FinishDraft
 from tournaments.sheets.columns import HASH, RESULTS, heading_key
+from tournaments.sheets.dates import as_date
 from tournaments.sheets.layouts.written import WrittenGame
 from tournaments.sheets.people import PlayerDirectory
-from tournaments.sheets.reading import GAME_TITLE, Reading
+from tournaments.sheets.reading import Reading, game_label, week_label
 from tournaments.sheets.table import BAD, Carried, Parser, Table, Values
 from tournaments.sheets.values import (
     DISQUALIFIED,
@@ -35,7 +36,10 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
     if not table.sound or not table.require(*RESULTS.keys):
         return []
     if table.index.keys().isdisjoint(("place", "points")):
+        table.doubt_unused("place", lambda cells: not {"1", "1st", "1."}.isdisjoint(cells) and "0" not in cells)
         reading.warn("there is no place column, so everyone has played but nobody is placed", ask="columns")
+    # Dates that never repeat are the players' own, such as when they joined.
+    table.doubt_unused("date", lambda cells: all(map(as_date, cells)) and len(set(cells)) < len(cells))
     games: dict[tuple[Any, Any, str], WrittenGame] = {}
     carried = Carried(table)
     night, label = None, ""
@@ -43,8 +47,8 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
         date, venue = carried.day(values), carried.place(values, row)
         if (date, venue) != night:
             night, label = (date, venue), "1" if night else reading.default_label
-        for title in filter(None, map(GAME_TITLE.match, table.between)):
-            label = title[1]
+        for title in table.between:
+            label = game_label(title) or week_label(title) or label
         label = values.get("game", label)
         if not (date and venue and label):
             continue

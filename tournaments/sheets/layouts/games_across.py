@@ -16,8 +16,10 @@ from tournaments.sheets.values import DISQUALIFIED, BadValue, clean, is_nothing,
 
 TITLE = "Players down, games across"
 _ROUND = re.compile(
-    r"(?:(?:round|rnd|rd|r|week|wk|w|game|g|night|event) ?[.#]? ?)?(\d{1,3})(?: \(?(?:points|pts)\)?)?\Z"
+    r"(?:(?:round|rnd|rd|r|week|wk|w|game|g|night|event) ?[.#]? ?)?(\d{1,3})(?: (?:points|pts|\([^()\d]*\)))?\Z"
 )
+_SPELT = "one two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = {word: str(number) for number, word in enumerate(_SPELT.split(), 1)}
 _ABSENT = re.compile(r"(dnp|dns|abs|absent|x|0+([.,]0+)?( ?(points?|pts?))?)\Z", re.IGNORECASE)
 _SAYS_POINTS = re.compile(r"\b(points?|pts?)\b|\d(points?|pts?)\b", re.IGNORECASE)
 _SAYS_PLACE = re.compile(r"\d(st|nd|rd|th)\b", re.IGNORECASE)
@@ -27,9 +29,15 @@ def fits(reading: Reading) -> bool:
     return _header(reading) is not None
 
 
+def _round(heading: str) -> int | None:
+    first, *rest = heading.casefold().split() or [""]
+    match = _ROUND.match(" ".join([first, *(_NUMBERS.get(word, word) for word in rest)]))
+    return int(match[1]) if match else None
+
+
 def _is_game(heading: str) -> bool:
     text = clean(heading).casefold()
-    if _ROUND.match(text) or as_date(text) or re.fullmatch(r"4\d{4}", text):
+    if _round(text) is not None or as_date(text) or re.fullmatch(r"4\d{4}", text):
         return True
     dates, rest = split_dates(text)
     return len(dates) == 1 and bool(_ROUND.match(rest) or _SAYS_POINTS.fullmatch(rest))
@@ -44,7 +52,8 @@ def _header(reading: Reading) -> int | None:
         games = [index for index, heading in enumerate(head[named][1]) if _is_game(heading)]
         filled = any(clean(cells[at]) for _, cells in head[named + 1 :] for at in games if at < len(cells))
         # Beside one game, a Rank column is the season's but a Place column is the game's.
-        placed = any(column == "place" and weakness < 2 for column, weakness in claims)
+        totalled = any(heading_key(cell) in ("total", "totals") for cell in head[named][1])
+        placed = not totalled and any(column == "place" and weakness < 2 for column, weakness in claims)
         return named if "date" not in columns and (len(games) > 1 or (filled and not placed)) else None
     for position, (_, cells) in enumerate(head[: None if named is None else named + 1]):
         worded = [cell for cell in cells if _is_game(cell) and not cell.strip().isdigit()]
@@ -59,6 +68,7 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
     left_out = {heading_key(heading) for heading, column in reading.source.answers.columns.items() if not column}
     table = Table(reading, ACROSS, position, quiet=across)
     across = [index for index in across if heading_key(table.label(index)) not in left_out]
+    _take_dates_from_below(table, across)
     if table.index.keys().isdisjoint(ACROSS.keys):
         _find_names(table, across)
     if not table.sound or not table.require(*ACROSS.keys):
@@ -96,6 +106,15 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
     return list(games.values())
 
 
+def _take_dates_from_below(table: Table, across: list[int]) -> None:
+    """Under Week 1, Week 2 there may be a second row of headings, with their dates."""
+    number, cells = table.below[0] if table.below else (0, [])
+    dates = {index: cells[index] for index in across if index < len(cells) and clean(cells[index])}
+    if dates and all(as_date(clean(text)) for text in dates.values()):
+        table.headings = [dates.get(index, heading) for index, heading in enumerate(table.headings)]
+        table.header_row, table.below = number, table.below[1:]
+
+
 def _played(text: str) -> bool:
     return bool(text) and not is_nothing(text) and not _ABSENT.match(text)
 
@@ -130,14 +149,15 @@ def _what_cells_hold(table: Table, rows: list[tuple[int, dict[str, str], dict[in
         return "points"
     if any(_SAYS_PLACE.search(text) for *_, cells in rows for text in cells.values()):
         return "places"
-    sums = {_adds_up(table, values.get("total"), cells) for _, values, cells in rows if cells}
-    return "points" if sums - {None} == {True} else ""
+    sums = Counter(_adds_up(table, values.get("total"), cells) for _, values, cells in rows if cells)
+    # A few mistyped totals get a warning each.
+    return "points" if sums[True] > sums[False] else ""
 
 
 def _nights(table: Table, played: list[int], across: list[int]) -> dict[int, tuple[datetime.date, str]]:
     """The date and label of each column in which someone played."""
     reading = table.reading
-    rounds = {index: int(match[1]) for index in across if (match := _ROUND.match(table.label(index).casefold()))}
+    rounds = {index: number for index in across if (number := _round(table.label(index))) is not None}
     nights: dict[int, tuple[datetime.date, str]] = {}
     held: Counter[datetime.date] = Counter()
     last = None

@@ -1,0 +1,84 @@
+"""Rows, columns and tabs that look like something they are not."""
+
+import datetime
+
+import pytest
+
+from league.models import Player
+from tests.support.leagues import figures
+from tests.support.sheets import games, load, refusal, workbook
+
+MARCH_5 = datetime.date(2026, 3, 5)
+ANN_BOB = {"2026-03-05 Home 1": {"Ann": "place 1", "Bob": "place 2"}}
+TABLE = "Name,Place\nAnn,1\nBob,2\n"
+
+
+@pytest.mark.parametrize("label", ["Total Payout", "March total", "Pot", "2 players", "No. of players"])
+def test_a_totals_row_is_no_player(league, label):
+    load(league, f"Date,Name,Place,Prize\n2026-03-05,Ann,1,\n,Bob,2,\n,{label},,60")
+    load(league, f"Name,2026-03-05,2026-03-12\nAnn,1,\nBob,2,\n{label},2,0", cells="places")
+    assert games(league) == ANN_BOB
+
+
+def test_players_whose_names_are_headings_or_totals_are_kept(league):
+    load(league, "Place,Name,Guest\n1st,Total Eclipse,\n2nd,Nick,dealer\n3rd,Bob,", date=MARCH_5)
+    load(league, "date,number,points,note\n2026-03-05,3,7,Total", "adjustments")
+    assert (figures(league), Player.objects.count()) == ({"Total Eclipse": 140, "Bob": 117}, 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The Sprinter Arms 5 March 2026\n" + TABLE,
+        "Results 5 March 2026 (next game 12 March)\n" + TABLE,
+        "Venue: Home,Date: 2026-03-05\n" + TABLE,
+        "Date of Game,Name,Finish Pos\n2026-03-05,Ann,1\n,Bob,2",
+        "Name,Week 1,Week 2\n,2026-03-05,2026-03-12\nAnn,1st,\nBob,2nd,",
+        "Pos,Name,2026-03-05,Total\n1,Ann,1st,\n2,Bob,2nd,",
+    ],
+)
+def test_titles_and_headings_give_the_date_and_venue(league, text):
+    load(league, text, name="2026-04-01.csv")
+    assert games(league) == ANN_BOB
+
+
+@pytest.mark.parametrize("title", ["Game 2 - 5 March 2026", "Week 2"])
+def test_a_title_parts_two_games(league, title):
+    load(league, f"{TABLE}{title}\n{TABLE}", date=MARCH_5)
+    assert list(games(league)) == ["2026-03-05 Home 1", "2026-03-05 Home 2"]
+
+
+def test_rounds_may_be_spelt_out_and_one_mistyped_total_is_a_warning(league):
+    text = "Name,Week One,Week 2 (final),Total\nAnn,5,4,9\nBob,3,2,5\nCy,1,1,20"
+    assert "(Cy)" in load(league, text, date=MARCH_5).warnings[0]
+    assert figures(league) == {"Ann": 9, "Bob": 5, "Cy": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Name,Came\nAnn,1\nBob,2", "no place column, but “Came”"),
+        ("Held,Name,Place\n2026-03-05,Ann,1\n2026-03-05,Bob,2\n2026-03-12,Cy,1", "no date column, but “Held”"),
+    ],
+)
+def test_an_unknown_heading_over_places_or_dates_is_asked_about(league, text, cause):
+    assert cause in refusal(league, text, date=MARCH_5)
+
+
+def test_summary_tabs_are_not_games(league):
+    summary = [["Rank", "Name", "Points"], [1, "Ann", 140]]
+    results = [["Date", "Name", "Place"], [MARCH_5, "Ann", 1], [MARCH_5, "Bob", 2]]
+    load(league, workbook({"Results": results, "League Table": summary, "YTD": summary}), name="2026-03-31.xlsx")
+    assert games(league) == ANN_BOB
+
+
+def test_a_formula_with_no_saved_result_is_not_a_blank(league):
+    rows = [["Date", "Name", "Place", "Prize", "Check"], [MARCH_5, "Ann", 1, "=60*0.7", "=1+1"]]
+    [problem] = refusal(league, workbook({"Night": rows}), name="night.xlsx").splitlines()
+    assert "row 2, column Prize (Ann): the cell is a formula with no saved result" in problem
+
+
+def test_a_note_in_other_capitals_is_the_same_adjustment(league):
+    load(league, "date,player,wins,note\n2026-03-05,Ann,3,Paper card", "adjustments")
+    load(league, "date,player,wins,note\n2026-03-05,Ann,4,paper card", "adjustments", replace=True)
+    assert figures(league, "wins") == {"Ann": 4}
