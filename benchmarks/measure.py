@@ -102,16 +102,16 @@ class Bench:
         return times
 
     def everyday(self):
-        def player_page(player):
-            self.reader.get(f"/{SLUG}/players/{player[0]}/")
+        def player_page(player, part=""):
+            self.reader.get(f"/{SLUG}/players/{player[0]}/{part}")
 
         def type_ahead(player):
             query = f"venue={self.known['venue']}&q={player[1].split()[player[0] % 2][: 1 + player[0] % 4]}"
             assert json.loads(self.host.get(f"/admin/tournaments/game/players/?{query}").text)["players"]
 
-        def page_after_a_result(player):
+        def page_after_a_result(player, part=""):
             self.save_game()
-            return timed(player_page, player)
+            return timed(player_page, player, part)
 
         players = self.known["players"]
         self.save_game()
@@ -122,6 +122,7 @@ class Bench:
             "type_ahead": median_time(type_ahead, players[:100]),
             "save": median_time(lambda _: self.save_game(), range(_SAVES)),
             "player_after_result": statistics.median(map(page_after_a_result, players[:_SAVES])),
+            "chances_after_result": statistics.median(page_after_a_result(one, "finals/") for one in players[:_SAVES]),
         }
 
     def rescore(self):

@@ -65,6 +65,7 @@ def _rows(sizes):
         (f"Save a 30-player game, against {small:,} finishes", "at most 2×", everyday("save")),
         (f"A player's page, against {small:,}", "at most 2×", everyday("player")),
         ("The same as the first view after a result", "at most 2×", everyday("player_after_result")),
+        ("Its “Am I in?” part as the first view after a result", "at most 2×", everyday("chances_after_result")),
         (f"Type-ahead, against {small:,}", "at most 2×", everyday("type_ahead")),
         ("Rescore, against a bare read and `bulk_create`", "at most 3×", rescore("bulk_create")),
         ("The same against a bare read and the driver's own insert", "at most 3×", rescore("driver")),

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from league.bulk import batches, raw_rows
 from league.figures import exact, from_units
 from tournaments.checks import Namer
-from tournaments.drafts import ZERO, Bust, FinishDraft, GameDraft, finishing_order
+from tournaments.drafts import Bust, FinishDraft, GameDraft, finishing_order
 from tournaments.models import Finish, Game, Knockout
 
 # In the order of `FinishDraft`'s fields.
@@ -49,24 +49,17 @@ def _load_finishes(game_ids: list[int]) -> dict[int, list[FinishDraft]]:
 
 
 def _finish(row: tuple[Any, ...], busts: dict[int, Bust] | None) -> FinishDraft:
-    _, player, place, out, guest, knockouts, worn, bounties, rebuys, addons, spent, prize, adjustment, points = row
-    return FinishDraft(
-        player,
-        place,
-        bool(out),
-        bool(guest),
-        knockouts,
-        worn,
-        bounties,
-        rebuys,
-        addons,
-        None if spent is None else from_units(spent),
-        from_units(prize) if prize else ZERO,
-        from_units(adjustment) if adjustment else ZERO,
-        None if points is None else from_units(points),
-        busts[0].by if busts and 0 in busts else (),
-        tuple(bust for number, bust in busts.items() if number) if busts else (),
-    )
+    if not busts:
+        return FinishDraft._make((row[1], *_as_fields(row[2:]), (), ()))
+    earlier = tuple(bust for number, bust in busts.items() if number)
+    return FinishDraft._make((row[1], *_as_fields(row[2:]), busts[0].by if 0 in busts else (), earlier))
+
+
+@lru_cache(maxsize=5000)
+def _as_fields(columns: tuple[Any, ...]) -> tuple[Any, ...]:
+    place, out, guest, *counts, spent, prize, adjustment, points = columns
+    figures = (None if units is None else from_units(units) for units in (spent, prize, adjustment, points))
+    return place, bool(out), bool(guest), *counts, *figures
 
 
 def describe(game: GameDraft, venue: str, name: Namer) -> dict[str, str]:

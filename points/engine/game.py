@@ -1,6 +1,7 @@
 """Scoring one game."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from decimal import Decimal
 from functools import lru_cache
 
@@ -11,6 +12,8 @@ from points.engine.rules import Bounty, Rulebook
 from points.engine.wins import win_lines
 
 Values = dict[str, Decimal | int | None]
+_MOST_SETTINGS = 200
+_MOST_REMEMBERED = 500
 
 
 def score_game(book: Rulebook, game: Played) -> list[Score]:
@@ -55,7 +58,27 @@ class _Scoresheet:
             if entry.eliminated_by or entry.earlier_busts or entry.bounty_worn:
                 self._credit_busts(entry)
 
+        # All that a score depends on besides the entry itself. A league's games repeat a few of these.
+        setting = (
+            *(book.token, id(kind), game.players, game.tables, game.remaining, self.buy_in, self.pot),
+            *(self.multiplier, win_multiplier, self.points_given, tuple(self.board_formulas), *self.holders.items()),
+        )
+        self.remembered = _scores_in(setting)
+
     def score(self, entry: Entry) -> Score:
+        if entry.player in self.bounties:
+            return self._work_out(entry)
+        # Without the player, and those who knocked them out.
+        key = (entry[1:-2], self.knockouts.get(entry.player, 0))
+        if (same := self.remembered.get(key)) is None:
+            same = self._work_out(entry)
+            if len(self.remembered) < _MOST_REMEMBERED:
+                self.remembered[key] = same
+        game = self.game
+        where = (entry.player, game.date, game.venue, same.lines.copy(), game.id, game.kind, entry.place)
+        return Score(*where, same.games, same.knockouts, same.bounties, same.board_points.copy())
+
+    def _work_out(self, entry: Entry) -> Score:
         game = self.game
         score = Score(entry.player, game.date, game.venue, [], game.id, game.kind, entry.place, games=1)
         lines = score.lines
@@ -104,12 +127,12 @@ class _Scoresheet:
             reason = f"{self._place_text(entry.place)}, points as given" if entry.place else "Played"
             return [Line(reason, units(entry.points or 0))]
         played = self.kind.played(values)
-        lines = [_points_line("Played", played)] if played or entry.place is None else []
+        lines = [Line("Played", units(played))] if played or entry.place is None else []
         placed = ZERO
         if entry.place is not None:
             if self.tier:
                 placed = self._for_place(self.tier.formula, entry.place, values)
-            lines.append(_points_line(self._place_text(entry.place), placed))
+            lines.append(Line(self._place_text(entry.place), units(placed)))
         if self.multiplier != 1 and played + placed:
             # What is left of the promoted total, so that the lines add up to it exactly.
             extra = _limited((played + placed) * self.multiplier) - sum(line.points for line in lines)
@@ -130,7 +153,7 @@ class _Scoresheet:
         return sum(each, ZERO) / len(places)
 
     def _place_text(self, place: int) -> str:
-        text = _place_in_field(place, self.game.players)
+        text = f"{ordinal(place)} of {self.game.players}"
         if self.holders[place] == 1:
             return text
         places = self._tied_places(place)
@@ -179,15 +202,9 @@ class _Scoresheet:
         return self.rules.bounties[key]
 
 
-# A league's finishes repeat the same few thousand lines.
-@lru_cache(maxsize=20_000)
-def _points_line(reason: str, points: Decimal) -> Line:
-    return Line(reason, units(points))
-
-
-@lru_cache(maxsize=20_000)
-def _place_in_field(place: int, players: int) -> str:
-    return f"{ordinal(place)} of {players}"
+@lru_cache(maxsize=_MOST_SETTINGS)
+def _scores_in(setting: Hashable) -> dict[Hashable, Score]:
+    return {}
 
 
 def _bounty_line(reason: str, bounty: Bounty, sharers: int = 1, count: int = 1) -> Line:

@@ -214,6 +214,11 @@ class Rulebook:
         return list(found.values())
 
     @cached_property
+    def token(self) -> object:
+        """Stands for this very rulebook in the key of a cache."""
+        return object()
+
+    @cached_property
     def _formula_boards(self) -> list[tuple[datetime.date, Board]]:
         ends = [*(start for start, _ in self.versions[1:]), datetime.date.max]
         versions = zip(ends, self.versions, strict=True)

@@ -33,7 +33,7 @@ class Computed:
 
 
 def as_played(game_id: int, draft: GameDraft, guests: Collection[int] = ()) -> Played:
-    entries = [Entry(*finish) for finish in draft.finishes]
+    entries = list(map(Entry._make, draft.finishes))
     if guests:
         entries = [entry._replace(guest=True) if entry.player in guests else entry for entry in entries]
     players, tables = draft.players or len(entries), draft.tables or 1
