@@ -35,6 +35,13 @@ def grouped(value: Decimal | int) -> str:
     return f"{Decimal(plain(value)):,f}"
 
 
+def money(value: Decimal | int, currency: str) -> str:
+    text = grouped(abs(Decimal(value)))
+    if "." in text:
+        text = f"{Decimal(text.replace(',', '')):,.2f}"
+    return f"{'−' if value < 0 and text != '0' else ''}{currency}{text}"
+
+
 if TYPE_CHECKING:
     _Field = models.DecimalField[Any, Any]
 else:

@@ -36,6 +36,9 @@ class Earned:
     cards: int
     # Each reason in words, with its points.
     lines: tuple[tuple[str, Decimal], ...]
+    spent: Decimal
+    prizes: Decimal
+    bounty_money: Decimal
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def terms(league: League, rules: Rules, kind_key: str, final: str) -> Terms:
         name=rules.finals[final].name if final else kind.name,
         rules=replace(night, no_game_award="") if final else night,
         denominations=rules.denominations,
-        min_players=kind.min_players,
+        min_players=0 if final else kind.min_players,
         buy_in=kind.buy_in,
         rebuy=kind.buy_in if kind.rebuy is None else kind.rebuy,
         addon=kind.buy_in if kind.addon is None else kind.addon,

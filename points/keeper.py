@@ -88,6 +88,9 @@ def _earned(lines: dict[int, list[Line]]) -> dict[int, Earned]:
             wins=sum(line.wins for line in own),
             cards=sum(line.cards for line in own),
             lines=tuple((reason_of(line, names), decimal(line.points)) for line in own),
+            spent=decimal(sum(line.spent for line in own)),
+            prizes=decimal(sum(line.prizes for line in own)),
+            bounty_money=decimal(sum(line.bounty_money for line in own)),
         )
 
     return {player: earned(own) for player, own in lines.items()}

@@ -158,9 +158,10 @@ def _field_problems(game: GameDraft, words: Vocabulary, name: Namer) -> Iterator
             yield Issue(f"{name(finish.player)}'s place {finish.place} is beyond the field of {field}", "place", index)
     if len(seen) > field:
         yield Issue(f"{len(seen)} players are listed, but the field is {field}", "players")
-    least = words.min_players.get(game.kind, 0)
+    # A final is played by whoever qualified, however few.
+    least = 0 if game.final else words.min_players.get(game.kind, 0)
     if seen and field < least:
-        yield Issue(f"a field of {field} is below the rules' min_players of {least}", "players")
+        yield Issue(f"a field of {field} is too small: the rules ask for {least} or more (min_players)", "players")
     if (game.remaining or 0) > field:
         yield Issue(f"{game.remaining} remaining is more than the field of {field}", "remaining")
 

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 from django import template
 
-from league.figures import grouped
+from league.figures import grouped, money
 
 register = template.Library()
 
@@ -10,3 +10,8 @@ register = template.Library()
 @register.filter
 def figure(value: Decimal | int) -> str:
     return grouped(value)
+
+
+@register.filter
+def in_currency(value: Decimal | int, currency: str) -> str:
+    return money(value, currency)

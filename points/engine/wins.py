@@ -17,7 +17,7 @@ def win_lines(kind: Kind, game: Played, holders: Mapping[int, int], multiplier: 
     tied_second = holders.get(2, 0)
     lone_survivor = kind.lone_survivor_takes_all and 2 <= winning <= tied_second
     if lone_survivor:
-        lines[1] = [Line(f"Lone survivor: all {winning} wins", wins=winning)]
+        lines[1] = [Line(f"Lone survivor: {'both' if winning == 2 else f'all {winning}'} wins", wins=winning)]
     else:
         reason = "Won the game" if winning == 1 else f"Win: the top {winning} of {game.players} win"
         lines = {place: [Line(reason, wins=1)] for place in holders if place <= winning}

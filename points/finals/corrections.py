@@ -14,7 +14,7 @@ from league.roster import player_names
 from league.writing import Write
 from points.engine.numbers import counted
 from points.engine.periods import Period
-from points.engine.seats import SET_STACK, Wins
+from points.engine.seats import GRANTED, SET_STACK, Wins
 from points.finals.lists import Qualifiers, Seat, read_list
 from points.finals.reading import run_race, survivors
 from points.finals.series import Series
@@ -110,11 +110,14 @@ def _line(listing: Qualifiers, player: int) -> str:
 def _difference(player: int, name: str, old: Qualifiers, new: Qualifiers, credits: list[Credit]) -> Difference:
     before, after = old.seat_of(player), new.seat_of(player)
     had, has = (listing.selection.wins.get(player, Wins()) for listing in (old, new))
-    chips = Decimal(0)
+    wins, chips = has.carried_in + has.earned - had.carried_in - had.earned, Decimal(0)
     set_by_hand = any(change.player == player and change.action == SET_STACK for change in new.changes)
     if before and after and new.race and before.stack is not None and after.stack is not None and not set_by_hand:
         with_old_wins, with_new_wins = (new.race.stack(player, wins.taken)[0] or 0 for wins in (had, has))
         chips = after.stack - before.stack - from_units(with_new_wins - with_old_wins)
+        if chips and before.route == GRANTED and before.stack == after.stack:
+            # The seat was granted after the correction, so its stack has paid for those wins already.
+            wins, chips = has.carried_out - had.carried_out, Decimal(0)
     return Difference(
         player,
         name,
@@ -122,7 +125,7 @@ def _difference(player: int, name: str, old: Qualifiers, new: Qualifiers, credit
         after,
         had,
         has,
-        wins=has.carried_in + has.earned - had.carried_in - had.earned - sum(credit.wins for credit in credits),
+        wins=wins - sum(credit.wins for credit in credits),
         chips=chips - sum(credit.chips for credit in credits),
         seats=int(bool(after and not before)) - sum(credit.seats for credit in credits),
     )

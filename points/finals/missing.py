@@ -1,6 +1,7 @@
 """Before a period is closed: the venues whose results look missing."""
 
 import datetime
+import math
 import statistics
 from collections import defaultdict
 from dataclasses import dataclass
@@ -59,10 +60,16 @@ def _broken_habits(league: League, period: Period) -> list[Gap]:
         for earlier, step in zip(dates, steps, strict=False):
             if step >= usual * 1.8 and earlier + step - usual >= period.start:
                 text = f"No result between {_short(earlier)} and {_short(earlier + step)}; it plays {habit}"
-                gaps.append(Gap(venues[venue], earlier + usual, text))
+                gaps.append(Gap(venues[venue], _first_missed(earlier, usual, period), text))
         if last_day >= period.start and last_day - dates[-1] >= usual:
-            gaps.append(Gap(venues[venue], dates[-1] + usual, f"No result since {_short(dates[-1])}; it plays {habit}"))
+            text = f"No result since {_short(dates[-1])}; it plays {habit}"
+            gaps.append(Gap(venues[venue], min(_first_missed(dates[-1], usual, period), last_day), text))
     return gaps
+
+
+def _first_missed(played: datetime.date, usual: datetime.timedelta, period: Period) -> datetime.date:
+    """The habit's next night, passing over those of earlier periods."""
+    return played + usual * max(1, math.ceil((period.start - played) / usual))
 
 
 def _short(day: datetime.date) -> str:

@@ -21,6 +21,8 @@ def chances(visit: Visit, player: int) -> list[dict[str, Any]]:
 def _chance(public: PublicList, player: int) -> dict[str, Any]:
     own = public.listing.chances(player)
     routes = [] if own.seat or not own.eligible else own.routes
+    # Where only wins earn a seat, nobody ever sits down with the formula's stack for none.
+    moot = bool(routes) and own.wins.taken <= 0 and all(one.board.rank_by == "wins" for one in routes)
     return {
         "public": public,
         "listing": public.listing,
@@ -29,6 +31,6 @@ def _chance(public: PublicList, player: int) -> dict[str, Any]:
         "eligible": own.eligible,
         "routes": [(one, "" if one.route.name in public.hidden_routes else one.text) for one in routes],
         "wins": own.wins,
-        "stack": own.stack if public.shows_stacks and own.eligible else None,
+        "stack": own.stack if public.shows_stacks and own.eligible and not moot else None,
         "working": own.working,
     }

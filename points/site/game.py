@@ -6,12 +6,12 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from league.figures import money
 from league.names import natural_order
 from points.engine.numbers import decimal
 from points.ledger import reason_of
 from points.models import Score
 from points.scoring.rows import read_lines
-from points.site import words
 from points.site.lines import besides, shown_lines
 from points.site.page import Visit, public
 from points.site.results import game_name
@@ -53,7 +53,7 @@ def _rows(visit: Visit, game: Game) -> list[dict[str, Any]]:
         lines = [line._replace(reason=reason_of(line, names)) for line in stored.get(finish.player_id, ())]
         earned = besides(visit, lines, ("wins", "cards"))
         if not lines and finish.prize and visit.privacy.shows_money:
-            earned = f"{words.money(finish.prize, visit.league.currency)} prize"
+            earned = f"{money(finish.prize, visit.league.currency)} prize"
         notes = {
             "Guest": finish.guest or finish.player.guest,
             "Disqualified": finish.disqualified,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
+from league.figures import money
 from points.engine.facts import Line
 from points.engine.numbers import decimal
 from points.ledger import rounding
@@ -35,6 +36,6 @@ def besides(visit: Visit, lines: Iterable[Line], measures: Iterable[str] = _WHOL
     lines = visit.privacy.lines(lines)
     sums = ((measure, sum(getattr(line, measure) for line in lines)) for measure in measures)
     parts = [words.amount(total, measure) for measure, total in sums if total]
-    if money := sum(line.money for line in lines):
-        parts.append("+" * (money > 0) + words.money(decimal(money), visit.league.currency))
+    if paid := sum(line.money for line in lines):
+        parts.append("+" * (paid > 0) + money(decimal(paid), visit.league.currency))
     return ", ".join(parts)

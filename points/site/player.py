@@ -80,6 +80,7 @@ def player(visit: Visit, pk: int) -> HttpResponse:
         "rounding": decimal(rounding([elsewhere, *here])),
         "elsewhere": decimal(elsewhere),
         "total": decimal(totals.points),
+        "money_apart": _money_apart(choice, totals),
         "total_besides": besides(visit, (line for entry in entries for line in entry.lines), ("wins", "cards")),
         "dropped": sum(entry.dropped for entry in entries),
         "chances": chances(visit, pk) if racing and not crowded else [],
@@ -98,6 +99,12 @@ def am_i_in(visit: Visit, pk: int) -> HttpResponse:
     found = [] if player.guest else chances(visit, player.pk)
     context = {"section": "final", "player": player, "name": visit.privacy.name(player.name), "chances": found}
     return visit.render("chances", context)
+
+
+def _money_apart(choice: Choice, totals: Totals) -> str:
+    """The lines add up to profit and bounty money together, and the boards keep the two apart."""
+    measures = choice.visit.privacy.measures(["profit", "bounty_money"]) if totals.bounty_money else []
+    return " and ".join(words.amount(totals.value(m), m, choice.visit.league.currency) for m in measures)
 
 
 def _tiles(choice: Choice, totals: Totals) -> list[tuple[str, str]]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from league.figures import money
 from points.engine.formula import Formula, FormulaError
 from points.engine.numbers import counted, ordinal
 from points.engine.rules import Award, Bounty, Final, Kind, Route, Rules, Tier, Worth
@@ -74,9 +75,7 @@ def kind_in_words(kind: Kind, visit: Visit) -> Iterator[str]:
         yield f"A game needs at least {kind.min_players} players."
     if visit.privacy.shows_money:
         prices = {"The buy-in": kind.buy_in, "A rebuy": kind.rebuy, "An add-on": kind.addon}
-        yield from (
-            f"{what} is {words.money(price, visit.league.currency)}." for what, price in prices.items() if price
-        )
+        yield from (f"{what} is {money(price, visit.league.currency)}." for what, price in prices.items() if price)
     if _earns(kind.played):
         yield f"Everyone who plays gets {_points(kind.played, visit)}."
     for tier, field in zip(kind.tiers, _fields(kind), strict=True):
@@ -167,7 +166,7 @@ def kind_grids(kind: Kind) -> Iterator[Grid]:
 def worth_in_words(worth: Worth, visit: Visit) -> str:
     parts = [words.amount(value, name) for name, value in vars(worth).items() if value and name != "money"]
     if worth.money and visit.privacy.shows_money:
-        parts.append(words.money(worth.money, visit.league.currency))
+        parts.append(money(worth.money, visit.league.currency))
     return ", ".join(parts)
 
 

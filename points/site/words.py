@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from league.figures import grouped
+from league.figures import grouped, money
 from points.engine.numbers import counted
 from points.engine.rules import MONEY_MEASURES, Board, Rules
 from points.privacy import Privacy
@@ -31,13 +31,6 @@ _SINGULAR = {"bounties": "bounty", "chips": "chip"} | {
 
 def number(value: Decimal | int) -> str:
     return grouped(value).replace("-", "−")
-
-
-def money(value: Decimal | int, currency: str) -> str:
-    text = grouped(abs(Decimal(value)))
-    if "." in text:
-        text = f"{Decimal(text.replace(',', '')):,.2f}"
-    return f"{'−' if value < 0 and text != '0' else ''}{currency}{text}"
 
 
 def figure(value: Decimal | int, measure: str, currency: str) -> str:

@@ -5,6 +5,7 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from league.figures import money
 from points.engine.numbers import ordinal
 from points.site import words
 from points.site.marks import avatar, movement, rank_badge
@@ -12,7 +13,7 @@ from points.site.marks import avatar, movement, rank_badge
 register = template.Library()
 register.filter("ordinal", ordinal)
 register.filter("number", words.number)
-register.filter("money", words.money)
+register.filter("money", money)
 register.filter("amount", words.amount)
 register.filter("avatar", avatar)
 register.filter("movement", movement)

@@ -22,6 +22,7 @@ from tournaments.lookup import search_players
 from tournaments.models import Finish, Game
 
 RESULT = "admin:tournaments_game_result"
+_MEASURES = ("points", "wins", "cards", "spent", "prizes", "bounty_money")
 
 
 @admin.register(Game)
@@ -85,7 +86,7 @@ class GameAdmin(ScopedAdmin):
             messages.success(request, "Saved. The standings are up to date.")
             show_warnings(request, outcome.warnings)
             return redirect(RESULT, outcome.game.pk)
-        title = f"Edit {game}" if game else "Enter a game"
+        title = f"Edit {_heading(game)}" if game else "Enter a game"
         has_venues = scope.venues().exists()
         return self.render(
             request, "tournaments/games/entry.html", title, screen=screen, outcome=outcome, has_venues=has_venues
@@ -114,10 +115,12 @@ class GameAdmin(ScopedAdmin):
         return self.render(
             request,
             "tournaments/games/result.html",
-            str(game),
+            _heading(game),
             game=game,
             rows=[(finish, earned.get(finish.player_id)) for finish in finishes],
-            has_cards=any(own.cards for own in earned.values()),
+            used={name: any(getattr(own, name) for own in earned.values()) for name in _MEASURES},
+            spent=sum(own.spent for own in earned.values()),
+            prizes=sum(own.prizes for own in earned.values()),
             next_label=next(str(number) for number in range(1, len(labels) + 2) if str(number) not in labels),
         )
 
@@ -132,6 +135,12 @@ class GameAdmin(ScopedAdmin):
         else:
             messages.success(request, "Voided: it no longer counts." if status == Game.Status.VOID else "Restored.")
         return redirect(RESULT, game.pk)
+
+
+def _heading(game: Game) -> str:
+    day = game.event.date
+    label = f"game {game.label}" if game.label.isdecimal() else game.label
+    return f"{game.event.venue}, {day:%a} {day.day} {day:%b %Y}, {label}"
 
 
 def _asked_venue(request: HttpRequest, scope: Scope) -> int | None:

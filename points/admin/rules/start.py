@@ -4,13 +4,17 @@ import zoneinfo
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 from django.utils.text import slugify
 
 from points.rules.files import LARGEST_FILE, decode, preset_summary, presets
 
 
 def _preset_choices() -> list[tuple[str, str]]:
-    return [(name, f"{name}: {preset_summary(name)}") for name in presets()]
+    return [
+        (name, format_html("<span><b>{}.</b> {}</span>", name.replace("-", " ").capitalize(), preset_summary(name)))
+        for name in presets()
+    ]
 
 
 def _time_zones() -> list[tuple[str, str]]:
@@ -19,7 +23,9 @@ def _time_zones() -> list[tuple[str, str]]:
 
 class NewLeagueForm(forms.Form):
     name = forms.CharField(max_length=100)
-    slug = forms.SlugField(label="Address", max_length=50, required=False, help_text="Default: made from the name.")
+    slug = forms.SlugField(
+        label="Web address", max_length=50, required=False, help_text="As in /riverside/. Default: made from the name."
+    )
     time_zone = forms.ChoiceField(choices=_time_zones, initial="UTC", help_text="Decides when a month ends.")
     preset = forms.ChoiceField(
         label="Start from", choices=_preset_choices, widget=forms.RadioSelect, initial="points-league"

@@ -227,3 +227,32 @@ def test_a_skipped_week_and_an_expected_night_look_missing_and_a_cancelled_one_d
         ("Molly's", "2026-03-05"),
         ("The Anchor", "2026-03-10"),
     ]
+
+
+def test_a_missed_seat_that_was_granted_instead_is_not_credited_as_well():
+    league = league_with(WINNERS, stack="15000 + 500 * (wins - 1)")
+    play(league, "2026-03-03", "Ann")
+    close(league)
+    play(league, "2026-03-10", "Bob")
+    decide(league, "Bob", "grant")
+    credit(league, "Bob")
+    play(league, "2026-04-07", "Bob")
+    assert seats(league, figure="stack")["Bob"] == 15_000
+    assert (seats(league, APRIL, "wins"), seats(league, APRIL, "stack")) == ({"Bob": 1}, {"Bob": 15_000})
+
+
+@pytest.mark.parametrize("resumed", [("03-17", "03-24", "03-31"), ()])
+def test_a_break_that_began_earlier_is_dated_within_the_period(resumed):
+    league = league_with(WINNERS)
+    for date in ("01-27", "02-03", "02-10", *resumed):
+        play(league, f"2026-{date}", "Ann")
+    assert [str(gap.date) for gap in missing_results(league, qualifiers(league, "cup", MARCH).period)] == ["2026-03-03"]
+
+
+def test_a_final_may_have_fewer_players_than_a_game_needs():
+    league = make_league("wins-league")
+    play(league, "2026-03-03", *FIVE)
+    play(league, "2026-05-09", "Bob", "Ann", final="championship")
+    assert [one.champions for one in past_finals(league)] == [[player(league, "Bob")]]
+    with pytest.raises(Refused, match="too small"):
+        play(league, "2026-05-12", "Bob", "Ann")

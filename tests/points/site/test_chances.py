@@ -53,3 +53,11 @@ def test_in_a_crowded_race_the_answer_is_one_tap_away(client, league, monkeypatc
     assert "Yes, as it stands" not in markup
     assert page_of(league, "Ann Archer", "finals/") in markup
     assert "Yes, as it stands" in read(client, league, page_of(league, "Ann Archer", "finals/"))
+
+
+def test_no_stack_is_shown_for_no_wins_where_only_a_win_earns_a_seat(client):
+    league = make_league("wins-league")
+    play(league, "2026-03-03", "Ann", "Bob", "Cy", "Dee", "Ed")
+    text = read(client, league, page_of(league, "Ed"))
+    assert "1 more win needed" in text
+    assert "Stack as it stands" not in text

@@ -69,6 +69,7 @@ def test_one_screen_stores_places_ties_knockouts_bounties_and_awards(client, lea
         (("Ann",), {"row__1__prize": "40"}, "figures but no player"),
         (("Ann",), {"award__0__award": "league-hand"}, "needs both a player and an award"),
         (("Ann",), {"row__0__points": "9"}, "leave every place blank"),
+        (("Ann",), {"row__0__prize": "1,200"}, "such as 1200 or 62.50"),
         ((), {}, "The game has no players"),
     ],
 )
@@ -212,3 +213,20 @@ def test_the_type_ahead_puts_the_venues_regulars_first(client, league):
     assert found("sam") == ["Sam Zed", "Al Samuels", "Bo Sampson", "Sam Abel"]
     assert found("") == ["Sam Zed", "Al Samuels"]
     assert found(player(league, "Sam Abel").number) == ["Sam Abel"]
+
+
+def test_a_money_game_shows_its_money_on_saving_and_no_column_of_zeros(client):
+    league = make_league("bounty-game")
+    venue(league)
+    client.force_login(staff(league))
+    knockout = {"row__2__eliminated_by": "Ann;Bob", "row__2__bounty_worn": "paid"}
+    data = filled(client, "Ann", "Bob", "Cy", row__0__prize="$1,200.50", row__2__rebuys="1", **knockout)
+    page = text(client.post(ADD, data, follow=True))
+    assert "spent $120 and won $1,200.50 in prizes" in page
+    assert page.count(">$2.50<") == 2
+    assert ">Points<" not in page
+    address = f"/{league.slug}/players/{player(league, 'Ann').pk}/"
+    assert "$1,170.50 profit and $2.50 bounty money" in text(client.get(address))
+    league.hide_money = True
+    league.save(update_fields=["hide_money"])
+    assert "$" not in text(client.get(address))

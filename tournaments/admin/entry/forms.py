@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django import forms
@@ -15,6 +16,7 @@ from tournaments.checks import LARGEST_COUNT
 from tournaments.models.games import LABEL_LENGTH
 
 MOST_ROWS = 1000
+_WRITTEN_AS_MONEY = re.compile(r"[$£€] ?(\d+(?:\.\d\d?)?)|[$£](\d{1,3}(?:,\d{3})+(?:\.\d\d?)?)")
 _NAME_BOX = {"autocomplete": "off", "autocapitalize": "words", "spellcheck": "false"}
 
 
@@ -25,8 +27,17 @@ def _count(label: str, least: int = 0, help_text: str = "") -> forms.IntegerFiel
     )
 
 
+class _FigureField(forms.DecimalField):
+    """Takes "$1,200.50" too. "1,200" alone is refused, as it is 1.2 to much of the world."""
+
+    def to_python(self, value: Any) -> Decimal | None:
+        found = _WRITTEN_AS_MONEY.fullmatch(str(value).strip())
+        return super().to_python((found[1] or found[2]).replace(",", "") if found else value)
+
+
 def _figure(label: str, signed: bool = False, help_text: str = "") -> forms.DecimalField:
-    return forms.DecimalField(
+    return _FigureField(
+        error_messages={"invalid": "Give a number such as 1200 or 62.50."},
         label=label,
         required=False,
         min_value=-LARGEST if signed else 0,
