@@ -45,7 +45,7 @@ def fits(reading: Reading) -> bool:
     chosen = {heading_key(heading): column for heading, column in reading.source.answers.columns.items()}
     samples: dict[str, set[str]] = defaultdict(set)
     for index, key in enumerate(map(heading_key, headings)):
-        column = chosen.get(key, (CLOCK_LOG.claims.get(key) or RESULTS.claims.get(key, ("",)))[0])
+        column = chosen.get(key, (CLOCK_LOG.claims.get(key) or RESULTS.claims.get(key, ("", 0)))[0])
         samples[column].update(cells[index] for cells in rows if index < len(cells) and cells[index].strip())
     if any(_event(text) in ("buy_in", "bust") for text in samples["event"]):
         return True
@@ -109,7 +109,8 @@ def _tournaments(reading: Reading, happenings: list[Happening]) -> Iterator[tupl
     if is_bounty and not (len(paid_on_busts) == 1 and any(one.values.get("place") for one in happenings)):
         reading.warn("every bust-out has the same amount, which was taken for a bounty and not for a prize")
         for one in happenings:
-            one.values.pop("amount" if one.event == "bust" else "", None)
+            if one.event == "bust":
+                del one.values["amount"]
     log, own, last_bust = Log(reading), list[Happening](), None
     for one in happenings:
         if last_bust and _starts_anew(log, last_bust, one):
