@@ -1,81 +1,17 @@
 """A night in each preset, on a phone, from check-in to standings."""
 
-import datetime
 import re
 
 import pytest
-from django.db.models import F
 from playwright.sync_api import expect
 
 from league.models import Suspension
-from tests.support.browser import assert_sound, log_in
-from tests.support.leagues import figures, make_league, player, staff, venue
-from tests.support.night import NAMES, Host
-from tournaments.models import Game, NightStep
+from tests.support.browser import assert_sound
+from tests.support.leagues import figures, player
+from tests.support.night import NAMES
+from tests.support.phone import Phone
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
-
-
-class Phone:
-    def __init__(self, page, preset, **league):
-        self.page, self.league = page, make_league(preset, **league)
-        log_in(page, staff(self.league, "host", [venue(self.league)]))
-        page.goto("/night/")
-        page.get_by_role("button", name="Open check-in").click()
-        page.wait_for_url(re.compile(r"/night/\d+/"))
-
-    @property
-    def host(self):
-        """A second host of the same game."""
-        host = Host(self.league, game=Game.objects.latest("pk"))
-        host.now = datetime.datetime.now(datetime.UTC)
-        return host
-
-    def press(self, name, then=None):
-        """`then` is text that the screen shows once the tap is stored."""
-        self.page.get_by_role("button", name=name, exact=isinstance(name, str)).click()
-        if then:
-            self.sees(then)
-
-    def sees(self, text):
-        expect(self.page.locator("body")).to_contain_text(text, use_inner_text=True)
-
-    def go(self, name):
-        with self.page.expect_navigation():
-            self.page.get_by_role("link", name=name).first.click()
-
-    def walk_in(self, name, referred_by=""):
-        self.page.get_by_role("searchbox").fill(name)
-        self.sees(f"New player: {name}")
-        self.page.get_by_label("Referred by").fill(referred_by)
-        self.press(f"Check in new player {name}", f"{name} checked in")
-
-    def others_arrive(self, *names):
-        self.host.check_in(*names)
-        self.page.reload()
-
-    def bust(self, loser, by, bounty=False):
-        self.page.get_by_role("radio", name=loser).check()
-        if bounty:
-            self.page.get_by_label("earns a bounty").check()
-        self.press(by, f"{loser} out to {by}")
-
-    def out_together(self, *names):
-        self.go("Several out")
-        for name in names:
-            self.page.get_by_role("checkbox", name=name).check()
-        self.press("Continue", "Who won the hand?")
-
-    def later(self, minutes):
-        NightStep.objects.update(at=F("at") - datetime.timedelta(minutes=minutes))
-        self.page.reload()
-
-    def confirm(self):
-        self.press("Confirm the result", "The standings are up to date")
-
-    def assert_ranked_first(self, name, figure):
-        self.go("Standings")
-        expect(self.page.locator("tbody tr").first).to_contain_text(re.compile(rf"{name}.*{figure}", re.S))
 
 
 def test_a_night_of_the_points_league(page):
@@ -120,7 +56,7 @@ def test_a_night_of_the_wins_league(page):
     expect(page.locator("#stack")).to_have_text("5,500")
     phone.go("Next player")
     phone.others_arrive("Bob", "Cy", "Di")
-    phone.press("Start with 5 players", "5 of 5 left, 2 win")
+    phone.press("Start with 5 players", "5 of 5 left, 2 winners")
     phone.bust("Ed", by="Ann")
     phone.bust("Di", by="Bob")
     phone.go("Di")
@@ -247,3 +183,34 @@ def test_the_tv_ticks_and_follows_another_hosts_taps(page):
     phone.sees("4 of 5")
     phone.sees("3,750")
     assert_sound(page)
+
+
+def test_without_signal_bust_outs_are_kept_in_order_and_undo_cannot_take_back_an_earlier_one(page):
+    phone = Phone(page, "pub-league")
+    phone.host.start(5).bust("Ed")
+    page.reload()
+    page.context.set_offline(True)
+    for loser in ("Di", "Cy"):
+        page.get_by_role("radio", name=loser).check()
+        phone.press("Ann", "Not sent: Di out")
+        expect(page.get_by_role("radio", name=loser)).to_be_disabled()
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    page.get_by_role("link", name="Players").click()
+    phone.sees("that screen can't open")
+    page.context.set_offline(False)
+    phone.sees("Cy out to Ann")
+    phone.press("Undo", "Di out to Ann")
+    assert phone.host.places == {"Ann": 1, "Bob": 1, "Cy": 1, "Di": 4, "Ed": 5}
+    page.errors[:] = [error for error in page.errors if "ERR_INTERNET_DISCONNECTED" not in error]
+
+
+def test_a_lone_survivor_is_credited_with_the_hand_without_being_ticked(page):
+    phone = Phone(page, "wins-league")
+    phone.host.start(5).bust("Ed", "Di").tap("wear", player="Cy", bounty="team")
+    page.reload()
+    phone.out_together("Bob", "Cy")
+    for box in page.get_by_label("Stack").all():
+        box.fill("4000")
+    phone.press("Record the hand", "(tied) out to Ann")
+    phone.confirm()
+    assert figures(phone.league, "wins")["Ann"] == 2 + 1

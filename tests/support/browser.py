@@ -12,6 +12,8 @@ from tests.support.leagues import PASSWORD
 PHONE = {"width": 375, "height": 740}
 DESKTOP = {"width": 1280, "height": 900}
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# A test pattern in place of a camera. A page still has to be granted it.
+CAMERA = ["--use-fake-device-for-media-stream"]
 
 
 @pytest.fixture(scope="session")
@@ -22,7 +24,7 @@ def browser():
         pytest.skip("needs Chromium: install it, or set CHROMIUM to its path")
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET + CAMERA)
         yield chromium
         chromium.close()
 

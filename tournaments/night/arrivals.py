@@ -34,7 +34,8 @@ class Candidate:
 
 
 def is_card(text: str) -> bool:
-    return bool(_CARD.search(text))
+    """Any web address is taken for one, so that a scanned menu or poster never becomes a player's name."""
+    return "://" in text or bool(_CARD.search(text))
 
 
 def card_holder(league: League, text: str) -> Player | None:

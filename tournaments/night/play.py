@@ -11,8 +11,7 @@ from tournaments.night.words import listed, plural
 
 
 def need_play(live: Live) -> None:
-    if live.started is None:
-        raise Refused("The game has not started.")
+    live.need_start()
     if live.over:
         raise Refused("The game is over. Undo the last step to play on.")
 
@@ -53,6 +52,10 @@ def bust(live: Live, tap: Tap) -> Data:
     by = [(loser, tap.players(f"by-{loser}") or tap.players("by")) for loser in losers]
     if own := [winner for _, winners in by for winner in winners if winner in losers]:
         raise Refused(f"{live.name(own[0])} can't both win the hand and be out on it.")
+    left = [entry for entry in live.playing if entry.player not in losers]
+    if left and all(entry.promised for entry in left):
+        absent = live.named(entry.player for entry in left)
+        raise Refused(f"That would leave only {absent}, not here yet. Tap Here under Players if they have come.")
     key = live.rules.optional_bounty
     paid = key if tap.text("paid") and key in live.terms.bounties else ""
     return {"places": _settle(live, tap, losers, deciders(live)), "by": by, "paid": paid}

@@ -14,7 +14,7 @@ from league.seam import Earned, scorekeeper
 from tournaments.extras import RANKS
 from tournaments.models import Game
 from tournaments.night import arrivals, door, ending, play, runs, seats, stacks
-from tournaments.night.fold import STOPS
+from tournaments.night.effects.stopping import STOPS
 from tournaments.night.shown import Shown
 from tournaments.night.state import Status
 

@@ -2,7 +2,7 @@
 
 import enum
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from league.refusal import Refused
 from tournaments.drafts import Bust
 from tournaments.night.clock import MINUTE, Clock
 from tournaments.night.rules import NightRules, Terms
+from tournaments.night.words import listed
 
 Data = dict[str, Any]
 
@@ -110,6 +111,17 @@ class Live:
 
     def name(self, player: int) -> str:
         return self.names.get(player, "Someone")
+
+    def named(self, players: Iterable[int]) -> str:
+        return listed(map(self.name, players))
+
+    def need_start(self) -> None:
+        if self.started is None:
+            raise Refused("The game has not started.")
+
+    def unplace(self, player: int) -> None:
+        """Take back the place of someone who was out."""
+        self.out = [rest for sharers in self.out if (rest := [other for other in sharers if other != player])]
 
     def having(self, *statuses: Status) -> list[Entry]:
         return [entry for entry in self.entries.values() if entry.status in statuses]

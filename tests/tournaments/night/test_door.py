@@ -194,3 +194,19 @@ def test_a_final_starts_from_its_door_list_and_stacks():
     assert not host.bust("Ed", "Di", "Cy").live.over
     game = host.bust("Bob").tap("confirm").game
     assert (game.final, game.event.venue, figures(league, "wins")) == ("championship", venue(league), before)
+
+
+def test_a_web_address_is_never_added_as_a_walk_in():
+    assert "name" in Host(make_league("pub-league")).refused("check-in", name="https://bar.example/menu")
+
+
+def test_the_host_is_told_when_a_bust_out_drops_someone_who_only_promised():
+    host = Host(make_league("rebuy-game")).check_in("Zed", as_="promised").start(3).bust("Zed", by="Ann")
+    assert host.live.log[-1][1] == "Zed out to Ann. Not in the result, as never checked in: Zed"
+
+
+def test_someone_who_only_promised_cannot_be_left_to_win():
+    host = Host(make_league("rebuy-game")).check_in("Zed", as_="promised").start(2).bust("Bob")
+    assert "only Zed, not here yet" in host.refused("bust", player="Ann", by="Zed")
+    host.tap("away", player="Zed", back=1)
+    assert host.bust("Ann", by="Zed").prizes == {"Zed": 3 * 60}

@@ -38,6 +38,36 @@ def test_a_confirmed_game_is_the_same_record_as_a_typed_one(host):
     assert AuditEntry.objects.filter(subject_id=game.pk, subject_type="tournaments.game", action="added").count() == 1
 
 
+def assert_same_as_typed(game, *finishers, **details):
+    typed = play(game.league, DATE, *finishers, label="2", **details)
+    assert load_draft(game) == replace(load_draft(typed), label="1")
+    assert scorekeeper().earned(game.league, game.pk) == scorekeeper().earned(game.league, typed.pk)
+
+
+def test_a_game_of_two_tables_with_a_bounty_and_the_bar_closing_is_the_same_as_a_typed_one(db):
+    host = Host(make_league("wins-league"))
+    host.tap("tables", tables=2)
+    host.start(12).tap("wear", player=NAMES[11], bounty="team")
+    counts = {name: 20_000 - 1000 * behind for behind, name in enumerate(NAMES[:11])}
+    host.bust(NAMES[11], by="Jo").tap("stop", reason="closing", chips=counts)
+    last = {"player": NAMES[11], "bounty_worn": "team", "eliminated_by": ["Jo"]}
+    assert_same_as_typed(host.tap("confirm").game, *NAMES[:11], last, tables=2, remaining=11)
+
+
+def test_a_game_with_a_rebuy_an_add_on_and_a_chop_is_the_same_as_a_typed_one(db):
+    host = Host(make_league("rebuy-game")).start(3)
+    host.tap("rebuy", player="Cy", chips=500)
+    host.wait(60)
+    host.tap("addon", player="Bob")
+    host.bust("Cy").tap("chop", agrees=["Ann", "Bob"], share={"Ann": 120, "Bob": 100}, chips={"Ann": 9000, "Bob": 6000})
+    typed = (
+        {"player": "Ann", "prize": 120},
+        {"player": "Bob", "prize": 100, "addons": 1},
+        {"player": "Cy", "rebuys": 1},
+    )
+    assert_same_as_typed(host.tap("confirm").game, *typed)
+
+
 def test_only_a_finished_game_counts_and_taps_leave_the_standings_alone(host):
     revision = League.objects.get().standings_revision
     host.bust("Cy", "Bob")

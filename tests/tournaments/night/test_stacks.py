@@ -124,3 +124,15 @@ def test_a_knockout_and_its_bounty_stand_when_the_loser_rebuys():
     host.bust("Bob", by="Ann").tap("confirm")
     ann = [figures(host.league, measure)["Ann"] for measure in ("knockouts", "bounty_money", "profit")]
     assert ann == [2, 5, 3 * 30 - 30]
+
+
+def test_each_bonus_gives_its_chips_and_the_one_time_ones_only_once(host):
+    once = dict.fromkeys(("food", "dealer-drink", "dealer-meal", "owner"), 1000)
+    once |= dict.fromkeys(("extra-food", "apparel", "coin", "list-keeper", "off-duty-dealer", "email", "birthday"), 500)
+    once |= dict.fromkeys(("chip-card", "other-card", "coupon"), 500)
+    for award, chips in once.items():
+        assert give(host, "Ann", award) == 3000 + chips, award
+        assert "the limit is 1" in host.refused("bonus", player="Ann", award=award)
+        host.tap("take-back", player="Ann", award=award)
+    for name, award, chips in (("Bob", "pitcher", 2000), ("Cy", "smitcher", 1000), ("Di", "drink", 500)):
+        assert give(host, name, award, award, award) == 3000 + 3 * chips

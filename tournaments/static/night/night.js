@@ -2,7 +2,7 @@
 
 import { inUse, parse, request, screen, show, showParts, tick } from "./page.js";
 import { canScan, scan } from "./scan.js";
-import { complain, isSending, retryRecent, setOffline, submit } from "./taps.js";
+import { complain, isCutOff, isSending, markUnsent, retryRecent, setOffline, submit } from "./taps.js";
 
 const POLL_MS = 4000;
 const TYPING_MS = 200;
@@ -44,9 +44,13 @@ async function search(box) {
   if (copy && box.value === text && box.isConnected) showParts(copy, "#matches");
 }
 
-async function scanCard(box) {
+async function scanCard() {
   try {
-    box.value = await scan();
+    const code = await scan();
+    // Looked for only now, as another host's tap may have replaced the screen while the camera was open.
+    const box = document.querySelector("[data-search] input");
+    if (!code || !box) return;
+    box.value = code;
     await search(box);
   } catch {
     complain("The camera can't be used here. Scan the card with the phone's camera app, or type the name.");
@@ -60,7 +64,9 @@ function chooseLoser(radio) {
 }
 
 function prepare() {
+  markUnsent();
   for (const button of document.querySelectorAll("[data-scan]")) button.hidden = !canScan();
+  for (const hint of document.querySelectorAll("[data-no-scan]")) hint.hidden = canScan();
   // A clock is no use on a screen that has gone to sleep.
   if (document.querySelector("#face") && !document.hidden) navigator.wakeLock?.request().catch(() => {});
 }
@@ -81,7 +87,12 @@ document.addEventListener("click", (event) => {
   const { target } = event;
   // By the second half of a double tap, another player's button or an earlier step's Undo may be under the thumb.
   if (event.detail > 1 && target.closest("[data-tap] button")) event.preventDefault();
-  if (target.matches("[data-scan]")) scanCard(target.form.elements.q);
+  if (target.matches("[data-scan]")) scanCard();
+  // The browser's own error page would take the clock and the bust-outs away until the signal is back.
+  if (isCutOff() && target.closest("a")) {
+    event.preventDefault();
+    complain("No signal, so that screen can't open. Taps on this one are kept.");
+  }
   // The dimmed page behind the sheet.
   if (target.matches(".bust") && target.querySelector(":checked")) target.reset();
 });

@@ -60,6 +60,19 @@ function showAlerts() {
     rows.push(alertRow("No signal: this may be out of date", {}, "faint"));
   }
   document.getElementById("alerts").replaceChildren(...rows);
+  markUnsent();
+}
+
+// The screen shows only what the server has, so what an unsent tap has overtaken is turned off.
+export function markUnsent() {
+  const taps = queue().filter((tap) => tap.page === location.href);
+  const busts = taps.map((tap) => new URLSearchParams(tap.body)).filter((values) => values.get("do") === "bust");
+  const out = new Set(busts.flatMap((values) => values.getAll("player")));
+  for (const choice of document.querySelectorAll(".bust :is([name=player], [name=by])")) {
+    choice.disabled = out.has(choice.value);
+  }
+  // It would take back the step before the unsent one.
+  for (const undo of document.querySelectorAll(".last button")) undo.disabled = queue().length > 0;
 }
 
 export function complain(text) {
@@ -106,6 +119,8 @@ async function send() {
 }
 
 export const isSending = () => sending;
+// Both, as a laptop that runs the server itself is reachable with no network at all.
+export const isCutOff = () => !navigator.onLine && (offline || Boolean(failure));
 
 export function retryRecent() {
   const [first] = queue();
