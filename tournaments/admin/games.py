@@ -22,7 +22,6 @@ from tournaments.lookup import search_players
 from tournaments.models import Finish, Game
 
 RESULT = "admin:tournaments_game_result"
-_MEASURES = ("points", "wins", "cards", "spent", "prizes", "bounty_money")
 
 
 @admin.register(Game)
@@ -118,7 +117,8 @@ class GameAdmin(ScopedAdmin):
             _heading(game),
             game=game,
             rows=[(finish, earned.get(finish.player_id)) for finish in finishes],
-            used={name: any(getattr(own, name) for own in earned.values()) for name in _MEASURES},
+            used={name: any(getattr(own, name) for own in earned.values()) for name in ("points", "wins", "cards")},
+            has_money=any(own.spent or own.prizes or own.bounty_money for own in earned.values()),
             spent=sum(own.spent for own in earned.values()),
             prizes=sum(own.prizes for own in earned.values()),
             next_label=next(str(number) for number in range(1, len(labels) + 2) if str(number) not in labels),

@@ -230,3 +230,10 @@ def test_a_money_game_shows_its_money_on_saving_and_no_column_of_zeros(client):
     league.hide_money = True
     league.save(update_fields=["hide_money"])
     assert "$" not in text(client.get(address))
+
+
+def test_a_finals_result_names_whoever_had_no_seat(client, league):
+    play(league, "2026-02-10", "Ann", "Bob")
+    page = client.post(ADD, filled(client, "Ann", "Zed", "Bob", final="main-event"), follow=True)
+    assert "with no seat in Main event, February 2026: Zed." in text(page)
+    assert Game.objects.filter(final="main-event").count() == 1

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django import forms
@@ -30,7 +29,7 @@ def _count(label: str, least: int = 0, help_text: str = "") -> forms.IntegerFiel
 class _FigureField(forms.DecimalField):
     """Takes "$1,200.50" too. "1,200" alone is refused, as it is 1.2 to much of the world."""
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         found = _WRITTEN_AS_MONEY.fullmatch(str(value).strip())
         return super().to_python((found[1] or found[2]).replace(",", "") if found else value)
 

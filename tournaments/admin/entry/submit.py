@@ -10,6 +10,7 @@ from django import forms
 
 from league.models import Suspension
 from league.refusal import Refused
+from league.seam import scorekeeper
 from league.writing import Write, writing
 from tournaments.admin.entry.forms import FinishForm, Place
 from tournaments.admin.entry.people import People
@@ -180,8 +181,20 @@ class _Submission:
         suspended = Suspension.objects.covering(draft.date).filter(player__in=self.people.listed)
         names = sorted(set(suspended.values_list("player__name", flat=True)))
         self.write.warnings += [f"{name} was suspended on {draft.date}." for name in names]
+        if draft.final:
+            self._remark_on_seats(draft)
         if self.people.new:
             self.write.warnings.append(f"Added as new players: {', '.join(player.name for player in self.people.new)}.")
+
+    def _remark_on_seats(self, draft: GameDraft) -> None:
+        try:
+            door = scorekeeper().door_list(self.write.league, draft.final, draft.date)
+        except Refused as refusal:
+            self.write.warnings += refusal.problems
+            return
+        seated = {seat.player for seat in door.seats}
+        if others := [player.name for pk, player in self.people.listed.items() if pk not in seated]:
+            self.write.warnings.append(f"Listed, but with no seat in {door.title}: {', '.join(others)}.")
 
 
 def _finish(player: int, place: Place, typed: dict[str, Any]) -> FinishDraft:
