@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support.servers import ROOT, Install, Process, fetch, free_port
+from tests.support.servers import ROOT, Install, Process, fetch, free_port, wait_until
 
 pytestmark = pytest.mark.processes
 
@@ -39,7 +39,7 @@ def test_a_wheel_serves_the_demo_and_prints_the_password_once(installed, tmp_pat
         assert "font" in fetch(f"{url}/static/league/admin.css")
     assert re.search(r"Password: \S{16}", first.output)
     with serve() as second:
-        assert "Serving" in second.output
+        wait_until(lambda: "Serving" in second.output, "the server to say that it is serving")
     assert not re.search("Password|Loaded", second.output)
     for words in (["load_rules", "mine", "bounty-game"], ["verify"]):
         subprocess.run([*program, *words], check=True, **options)

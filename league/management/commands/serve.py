@@ -2,6 +2,9 @@ import multiprocessing
 import os
 import secrets
 import socket
+import threading
+import time
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -40,8 +43,8 @@ class Command(LeagueCommand):
         address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         self._make_first_admin(address)
         connections.close_all()
-        self.stdout.write(f"Serving {address}/ with its files in {settings.HOME}. Ctrl+C stops it.")
         self.stdout.flush()
+        threading.Thread(target=self._announce, args=(host, port, address), daemon=True).start()
 
         # A forked worker would share this process's database connections and threads.
         multiprocessing.set_start_method("spawn", force=True)
@@ -60,6 +63,15 @@ class Command(LeagueCommand):
         )
         with scheduling():
             server.serve()
+
+    def _announce(self, host: str, port: int, address: str) -> None:
+        """Each worker opens the port once it has started. Until then a click on the address would fail."""
+        while True:
+            with suppress(OSError), socket.create_connection((host, port), timeout=1):
+                break
+            time.sleep(0.1)
+        self.stdout.write(f"Serving {address}/ with its files in {settings.HOME}. Ctrl+C stops it.")
+        self.stdout.flush()
 
     def _migrate(self) -> None:
         executor = MigrationExecutor(connection)

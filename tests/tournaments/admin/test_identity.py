@@ -32,7 +32,7 @@ def test_only_the_leagues_managers_can_merge_undo_or_anonymise(client, league):
     revision = league.revision
     for user, statuses in (
         (staff(league, "host", places), [403] * 5),
-        (staff(make_league()), [404, 404, 404, 302, 404]),
+        (staff(make_league()), [404] * 5),
     ):
         client.force_login(user)
         assert [client.post(url, data).status_code for url, data in posts.items()] == statuses
