@@ -10,11 +10,12 @@ from league.figures import exact, from_units, to_units
 from league.writing import Write
 from tournaments.extras import check_adjustment, remove_adjustment, save_adjustment
 from tournaments.models import Adjustment
+from tournaments.sheets.carried import Carried
 from tournaments.sheets.columns import ADJUSTMENTS
 from tournaments.sheets.journal import Journal
 from tournaments.sheets.plan import CHANGED, NEW, REMOVED, SAME, Ids, Plan, Progress
 from tournaments.sheets.reading import Reading
-from tournaments.sheets.table import BAD, Carried, Parser, Table
+from tournaments.sheets.table import BAD, Parser, Table
 from tournaments.sheets.values import quoted, read_name
 
 FIGURES = ("points", "games", "wins", "cards", "final_chips")

@@ -9,11 +9,12 @@ from league.writing import Write
 from tournaments.drafts import AwardDraft
 from tournaments.extras import check_award, load_awards, save_awards
 from tournaments.models import Award, Finish
+from tournaments.sheets.carried import Carried
 from tournaments.sheets.columns import AWARDS
 from tournaments.sheets.journal import Journal
 from tournaments.sheets.plan import CHANGED, NEW, REMOVED, SAME, Ids, Plan, Progress
 from tournaments.sheets.reading import Reading
-from tournaments.sheets.table import BAD, Carried, Table
+from tournaments.sheets.table import BAD, Table
 from tournaments.sheets.values import read_label, read_name, read_optional, read_text
 
 Located = tuple[AwardDraft, Reading, int]

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from league.names import fold
+from tournaments.sheets.carried import Carried
 from tournaments.sheets.columns import CLOCK_LOG, RESULTS, heading_key
 from tournaments.sheets.layouts.bust_outs import Log, split_names
 from tournaments.sheets.layouts.log_times import HOUR, Happening, in_order
 from tournaments.sheets.layouts.written import WrittenGame
 from tournaments.sheets.people import PlayerDirectory
 from tournaments.sheets.reading import Reading
-from tournaments.sheets.table import Carried, Parser, Table, find_header
+from tournaments.sheets.table import Parser, Table, find_header
 from tournaments.sheets.values import BadValue, quoted, read_label, read_name, read_optional, read_text
 
 TITLE = "A tournament clock's log"

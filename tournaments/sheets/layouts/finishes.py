@@ -4,12 +4,13 @@ import re
 from typing import Any
 
 from tournaments.drafts import Bust, FinishDraft
+from tournaments.sheets.carried import Carried
 from tournaments.sheets.columns import HASH, RESULTS, heading_key
 from tournaments.sheets.dates import as_date
 from tournaments.sheets.layouts.written import WrittenGame
 from tournaments.sheets.people import PlayerDirectory
 from tournaments.sheets.reading import Reading, game_label, week_label
-from tournaments.sheets.table import BAD, Carried, Parser, Table, Values
+from tournaments.sheets.table import BAD, Parser, Table, Values
 from tournaments.sheets.values import (
     DISQUALIFIED,
     clean,

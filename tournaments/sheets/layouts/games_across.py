@@ -6,12 +6,13 @@ from collections import Counter
 from decimal import Decimal
 
 from tournaments.drafts import FinishDraft
+from tournaments.sheets.carried import Carried
 from tournaments.sheets.columns import ACROSS, RESULTS, heading_key, letters
 from tournaments.sheets.dates import as_date, split_dates
 from tournaments.sheets.layouts.written import WrittenGame
 from tournaments.sheets.people import PlayerDirectory
 from tournaments.sheets.reading import Reading
-from tournaments.sheets.table import Carried, Table, find_header
+from tournaments.sheets.table import Table, find_header
 from tournaments.sheets.values import DISQUALIFIED, BadValue, clean, is_nothing, read_flag, read_name
 
 TITLE = "Players down, games across"
