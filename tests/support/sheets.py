@@ -44,7 +44,7 @@ def games(league):
         f"{game.date} {venues[game.venue]} {game.label}": {
             label: text for label, text in describe(game, "", players.get).items() if label in players.values()
         }
-        for game in load_drafts(Game.objects.filter(league=league)).values()
+        for game in load_drafts(Game.objects.filter(league=league).order_by("pk")).values()
     }
 
 
