@@ -133,6 +133,18 @@ def far_corner():
     return file.getvalue()
 
 
+def sparse_xls(sheets, last_column):
+    book, file = xlwt.Workbook(), io.BytesIO()
+    for number in range(sheets):
+        sheet = book.add_sheet(f"Sheet{number}")
+        sheet.write(0, 0, "player")
+        # Neighbouring numbers are saved as one run.
+        for column in range(last_column):
+            sheet.write(59_999, column, 1)
+    book.save(file)
+    return file.getvalue()
+
+
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
@@ -144,6 +156,8 @@ def far_corner():
         (bomb, "unpacks to more than the limit of 600 MB"),
         (far_corner, "limit of 12,000,000 cells"),
         (lambda: ods([["a"] * 20], repeated=1_000_000), "limit of 12,000,000 cells"),
+        (lambda: sparse_xls(1, 201), "limit of 12,000,000 cells"),
+        (lambda: sparse_xls(3, 70), "limit of 12,000,000 cells"),
         (lambda: SAVED_AS["xlsx"][:900], "damaged"),
         (lambda: SAVED_AS["xls"][:900], "damaged"),
         (lambda: b"%PDF-1.7", "a PDF"),
