@@ -59,7 +59,7 @@ GROUPS = {
         Entry("league.user"),
         Entry("points.export", "Export"),
         Entry("league.job"),
-        Entry("league.auditentry"),
+        Entry("league.auditentry", "Change log"),
     ],
 }
 

@@ -10,6 +10,8 @@ from django.utils.text import Truncator
 from league.admin.base import ScopedAdmin
 from league.models import AuditEntry
 
+_TITLE = "Change log"
+
 
 @admin.register(AuditEntry)
 class AuditAdmin(ScopedAdmin):
@@ -22,7 +24,7 @@ class AuditAdmin(ScopedAdmin):
         return lookup in ("subject_type", "subject_id")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": "Change log"})
+        return super().changelist_view(request, {"list_title": _TITLE})
 
     def what(self, entry: AuditEntry) -> str:
         return f"{entry.action.capitalize()} {Truncator(entry.subject).chars(90)}"
@@ -35,4 +37,4 @@ class AuditAdmin(ScopedAdmin):
         entry = self.get_object(request, object_id)
         if entry is None:
             raise Http404
-        return self.render(request, "league/change.html", self.what(entry), entry=entry)
+        return self.render(request, "league/change.html", self.what(entry), entry=entry, list_title=_TITLE)

@@ -8,6 +8,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import league.models.audit
 import league.models.leagues
 
 
@@ -502,8 +503,8 @@ class Migration(migrations.Migration):
                 ("subject_type", models.CharField(max_length=60)),
                 ("subject_id", models.BigIntegerField(null=True)),
                 ("subject", models.TextField()),
-                ("before", models.JSONField(default=dict)),
-                ("after", models.JSONField(default=dict)),
+                ("before", league.models.audit.FactsField(default=dict)),
+                ("after", league.models.audit.FactsField(default=dict)),
                 ("reason", models.TextField(blank=True)),
                 (
                     "user",
@@ -523,7 +524,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "change",
-                "verbose_name_plural": "change log",
+                "verbose_name_plural": "changes",
                 "ordering": ["-id"],
                 "indexes": [models.Index(fields=["subject_type", "subject_id"], name="league_audi_subject_16e039_idx")],
             },

@@ -1,8 +1,20 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
 from league.models.leagues import League
+
+
+class FactsField(models.JSONField):
+    """A mapping that is stored as pairs, because PostgreSQL doesn't keep the order of an object's keys."""
+
+    def get_prep_value(self, value: dict[str, str]) -> list[tuple[str, str]]:
+        return list(value.items())
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> dict[str, str]:
+        return dict(super().from_db_value(value, expression, connection))
 
 
 class AuditEntry(models.Model):
@@ -17,13 +29,13 @@ class AuditEntry(models.Model):
     subject_type = models.CharField(max_length=60)
     subject_id = models.BigIntegerField(null=True)
     subject = models.TextField()
-    before = models.JSONField(default=dict)
-    after = models.JSONField(default=dict)
+    before = FactsField(default=dict)
+    after = FactsField(default=dict)
     reason = models.TextField(blank=True)
 
     class Meta:
         verbose_name = "change"
-        verbose_name_plural = "change log"
+        verbose_name_plural = "changes"
         ordering = ["-id"]
         indexes = [models.Index(fields=["subject_type", "subject_id"])]
 
