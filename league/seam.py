@@ -97,6 +97,9 @@ class Scorekeeper(Protocol):
     def preview_night(self, league: "League", game: "GameDraft", awards: Sequence["AwardDraft"]) -> dict[int, Earned]:
         """As `preview`, but with the game's awards, judged beside the rest of the night. Raises `Refused`."""
 
+    def award_doubts(self, league: "League", awards: Sequence["AwardDraft"]) -> list[tuple["AwardDraft", str]]:
+        """Each of these awards that would earn less than its count once they are all saved, and why."""
+
     def settle(self, write: "Write") -> None:
         """Rescore what the write touched, inside its transaction. Raises `Refused`."""
 

@@ -18,6 +18,7 @@ from points.ledger import reason_of
 from points.models import Score
 from points.rules.store import rulebook
 from points.scoring.compute import as_played
+from points.scoring.doubts import award_doubts
 from points.scoring.rows import read_lines
 from points.scoring.settle import settle
 from tournaments.drafts import AwardDraft, GameDraft
@@ -67,6 +68,9 @@ class Keeper:
             return {} if game.final else _earned(hosting.lines_with_awards(rulebook(league), game, awards))
         except ScoringError as error:
             raise _refusal(error) from None
+
+    def award_doubts(self, league: League, awards: Sequence[AwardDraft]) -> list[tuple[AwardDraft, str]]:
+        return list(award_doubts(rulebook(league), awards))
 
     def settle(self, write: Write) -> None:
         settle(write)

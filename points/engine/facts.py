@@ -118,6 +118,7 @@ class Remark(NamedTuple):
     text: str
     game: int | None = None
     player: int | None = None
+    award: str = ""
 
 
 class ScoringError(Exception):

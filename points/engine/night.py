@@ -75,8 +75,7 @@ def _give_awards(rules: Rules, night: Night, scored: Scored) -> None:
         if claim.game is None or (claim.game, claim.player) in scores:
             claims.append(claim)
         else:
-            text = f"{claim.award} earns nothing, as they are a guest or no longer in the game"
-            scored.warnings.append(Remark(text, claim.game, claim.player))
+            scored.warnings.append(_remark(claim, "earns nothing, as they are a guest or no longer in the game"))
     judge.find_best_hands(claims)
 
     for claim in claims:
@@ -91,10 +90,14 @@ def _give_awards(rules: Rules, night: Night, scored: Scored) -> None:
             worth = _costs(award.worth) if judge.disqualified(claim) else award.worth
             lines.append(award_line(name if granted == 1 else f"{name} × {granted}", worth, granted))
             if max(abs(lines[-1].points), abs(lines[-1].money)) > LARGEST * UNIT:
-                raise ScoringError(Remark(f"{claim.award} comes to more than {LARGEST:,}", claim.game, claim.player))
+                raise ScoringError(_remark(claim, f"comes to more than {LARGEST:,}"))
         if why:
             lines.append(Line(f"{name}: {why}"))
-            scored.warnings.append(Remark(f"{claim.award} earns nothing{' more' * bool(granted)}: {why}", *_of(claim)))
+            scored.warnings.append(_remark(claim, f"earns nothing{' more' * bool(granted)}: {why}"))
+
+
+def _remark(claim: Claim, text: str) -> Remark:
+    return Remark(f"{claim.award} {text}", claim.game, claim.player, claim.award)
 
 
 def _of(claim: Claim) -> tuple[int | None, int]:

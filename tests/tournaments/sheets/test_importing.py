@@ -206,3 +206,15 @@ def test_imports_at_the_same_moment_make_no_duplicates():
     assert failures == []
     assert (len(games(league)), league.player_set.count()) == (5, 2)
     assert figures(league) == {"Ann": 5 * 140, "Bob": 5 * 120}
+
+
+def test_a_dry_run_warns_of_awards_past_their_limits(db):
+    league = make_league("wins-league")
+    play(league, "2026-03-03", "Ann", "Bob", "Cy", "Di", "Ed")
+    give(league, "2026-03-03", "Ann", "chip-card", game="1")
+    text = "date,game,player,award,count\n2026-03-03,1,Bob,snack,3\n,1,Cy,snack,2\n,1,Ann,other-card,1"
+    assert load(league, text, "awards", dry_run=True).warnings == [
+        "sheet.csv, row 2 (Bob): snack earns nothing more: the limit is 2 a game.",
+        "sheet.csv, row 4 (Ann): other-card earns nothing: not together with chip card.",
+    ]
+    assert len(load(league, text, "awards").warnings) == 2

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from league.bulk import batches
+from league.seam import scorekeeper
 from league.writing import Write
 from tournaments.drafts import AwardDraft
 from tournaments.extras import check_award, load_awards, save_awards
@@ -49,7 +50,8 @@ class AwardsPlan(Plan):
 
     def check(self, score: bool, progress: Progress) -> None:
         self.players.settle()
-        for batch in batches(self._added_up()):
+        located = self._added_up()
+        for batch in batches(located):
             nights = {
                 "event__date__in": {d.date for d, *_ in batch},
                 "event__venue_id__in": {d.venue for d, *_ in batch},
@@ -67,6 +69,14 @@ class AwardsPlan(Plan):
                     reading.problem(message, row, "game", self.players.name(draft.player))
                 else:
                     self._compare((draft, reading, row), stored.get(draft.identity) or replace(draft, count=0))
+        if score:
+            self._try_limits({draft.identity: (reading, row) for draft, reading, row in located})
+
+    def _try_limits(self, places: dict[Any, tuple[Reading, int]]) -> None:
+        drafts = [draft for draft, _ in self.saves if not self.players.people[draft.player].guest]
+        for draft, doubt in scorekeeper().award_doubts(self.league, drafts):
+            reading, row = places[draft.identity]
+            reading.warn(doubt, row, player=self.players.name(draft.player))
 
     def _added_up(self) -> list[Located]:
         """Equal rows of one file add up. Another file may repeat the award, but not contradict it."""
