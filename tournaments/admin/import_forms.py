@@ -19,6 +19,7 @@ from tournaments.sheets.records import pack_answers, unpack_answers
 from tournaments.sheets.sources import Answers, Source
 
 _WHOLE_IMPORT = ("date_order", "decimal")
+_ABOUT_ONE_FILE = frozenset({"venue", "date", "first_date", "cells", "columns", "skip_sheets"})
 
 
 def _date_field() -> forms.DateField:
@@ -107,7 +108,7 @@ class FileForm(forms.Form):
 
     @property
     def needs_attention(self) -> bool:
-        return bool(self.errors or {"venue", "date", "cells", "columns"} & set(self.seen.get("asks", ())))
+        return bool(self.errors or _ABOUT_ONE_FILE.intersection(self.seen.get("asks", ())))
 
     def save(self, shared: dict[str, Any]) -> None:
         data = self.cleaned_data

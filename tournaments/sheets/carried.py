@@ -47,7 +47,7 @@ class Carried:
             found = self.reading.title_dates(text)
             if len(found) == 1:
                 try:
-                    self.date = self.reading.dates.settle(found[0], self.reading.year)
+                    self.date = self.reading.dates.settle(found[0], self.reading.years)
                 except BadValue as error:
                     self.reading.problem(str(error), ask=error.ask)
                     self.date = BAD

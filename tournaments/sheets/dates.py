@@ -3,11 +3,13 @@
 import datetime
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from league.names import fold
 from tournaments.sheets.values import BadValue, quoted
+from tournaments.sheets.years import LEAP_YEAR, Years
 
 _MONTH_NAMES = (
     "january jan januar janvier janv enero ene januari",
@@ -63,13 +65,13 @@ class Written(NamedTuple):
     either_way: bool
     text: str
 
-    def readings(self, year: int = 2024) -> dict[str, datetime.date]:
+    def readings(self) -> dict[str, datetime.date]:
         """The real dates that it can be, by order."""
         pairs = {"mdy": (self.month, self.day), "dmy": (self.day, self.month)}
         found = {}
         for order, (month, day) in (pairs if self.either_way else {"": pairs["mdy"]}).items():
             try:
-                found[order] = datetime.date(year if self.year is None else self.year, month, day)
+                found[order] = datetime.date(LEAP_YEAR if self.year is None else self.year, month, day)
             except ValueError:
                 continue
         return found
@@ -128,19 +130,35 @@ class Dates:
         self.in_name = dates_in(file_name)
         self.name_orders, self.given, self.usual = name_orders, given, usual
 
-    def read(self, text: str, year: int | None = None) -> datetime.date:
+    def read(self, text: str, years: Years | None = None) -> datetime.date:
         written = as_date(text)
         if written is None and (serial := re.fullmatch(r"([3-6]\d{4})(?:[.,]\d+)?", text)):
             return _SPREADSHEET_EPOCH + datetime.timedelta(int(serial[1]))
         if written is None:
             raise BadValue(f"{quoted(text)} is not a date")
-        return self.settle(written._replace(text=text), year)
+        return self.settle(written._replace(text=text), years)
 
-    def settle(self, written: Written, year: int | None = None, in_name: bool = False) -> datetime.date:
-        text = quoted(written.text)
-        if written.year is None and year is None:
+    def settle(self, written: Written, years: Years | None = None, in_name: bool = False) -> datetime.date:
+        date, text = self._in_order(written, in_name), quoted(written.text)
+        if written.year is not None:
+            return date
+        if years is None:
             raise BadValue(f"{text} has no year", ask="date")
-        readings = written.readings(year or 2024)
+        try:
+            return date.replace(year=years.of(date, text))
+        except ValueError:
+            raise BadValue(f"{text} is not a date that exists") from None
+
+    def without_years(self) -> list[datetime.date]:
+        """Once each, in the order written. Any that can't be read is refused where it is used."""
+        days = []
+        for written in self._all:
+            with suppress(BadValue):
+                days += [self._in_order(written, False)] if written.year is None else []
+        return list(dict.fromkeys(days))
+
+    def _in_order(self, written: Written, in_name: bool) -> datetime.date:
+        text, readings = quoted(written.text), written.readings()
         if not readings:
             raise BadValue(f"{text} is not a date that exists")
         if not all(1900 <= date.year <= 2200 for date in readings.values()):
@@ -156,8 +174,12 @@ class Dates:
         return readings[order]
 
     @cached_property
+    def _all(self) -> list[Written]:
+        return list(dict.fromkeys(self.others()))
+
+    @cached_property
     def _proven(self) -> set[str]:
-        dates = set(self.others())
+        dates = self._all
         if proven := proven_orders(dates) or proven_orders(self.in_name):
             return proven
         named = [set(date.readings().values()) for date in self.in_name if date.year]

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 MOST_LISTED = 1000
 _FLAGS = {
     "date": "Give --date, as in --date 2026-03-31.",
+    "first_date": "Give --date, with the date of the earliest game.",
+    "skip_sheets": "Leave it out with --skip-sheet, or give its --date.",
     "venue": "Give --venue.",
     "cells": "Give --cells places or --cells points.",
     "date_order": "Give --date-order dmy or mdy, or set date_order in the rules.",
@@ -17,6 +19,8 @@ _FLAGS = {
 }
 _ON_THE_PAGE = {
     "date": "Give the file's date below.",
+    "first_date": "Give the date of the earliest game below.",
+    "skip_sheets": "Leave it out below, or give its date.",
     "venue": "Choose the file's venue below.",
     "cells": "Say what the cells hold below.",
     "date_order": "Choose the order of dates below.",

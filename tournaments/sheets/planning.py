@@ -12,20 +12,21 @@ from league.names import fold
 from tournaments.models import ColumnChoice
 from tournaments.sheets import limits
 from tournaments.sheets.cells import read_sheets
-from tournaments.sheets.dates import Dates, Written, as_date, dates_in, proven_orders
+from tournaments.sheets.dates import Dates, Written, dates_in, proven_orders
 from tournaments.sheets.kinds import KINDS
+from tournaments.sheets.layouts.games_across import heading_date
 from tournaments.sheets.limits import Unreadable
 from tournaments.sheets.plan import Plan, Progress
 from tournaments.sheets.reading import Reading
 from tournaments.sheets.sources import Options, Sheet, Source
 from tournaments.sheets.table import find_header
-from tournaments.sheets.values import clean, quoted
+from tournaments.sheets.values import quoted
 
 _SUMMARY = re.compile(
     r"(.* )?(standings|summary|totals|leaderboard|leader board|rankings|overall|league table|ytd|year to date)( \d+)?\Z"
     r"|(notes|rules|instructions)\Z"
 )
-_MAY_HOLD_A_DATE = re.compile(r"\d ?[-/._ ] ?\d")
+_MAY_HOLD_A_DATE = re.compile(r"\d ?[-/._ ] ?\d|\d.{0,6}[^\W\d_]{3}|[^\W\d_]{3}.{0,2}\d")
 
 
 def no_progress(done: int, total: int) -> None:
@@ -84,8 +85,17 @@ def _read(plan: Plan, source: Source, name_orders: set[str], remembered: dict[in
         if reading.sheet.remark:
             reading.warn(reading.sheet.remark, ask="encoding")
         plan.read(reading)
+    _doubt_summaries([reading for reading in wanted if reading.layout])
     for reading in readings:
         reading.release()
+
+
+def _doubt_summaries(readings: list[Reading]) -> None:
+    """Beside sheets that date their games, one that doesn't is as likely the season's table as a game."""
+    undated = [reading for reading in readings if reading.borrowed_date and not reading.venues.known(reading.sheet.tab)]
+    for reading in () if all(reading.borrowed_date for reading in readings) else undated:
+        doubt = "unlike the other sheets, this one has no date, so it may be a summary and not a game"
+        (reading.warn if reading.source.answers.date else reading.problem)(doubt, ask="skip_sheets")
 
 
 def _reason_to_skip(plan: Plan, reading: Reading) -> str:
@@ -110,7 +120,7 @@ def _dates(sheets: list[Sheet]) -> Iterator[Written]:
             for cell in cells:
                 if cell not in seen and _MAY_HOLD_A_DATE.search(cell):
                     seen.add(cell)
-                    whole = as_date(clean(cell))
+                    whole = heading_date(cell)
                     # In a row of data, a date inside other text is a note's, and proves nothing about the column.
                     yield from [whole] if whole else dates_in(cell) if sum(map(bool, cells)) == 1 else []
 

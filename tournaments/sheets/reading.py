@@ -13,6 +13,7 @@ from tournaments.sheets.dates import MONTHS, Dates, Written, split_dates
 from tournaments.sheets.findings import Findings
 from tournaments.sheets.sources import Row, Sheet, Source
 from tournaments.sheets.values import BadValue, clean, quoted, read_name
+from tournaments.sheets.years import Years, named_years
 
 if TYPE_CHECKING:
     from tournaments.sheets.venues import VenueDirectory
@@ -53,6 +54,8 @@ class Reading:
     # Whether its file has other sheets, and whether they hold data too, so that its tab's name says something.
     among_others: bool = False
     among_data: bool = False
+    # Whether it has no date of its own, and took the one given or the one in its file's name.
+    borrowed_date: bool = False
     layout: str = ""
     # Each heading, with the column that it was taken for or "", and a sample of its cells.
     columns: list[tuple[str, str, str]] = field(default_factory=list)
@@ -87,16 +90,9 @@ class Reading:
         return (" ".join(filter(None, map(clean, cells))) for _, cells in self.titles)
 
     @cached_property
-    def year(self) -> int | None:
-        """For dates written without one: the given date's, or the only one in the titles or the names."""
-        if self.source.answers.date:
-            return self.source.answers.date.year
-        for text in (" ".join(self._title_texts()), self.sheet.tab, self.file_name):
-            if re.search(r"\b20\d\d ?[-/–] ?(20)?\d\d\b(?![-/.]\d)", text):
-                return None
-            if years := set(re.findall(r"(?<!\d)20\d\d(?!\d)", text)):
-                return int(years.pop()) if len(years) == 1 else None
-        return None
+    def years(self) -> Years:
+        named = named_years((" ".join(self._title_texts()), self.sheet.tab, self.file_name))
+        return Years(self.dates.without_years, named, self.source.answers.date, self.warn)
 
     @property
     def file_name(self) -> str:
@@ -117,19 +113,21 @@ class Reading:
     def default_date(self) -> datetime.date | None:
         """None, with a problem noted, if nothing gives one."""
         if self.source.answers.date:
+            self.borrowed_date = True
             return self.source.answers.date
         titled = [date for text in self._title_texts() for date in self.title_dates(text)]
         places = (("title", titled), ("sheet's name", split_dates(self.sheet.tab)[0]), ("name", self.dates.in_name))
         cause = "no date is given in a column, a title row or the file's name"
         for place, found in places:
             try:
-                days = {self.dates.settle(date, self.year, in_name=place == "name") for date in found}
+                days = {self.dates.settle(date, self.years, in_name=place == "name") for date in found}
             except BadValue as error:
                 self.problem(f"in the {place}, {error}", ask=error.ask or "date")
                 return None
             if len(days) > 1:
                 cause = f"there is no date column, and the {place} holds several dates"
             elif days:
+                self.borrowed_date = place == "name"
                 return days.pop()
         self.problem(cause, ask="date")
         return None

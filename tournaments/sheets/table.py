@@ -1,6 +1,5 @@
 """A sheet with a header row: finding it, naming its columns, and telling data from totals and notes."""
 
-import datetime
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -93,7 +92,6 @@ class Table:
         self.between: list[str] = []
         self.header_repeated = self.totalled = False
         self.cells: list[str] = []
-        self._yearless: datetime.date | None = None
         self.chosen = {heading_key(heading): column for heading, column in reading.source.answers.columns.items()}
         self._name_columns(complain=False)
         self.chosen = reading.remembered.get(None, {}) | reading.remembered.get(self._likely_venue(), {}) | self.chosen
@@ -186,12 +184,7 @@ class Table:
                 yield from ((index, cells[index]) for index in wanted if index < len(cells))
 
     def date(self, text: str) -> Any:
-        date = self.reading.dates.read(text, self.reading.year)
-        if (written := as_date(text)) and written.year is None:
-            if self._yearless and (self._yearless - date).days > 300:
-                self.reading.warn(f"{quoted(text)} has no year, and is read as {date}, not as the year after")
-            self._yearless = date
-        return date
+        return self.reading.dates.read(text, self.reading.years)
 
     def records(self, parsers: Mapping[str, Parser]) -> Iterator[tuple[int, Values]]:
         """Each row of data. First and last names come back joined, as `player`."""

@@ -34,6 +34,7 @@ def test_players_whose_names_are_headings_or_totals_are_kept(league):
         "Venue: Home,Date: 2026-03-05\n" + TABLE,
         "Date of Game,Name,Finish Pos\n2026-03-05,Ann,1\n,Bob,2",
         "Name,Week 1,Week 2\n,2026-03-05,2026-03-12\nAnn,1st,\nBob,2nd,",
+        "Name,Week 1 Mar 5,Week 2 (3/19)\nAnn,1st,\nBob,2nd,",
         "Pos,Name,2026-03-05,Total\n1,Ann,1st,\n2,Bob,2nd,",
     ],
 )
@@ -69,6 +70,14 @@ def test_summary_tabs_are_not_games(league):
     summary = [["Rank", "Name", "Points"], [1, "Ann", 140]]
     results = [["Date", "Name", "Place"], [MARCH_5, "Ann", 1], [MARCH_5, "Bob", 2]]
     load(league, workbook({"Results": results, "League Table": summary, "YTD": summary}), name="2026-03-31.xlsx")
+    assert games(league) == ANN_BOB
+
+
+def test_an_undated_tab_among_dated_ones_is_asked_about(league):
+    results = [["Date", "Name", "Place"], [MARCH_5, "Ann", 1], [MARCH_5, "Bob", 2]]
+    book = workbook({"Results": results, "The Race": [["Rank", "Name", "Points"], [1, "Ann", 140]]})
+    assert "“The Race”: unlike the other sheets" in refusal(league, book, name="2026-03-31.xlsx")
+    load(league, book, name="2026-03-31.xlsx", skip_sheets=["The Race"])
     assert games(league) == ANN_BOB
 
 

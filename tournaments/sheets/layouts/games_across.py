@@ -8,7 +8,7 @@ from decimal import Decimal
 from tournaments.drafts import FinishDraft
 from tournaments.sheets.carried import Carried
 from tournaments.sheets.columns import ACROSS, RESULTS, heading_key, letters
-from tournaments.sheets.dates import as_date, split_dates
+from tournaments.sheets.dates import Written, as_date, split_dates
 from tournaments.sheets.layouts.written import WrittenGame
 from tournaments.sheets.people import PlayerDirectory
 from tournaments.sheets.reading import Reading
@@ -16,9 +16,9 @@ from tournaments.sheets.table import Table, find_header
 from tournaments.sheets.values import DISQUALIFIED, BadValue, clean, is_nothing, read_flag, read_name
 
 TITLE = "Players down, games across"
-_ROUND = re.compile(
-    r"(?:(?:round|rnd|rd|r|week|wk|w|game|g|night|event) ?[.#]? ?)?(\d{1,3})(?: (?:points|pts|\([^()\d]*\)))?\Z"
-)
+_ROUND_WORD = r"(?:round|rnd|rd|r|week|wk|w|game|g|night|event) ?[.#]? ?"
+_ROUND = re.compile(rf"(?:{_ROUND_WORD})?(\d{{1,3}})(?: (?:points|pts|\([^()\d]*\)))?\Z")
+_ROUND_THEN = re.compile(rf"{_ROUND_WORD}\d{{1,3}}[:,]? [-–( ]*(.+?)\)?\Z")
 _SPELT = "one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: str(number) for number, word in enumerate(_SPELT.split(), 1)}
 _ABSENT = re.compile(r"(dnp|dns|abs|absent|x|0+([.,]0+)?( ?(points?|pts?))?)\Z", re.IGNORECASE)
@@ -36,12 +36,18 @@ def _round(heading: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def _is_game(heading: str) -> bool:
+def heading_date(heading: str) -> Written | None:
+    """A date alone, or beside a round's name or the word for points, as in `Week 1 (11/20)`."""
     text = clean(heading).casefold()
-    if _round(text) is not None or as_date(text) or re.fullmatch(r"4\d{4}", text):
-        return True
+    if whole := as_date(match[1] if (match := _ROUND_THEN.match(text)) else text):
+        return whole
     dates, rest = split_dates(text)
-    return len(dates) == 1 and bool(_ROUND.match(rest) or _SAYS_POINTS.fullmatch(rest))
+    return dates[0] if len(dates) == 1 and (_ROUND.match(rest) or _SAYS_POINTS.fullmatch(rest)) else None
+
+
+def _is_game(heading: str) -> bool:
+    text = clean(heading)
+    return _round(text) is not None or bool(heading_date(text) or re.fullmatch(r"4\d{4}", text))
 
 
 def _header(reading: Reading) -> int | None:
@@ -161,7 +167,6 @@ def _nights(table: Table, played: list[int], across: list[int]) -> dict[int, tup
     rounds = {index: number for index in across if (number := _round(table.label(index))) is not None}
     nights: dict[int, tuple[datetime.date, str]] = {}
     held: Counter[datetime.date] = Counter()
-    last = None
     for index in across:
         heading = table.label(index)
         try:
@@ -170,11 +175,8 @@ def _nights(table: Table, played: list[int], across: list[int]) -> dict[int, tup
                     continue
                 date = reading.default_date + datetime.timedelta(weeks=rounds[index] - min(rounds.values()))
             else:
-                written = as_date(heading) or next(iter(split_dates(heading)[0]), None)
-                date = reading.dates.settle(written, reading.year) if written else table.date(heading)
-                # Headings without a year run on past New Year.
-                if written and written.year is None and last and (last - date).days > 180:
-                    date = reading.dates.settle(written, last.year + (date.month < last.month))
+                written = heading_date(heading)
+                date = reading.dates.settle(written, reading.years) if written else table.date(heading)
         except BadValue as error:
             reading.problem(str(error), table.header_row, letters(index), ask=error.ask)
             continue
@@ -182,5 +184,5 @@ def _nights(table: Table, played: list[int], across: list[int]) -> dict[int, tup
             reading.problem("the round's date is out of range", table.header_row, letters(index))
             continue
         held[date] += 1
-        last, nights[index] = date, (date, str(held[date]))
+        nights[index] = date, str(held[date])
     return nights
