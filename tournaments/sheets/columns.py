@@ -134,6 +134,7 @@ ADJUSTMENTS = _form(
     "date player number venue points games wins cards final_chips note", _NAME_PARTS, points="adjustment, balance"
 )
 ACROSS = _form("player number venue guest total rank", _NAME_PARTS, player="players", rank=HASH)
+GAMES = _form("date venue game players kind final tables remaining buy_in", (), ("date", "game"))
 CLOCK_LOG = _form(
     "event player eliminated_by amount place",
     ("date", "time", "prize", "venue", "game", "number"),

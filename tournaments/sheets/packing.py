@@ -27,6 +27,9 @@ class PackedFinishes:
         self._players.append(finish.player)
         self._rest.append(_shared(finish[1:]))
 
+    def places(self) -> list[int | None]:
+        return [rest[0] for rest in self._rest]
+
     def __len__(self) -> int:
         return len(self._rest)
 

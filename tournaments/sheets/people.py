@@ -116,16 +116,19 @@ class PlayerDirectory:
 
     def among(self, text: str, players: Collection[int] | None = None) -> int:
         """The player that a name or `#number` means, of those given or of the whole league. Nobody is created."""
-        found = self.by_key.get(fold(text)) or [self.matches.get(fold(text), 0)]
-        numbered = self.by_number.get(fold_number(text), 0)
-        if numbered and (text.startswith("#") or not any(found)):
-            found = [numbered]
-        found = [pk for pk in found if pk in (self.people if players is None else players)]
+        found = self.meant_by(text, self.people if players is None else players)
         if not found:
             raise BadValue(f"{quoted(text)} is not {'a known player' if players is None else 'listed in this game'}")
         if len(found) > 1:
             raise self._namesakes(text, found, "#")
         return found[0]
+
+    def meant_by(self, text: str, players: Collection[int]) -> list[int]:
+        found = self.by_key.get(fold(text)) or [self.matches.get(fold(text), 0)]
+        numbered = self.by_number.get(fold_number(text), 0)
+        if numbered and (text.startswith("#") or not any(found)):
+            found = [numbered]
+        return [pk for pk in found if pk in players]
 
     def add_alias(self, pk: int, name: str) -> None:
         if pk not in self.by_key[fold(name)]:

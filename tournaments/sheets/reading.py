@@ -18,12 +18,18 @@ from tournaments.sheets.years import Years, named_years
 if TYPE_CHECKING:
     from tournaments.sheets.venues import VenueDirectory
 
-_GAME_TITLE = re.compile(r"game ?#? ?(\d+):?\Z", re.IGNORECASE)
+_GAME_TITLE = re.compile(r"game:? ?#? ?(\d+):?\Z", re.IGNORECASE)
 _WEEK_TITLE = re.compile(r"(?:week|round) ?#? ?(\d+):?\Z", re.IGNORECASE)
 # A date after one of these words is not the game's.
 _ANOTHER_DATE = re.compile(r"\b((print|export|download)(ed)?|(generat|updat|creat|sav)ed|update|next|as of)\b.*", re.I)
 _VENUE_TITLE = re.compile(
-    r"(?:.*\b)?(?:venue|location|pub|bar) ?: ?(.+?)(?:[ ,;|-]+(?:date|game|time|host)\b ?:.*)?\Z", re.I
+    r"(?:.*\b)?(?:venue|location|pub|bar) ?: ?(.+?)(?:[ ,;|-]+(?:date|game|time|host|players)\b ?:.*)?\Z", re.I
+)
+_FIELD = r"players|entrants|runners|field(?: size)?"
+_LABEL = re.compile(rf"(venue|location|date|game|time|host|(number of )?({_FIELD}))\Z", re.IGNORECASE)
+_FIELD_TITLE = re.compile(
+    rf"(?<!max )\b(?:{_FIELD}) ?: ?(\d{{1,5}})\b|(?:^|[-–,(|] ?)(\d{{1,5}}) (?:players|entrants|runners)\b(?! max)",
+    re.I,
 )
 _NOT_A_VENUE = re.compile(
     r"((sheet|tab|table|tabelle|blad|feuil|feuille|hoja|page|week|wk|night|round|game|day|season|q|results?|data|export"
@@ -87,7 +93,18 @@ class Reading:
         self.findings.warnings.add(self.findings.sentence(self.where(row, column, player), message, ask))
 
     def _title_texts(self) -> Iterator[str]:
-        return (" ".join(filter(None, map(clean, cells))) for _, cells in self.titles)
+        for _, cells in self.titles:
+            texts = list(filter(None, map(clean, cells)))
+            # A label in a cell of its own may have no colon.
+            yield " ".join(f"{text}:" if len(texts) > 1 and _LABEL.match(text) else text for text in texts)
+
+    @property
+    def titled_field(self) -> tuple[int, int]:
+        """The field size that a title gives, and its row. Zeros if none does."""
+        for (row, _), text in zip(self.titles, self._title_texts(), strict=True):
+            if match := _FIELD_TITLE.search(text):
+                return int(match[1] or match[2]), row
+        return 0, 0
 
     @cached_property
     def years(self) -> Years:

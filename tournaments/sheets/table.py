@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import Any
 
 from tournaments.sheets.columns import Form, heading_key, letters
@@ -32,6 +33,7 @@ _RULE = re.compile(r"[-=_+|: ]*\Z|```")
 _SENTENCE = re.compile(r"\b(is|are|was|were|we|will be|for|to|at|and|our|all|next|this|from|with|per|thanks)\b", re.I)
 _NUMERIC = {"points", "adjustment", "prize", "spent", "buy_in", "amount", "final_chips"}
 _ADDED_UP = _NUMERIC - {"buy_in"} | {"knockouts", "bounties", "rebuys", "addons"}
+_DITTOS = frozenset({'"', "''", "“", "”", "〃", "ditto", "Ditto"})
 _MOST_REMEMBERED = 100_000
 
 
@@ -198,6 +200,9 @@ class Table:
                 continue
             if len(cells) < width:
                 cells = cells + [""] * (width - len(cells))
+            if self.cells and not _DITTOS.isdisjoint(cells):
+                above = chain(self.cells, repeat(""))
+                cells = [over if cell in _DITTOS else cell for cell, over in zip(cells, above, strict=False)]
             after_gap, last = number > last + 1, number
             plainly = plain(cells[keys[0]]) and cells.count("") < len(cells) - 2
             if not plainly and not self._is_data((number, cells), after_gap):

@@ -20,6 +20,9 @@ _YES = {"yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "guest", "dealer
 _NO = {"no", "n", "false", "f", "0", "0.0", "member", "nein", "non", "falsch"}
 _PLACE_WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _PLACES = {word: place for place, word in enumerate(_PLACE_WORDS.split(), 1)} | {"winner": 1, "runner-up": 2}
+_PLACES |= {"🥇": 1, "🥈": 2, "🥉": 3}
+_PLACE_HEADING = re.compile(r"(\d{1,3})(?:st|nd|rd|th)\Z|place ?(\d{1,3})\Z")
+_PLACE_RANGE = re.compile(r"(\d{1,5})(?:st|nd|rd|th)? ?[-–] ?(\d{1,5})(?:st|nd|rd|th)?\Z")
 _TIE = r"(?:\(?(?:t|tie|tied|joint|equal|eq)\)?|=)"
 _PLACE = re.compile(rf"(?:{_TIE}[ -]?|#)?([\d.,]+?) ?(?:st|nd|rd|th|er|e|o|a|°|\.|\))?(?: place)?(?:[ -]?{_TIE})?\Z")
 _UNITS = r"(?:points?|pts?\.?|chips|each|usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|kr\.?|zł|(?:us|ca?|au?|nz|r)?[$€£¥₹])"
@@ -109,6 +112,12 @@ def read_flag(text: str) -> bool | None:
     return text.casefold() in _YES
 
 
+def heading_place(heading: str) -> int | None:
+    """The place that a heading such as `2nd place` or `Runner-up` names."""
+    text = clean(heading).casefold().removesuffix(" place").replace("runner up", "runner-up")
+    return int(match[1] or match[2]) if (match := _PLACE_HEADING.match(text)) else _PLACES.get(text)
+
+
 def _parts(text: str) -> tuple[bool, str, str] | None:
     """Whether an amount is negative, its digits with their marks, and its unit."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("–", "-").replace("’", "'")
@@ -172,7 +181,9 @@ class Numbers:
             return DISQUALIFIED
         if is_nothing(plain):
             return None
-        match = _PLACE.match(plain)
+        # A tie written as the places that it covers.
+        tie = _PLACE_RANGE.match(plain)
+        match = tie if tie and int(tie[1]) < int(tie[2]) else _PLACE.match(plain)
         try:
             place = self.whole(match[1]) if match else _PLACES.get(plain)
         except BadValue as error:

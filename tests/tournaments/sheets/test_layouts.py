@@ -170,3 +170,23 @@ def test_an_event_report_is_dated_by_its_start_and_its_stated_places_stand(leagu
             "Jonathan Weeks": "place 4, out to Ann Lee and Bob O'Hara",
         }
     }
+
+
+def test_games_across_may_each_have_a_place_and_a_points_column(league):
+    text = "Name,2026-03-05,,2026-03-12,,Total\n,Pts,Place,Pts,Place,\nAnn,9,1,5,2,14\nBob,5,2,,,5\nCy,,,9,1,9"
+    load(league, text)
+    assert figures(league) == {"Ann": 260, "Bob": 120, "Cy": 140}
+
+
+def test_a_row_for_each_game_names_the_players_by_place(league):
+    sample(league, "places-across.csv")
+    assert games(league) == {
+        "2026-05-05 The Anchor 1": {"Ann Lee": "place 1", "Bob Ray": "place 2", "Cy Young": "place 3"},
+        "2026-05-05 The Anchor 2": {"Cy Young": "place 1", "Ann Lee": "place 2", "Bob Ray": "place 2"},
+    }
+    # Fields of 24 and 12.
+    assert figures(league) == {"Ann Lee": 190 + 120, "Bob Ray": 160 + 120, "Cy Young": 140 + 140}
+
+
+def test_figures_under_places_are_not_names(league):
+    assert "column 1st: “100” is not a name" in refusal(league, "Date,1st,2nd\n2026-05-05,100,80")

@@ -81,6 +81,43 @@ def test_an_undated_tab_among_dated_ones_is_asked_about(league):
     assert games(league) == ANN_BOB
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Time,Name,Place\n7pm,Ann,1\n7pm,Bob,2\n9pm,Cy,1\n9pm,Di,2", "row 4, column Place: the places start again"),
+        ("Rank,Name,Games,Points\n1,Ann,10,1200\n2,Bob,9,1000", "with “Games” it looks like standings"),
+        ("Name,R1 points,R2 points\nAnn,5,(3)", "“(3)” could be a dropped score"),
+    ],
+)
+def test_what_only_looks_like_a_game_is_refused(league, text, cause):
+    assert cause in refusal(league, text, date=MARCH_5)
+
+
+def test_ties_all_the_way_down_are_one_game(league):
+    load(league, "Name,Place\nAnn,1\nBob,1\nCy,2\nDi,2", date=MARCH_5)
+    assert figures(league) == {"Ann": 140, "Bob": 140, "Cy": 110, "Di": 110}
+
+
+@pytest.mark.parametrize(
+    "titles",
+    ["Venue,The Anchor\nDate,2026-03-05\nPlayers,24\n", "Venue: The Anchor\n5 March 2026 - 24 players\n"],
+)
+def test_titles_give_the_field_of_one_game(league, titles):
+    assert "the field of 24 is taken from this title" in load(league, titles + TABLE).warnings[0]
+    assert (list(games(league)), figures(league)) == (["2026-03-05 The Anchor 1"], {"Ann": 190, "Bob": 160})
+
+
+def test_a_ditto_mark_repeats_the_cell_above(league):
+    load(league, 'Date,Venue,Name,Place\n2026-03-05,Home,Ann,1\n"""",〃,Bob,2')
+    assert games(league) == ANN_BOB
+
+
+def test_a_knockout_may_be_shared_in_words(league):
+    load(league, "Name,Place,Out by\nAnn,1,Winner\nBob,2,Ann\nCy,3-4,Ann & Bob\nDi,3-4,Bob/Cy", date=MARCH_5)
+    assert figures(league, "knockouts") == {"Ann": 2, "Bob": 2, "Cy": 1, "Di": 0}
+    assert figures(league)["Di"] == 110
+
+
 def test_a_formula_with_no_saved_result_is_not_a_blank(league):
     rows = [["Date", "Name", "Place", "Prize", "Check"], [MARCH_5, "Ann", 1, "=60*0.7", "=1+1"]]
     [problem] = refusal(league, workbook({"Night": rows}), name="night.xlsx").splitlines()

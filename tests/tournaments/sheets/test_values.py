@@ -24,7 +24,7 @@ def test_dq_is_not_a_place():
     assert numbers().place("dq") == DISQUALIFIED
 
 
-@pytest.mark.parametrize("text", ["2.7", "0", "-1", "100001", "3-4", "late", "1 2", "2 points"])
+@pytest.mark.parametrize("text", ["2.7", "0", "-1", "100001", "4-3", "late", "1 2", "2 points"])
 def test_what_is_not_a_place_is_refused(text):
     with pytest.raises(BadValue, match=text):
         numbers().place(text)

@@ -1,12 +1,14 @@
 """Importing games."""
 
 import datetime
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from league.bulk import batches
 from league.figures import LARGEST, plain
+from league.names import fold
 from league.refusal import Refused
 from league.seam import Earned, scorekeeper
 from league.writing import Write
@@ -27,6 +29,8 @@ from tournaments.stored import describe, differences, load_drafts
 Identity = tuple[datetime.date, int, str]
 _GAMES_PER_BATCH = 300
 _MOST_DIFFERENCES = 40
+_JOINED = re.compile(r" ?[,/&+] ?| and ")
+_NOT_OUT = {"winner", "won", "champion", "champ", "nobody", "no one"}
 
 
 class _Packed:
@@ -139,8 +143,20 @@ class ResultsPlan(Plan):
                     game.reading.problem(str(error), row, "eliminated_by", players.name(pk))
                     return None
 
+            if finish.eliminated_by and (sharers := self._sharers(finish, listed)) is not finish.eliminated_by:
+                finish = finish._replace(eliminated_by=sharers)
             finishes.append(with_players(finish, pk, other))
         return finishes
+
+    def _sharers(self, finish: FinishDraft, listed: set[int]) -> Any:
+        """What is nobody's name may be several names, as in `Ann & Bob`, or only say that the winner won."""
+        texts: Any = finish.eliminated_by
+        parts = tuple(_JOINED.split(texts[0]))
+        if len(texts) > 1 or (len(parts) == 1 and finish.place != 1) or self.players.meant_by(texts[0], listed):
+            return texts
+        if all(self.players.meant_by(part, listed) for part in parts):
+            return parts
+        return () if finish.place == 1 and fold(texts[0]) in _NOT_OUT else texts
 
     def _located(self, issue: Issue, game: WrittenGame, draft: GameDraft) -> tuple[str, int, str]:
         if issue.index is not None:

@@ -3,6 +3,6 @@
 The first that fits a sheet reads it, and the last fits anything.
 """
 
-from tournaments.sheets.layouts import clock_log, event_report, finishes, games_across
+from tournaments.sheets.layouts import clock_log, event_report, finishes, games_across, places_across
 
-LAYOUTS = (event_report, clock_log, games_across, finishes)
+LAYOUTS = (event_report, clock_log, places_across, games_across, finishes)

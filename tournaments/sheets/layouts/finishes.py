@@ -5,25 +5,22 @@ from typing import Any
 
 from tournaments.drafts import Bust, FinishDraft
 from tournaments.sheets.carried import Carried
-from tournaments.sheets.columns import HASH, RESULTS, heading_key
+from tournaments.sheets.columns import RESULTS
 from tournaments.sheets.dates import as_date
-from tournaments.sheets.layouts.written import WrittenGame
+from tournaments.sheets.layouts.doubts import raise_doubts
+from tournaments.sheets.layouts.written import GAME_WIDE, WrittenGame, game_parsers
 from tournaments.sheets.people import PlayerDirectory
 from tournaments.sheets.reading import Reading, game_label, week_label
 from tournaments.sheets.table import BAD, Parser, Table, Values
 from tournaments.sheets.values import (
     DISQUALIFIED,
     clean,
-    quoted,
     read_flag,
-    read_label,
     read_list,
-    read_name,
     read_optional,
 )
 
 TITLE = "A row for each finish"
-_GAME_WIDE = frozenset({"players", "kind", "final", "tables", "remaining", "buy_in"})
 _OWN = frozenset(FinishDraft._fields) - {"player", "place"}
 _BOUNTY_AT_END = re.compile(r"(.*?) ?\[([^\[\]]*)\]\Z")
 
@@ -59,18 +56,19 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
         if (table.header_repeated or table.between) and values.get("place") == 1 and _has_runner_up(game):
             message = "a new table starts here with another winner, but has the same date, venue and game as one above"
             reading.problem(f"{message}; add a game column, or a title such as “Game 2”", row)
-        if not _GAME_WIDE.isdisjoint(values):
-            _note_settings(game, values, row)
+        if not GAME_WIDE.isdisjoint(values):
+            game.note_settings(values, row)
         # A row may give only what holds for the rows below it.
-        if values.keys() <= _GAME_WIDE | {"date", "venue", "game"} and "player" not in values:
+        if values.keys() <= GAME_WIDE | {"date", "venue", "game"} and "player" not in values:
             continue
         if (mention := players.mention_in(values, reading, row)) is not None:
             game.add(row, _finish(mention, values))
     found = [game for game in games.values() if game.finishes]
     if not found and not reading.findings.problems:
         reading.problem("no row names a player")
-    if "place" in table.index and heading_key(table.label(table.index["place"])) == HASH and not table.chosen.get(HASH):
-        _doubt_row_numbers(found)
+    raise_doubts(table, found)
+    if len(found) == 1:
+        _take_field_from_title(found[0])
     return found
 
 
@@ -81,17 +79,15 @@ def _has_runner_up(game: WrittenGame) -> bool:
 def _parsers(table: Table) -> dict[str, Parser]:
     numbers = table.numbers
     return {
-        "date": table.date,
-        "venue": read_name,
-        "game": read_label,
+        **game_parsers(table),
         "place": numbers.place,
         "guest": read_flag,
         "eliminated_by": read_list,
         "earlier_busts": _read_busts,
-        **dict.fromkeys(("kind", "final", "bounty_worn"), read_optional),
-        **dict.fromkeys(("players", "tables", "remaining", "knockouts", "bounties"), numbers.count),
+        "bounty_worn": read_optional,
+        **dict.fromkeys(("knockouts", "bounties"), numbers.count),
         **dict.fromkeys(("rebuys", "addons"), numbers.times),
-        **dict.fromkeys(("buy_in", "prize", "spent"), numbers.money),
+        **dict.fromkeys(("prize", "spent"), numbers.money),
         **dict.fromkeys(("adjustment", "points"), numbers.figure),
     }
 
@@ -116,20 +112,8 @@ def _finish(mention: int, values: Values) -> FinishDraft:
     return FinishDraft(mention, place, **own)
 
 
-def _note_settings(game: WrittenGame, values: Values, row: int) -> None:
-    for column in sorted(_GAME_WIDE & values.keys()):
-        if (value := values[column]) is BAD:
-            continue
-        first, first_row = game.settings.setdefault(column, (value, row))
-        if value != first and heading_key(str(value)) != (heading_key(first) if isinstance(first, str) else None):
-            message = f"{quoted(str(value))} disagrees with {quoted(str(first))} in row {first_row} of the same game"
-            game.reading.problem(message, row, column, values.get("player") or "")
-
-
-def _doubt_row_numbers(games: list[WrittenGame]) -> None:
-    for game in games:
-        places = [finish.place for finish in game.finishes if finish.place]
-        if places and min(places) > 1:
-            message = "nobody is 1st in this game, so this column may hold row or league numbers, not places"
-            game.reading.problem(message, game.rows[0], "place", ask="columns")
-            return
+def _take_field_from_title(game: WrittenGame) -> None:
+    field, row = game.reading.titled_field
+    if "players" not in game.settings and field > len(game.finishes):
+        game.settings["players"] = field, row
+        game.reading.warn(f"{len(game.finishes)} are listed, and the field of {field} is taken from this title", row)

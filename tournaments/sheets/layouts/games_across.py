@@ -12,8 +12,8 @@ from tournaments.sheets.dates import Written, as_date, split_dates
 from tournaments.sheets.layouts.written import WrittenGame
 from tournaments.sheets.people import PlayerDirectory
 from tournaments.sheets.reading import Reading
-from tournaments.sheets.table import Table, find_header
-from tournaments.sheets.values import DISQUALIFIED, BadValue, clean, is_nothing, read_flag, read_name
+from tournaments.sheets.table import Table, Values, find_header
+from tournaments.sheets.values import DISQUALIFIED, BadValue, clean, is_nothing, quoted, read_flag, read_name
 
 TITLE = "Players down, games across"
 _ROUND_WORD = r"(?:round|rnd|rd|r|week|wk|w|game|g|night|event) ?[.#]? ?"
@@ -76,6 +76,7 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
     table = Table(reading, ACROSS, position, quiet=across)
     across = [index for index in across if heading_key(table.label(index)) not in left_out]
     _take_dates_from_below(table, across)
+    across, subheading = _take_subheadings(table, across)
     if table.index.keys().isdisjoint(ACROSS.keys):
         _find_names(table, across)
     if not table.sound or not table.require(*ACROSS.keys):
@@ -88,7 +89,7 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
     if len(rows) > 1 and rows[-1][1].keys().isdisjoint(ACROSS.keys):
         reading.warn("the last row names no player, and was taken for totals", rows.pop()[0])
     nights = _nights(table, [index for index in across if any(index in cells for *_, cells in rows)], across)
-    holds = reading.source.answers.cells or _what_cells_hold(table, rows)
+    holds = subheading or reading.source.answers.cells or _what_cells_hold(table, rows)
     if not holds:
         reading.problem("the cells could be places or points", table.header_row, ask="cells")
         return []
@@ -106,8 +107,8 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
             if venue and mention is not None and index in nights:
                 date, label = nights[index]
                 games.setdefault((index, venue), WrittenGame(reading, date, venue, label)).add(row, finish)
-        if holds == "points" and cells and _adds_up(table, values.get("total"), cells) is False:
-            reading.warn(f"the games don't add up to the total of {values['total']}", row, player=name)
+        if holds == "points" and cells:
+            _check_total(table, row, values, cells)
     if not any(cells for *_, cells in rows):
         reading.warn("nobody has played in any of the games")
     return list(games.values())
@@ -120,6 +121,25 @@ def _take_dates_from_below(table: Table, across: list[int]) -> None:
     if dates and all(as_date(clean(text)) for text in dates.values()):
         table.headings = [dates.get(index, heading) for index, heading in enumerate(table.headings)]
         table.header_row, table.below = number, table.below[1:]
+
+
+def _take_subheadings(table: Table, across: list[int]) -> tuple[list[int], str]:
+    """Each game may have columns of its own, such as Place and Points. Returns those to read, and what they hold."""
+    number, cells = table.below[0] if table.below else (0, [])
+    under = [RESULTS.claims.get(heading_key(cell), ("",))[0] for cell in cells]
+    headings = [*table.headings, *[""] * (len(cells) - len(table.headings))]
+    ends = [index for index, heading in enumerate(headings) if clean(heading)] + [len(headings)]
+    spans = [range(start, min(end for end in ends if end > start)) for start in across]
+    for column, holds in (("place", "places"), ("points", "points")):
+        found = [next((index for index in span if under[index : index + 1] == [column]), -1) for span in spans]
+        if found and -1 not in found:
+            for start, index in zip(across, found, strict=True):
+                headings[index] = headings[start]
+            table.headings, table.header_row, table.below = headings, number, table.below[1:]
+            table.quiet = {*table.quiet, *found}
+            table.choose({})
+            return found, holds
+    return across, ""
 
 
 def _played(text: str) -> bool:
@@ -148,6 +168,16 @@ def _adds_up(table: Table, total: str | None, cells: dict[int, str]) -> bool | N
         return abs(sum(figures, Decimal(0)) - (table.numbers.figure(total) or 0)) < Decimal("0.05") if total else None
     except BadValue:
         return None
+
+
+def _check_total(table: Table, row: int, values: Values, cells: dict[int, str]) -> None:
+    adds_up, name = _adds_up(table, values.get("total"), cells), values.get("player") or ""
+    bracketed = next((index for index, text in cells.items() if text[0] == "("), None)
+    if bracketed is not None and not adds_up:
+        message = f"{quoted(cells[bracketed])} could be a dropped score or one below zero; write it without brackets"
+        table.reading.problem(message, row, table.label(bracketed), name)
+    elif adds_up is False:
+        table.reading.warn(f"the games don't add up to the total of {values['total']}", row, player=name)
 
 
 def _what_cells_hold(table: Table, rows: list[tuple[int, dict[str, str], dict[int, str]]]) -> str:

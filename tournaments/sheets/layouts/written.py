@@ -6,8 +6,25 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tournaments.drafts import FinishDraft
+from tournaments.sheets.columns import heading_key
 from tournaments.sheets.packing import PackedFinishes
 from tournaments.sheets.reading import Reading
+from tournaments.sheets.table import BAD, Parser, Table, Values
+from tournaments.sheets.values import quoted, read_label, read_name, read_optional
+
+GAME_WIDE = frozenset({"players", "kind", "final", "tables", "remaining", "buy_in"})
+
+
+def game_parsers(table: Table) -> dict[str, Parser]:
+    """For the columns that say which game it is, and those that hold for all of it."""
+    return {
+        "date": table.date,
+        "venue": read_name,
+        "game": read_label,
+        **dict.fromkeys(("kind", "final"), read_optional),
+        **dict.fromkeys(("players", "tables", "remaining"), table.numbers.count),
+        "buy_in": table.numbers.money,
+    }
 
 
 @dataclass(slots=True)
@@ -26,3 +43,14 @@ class WrittenGame:
     def add(self, row: int, finish: FinishDraft) -> None:
         self.finishes.append(finish)
         self.rows.append(row)
+
+    def note_settings(self, values: Values, row: int) -> None:
+        for column in sorted(GAME_WIDE & values.keys()):
+            if (value := values[column]) is BAD:
+                continue
+            first, first_row = self.settings.setdefault(column, (value, row))
+            if value != first and heading_key(str(value)) != (heading_key(first) if isinstance(first, str) else None):
+                message = (
+                    f"{quoted(str(value))} disagrees with {quoted(str(first))} in row {first_row} of the same game"
+                )
+                self.reading.problem(message, row, column, values.get("player") or "")
