@@ -214,3 +214,41 @@ def test_a_lone_survivor_is_credited_with_the_hand_without_being_ticked(page):
     phone.press("Record the hand", "(tied) out to Ann")
     phone.confirm()
     assert figures(phone.league, "wins")["Ann"] == 2 + 1
+
+
+def test_without_signal_a_walk_in_keeps_the_whole_name_and_an_old_tap_waits(page):
+    phone = Phone(page, "pub-league")
+    page.get_by_role("searchbox").fill("Mar")
+    phone.sees("New player: Mar")
+    page.context.set_offline(True)
+    page.get_by_role("searchbox").fill("Maria Lopez")
+    phone.press("Check in new player Maria Lopez", "Not sent: Check in Maria Lopez")
+    page.evaluate("localStorage['night-taps'] = localStorage['night-taps'].replace(/\"at\":\\d+/, '\"at\":0')")
+    page.context.set_offline(False)
+    page.get_by_role("searchbox").fill("Bob")
+    phone.press("Check in new player Bob", "and 1 more. It is from earlier")
+    assert phone.host.live.entries == {}
+    phone.press("Retry", "Bob checked in")
+    assert phone.host.names(phone.host.live.playing) == ["Maria Lopez", "Bob"]
+    page.errors[:] = [error for error in page.errors if "ERR_INTERNET_DISCONNECTED" not in error]
+
+
+def test_a_second_drink_with_no_signal_is_not_dropped_in_silence(page):
+    phone = Phone(page, "wins-league")
+    phone.walk_in("Ann")
+    page.context.set_offline(True)
+    phone.press(re.compile("^Drink"), "Not sent: Drink for Ann")
+    phone.press(re.compile("^Drink"), "counts once until it is sent")
+    page.errors[:] = [error for error in page.errors if "ERR_INTERNET_DISCONNECTED" not in error]
+
+
+def test_a_knockout_and_a_place_are_corrected_on_the_players_screen(page):
+    phone = Phone(page, "pub-league")
+    phone.host.start(5).bust("Ed", "Di", by="Ann")
+    page.reload()
+    phone.go("Ed")
+    page.get_by_role("checkbox", name="Ann").uncheck()
+    page.get_by_role("checkbox", name="Bob").check()
+    phone.press("Correct the knockout", "Corrected: Ed out to Bob")
+    phone.press("Ahead of Di", "Out, 4th")
+    assert_sound(page)

@@ -68,7 +68,7 @@ def test_another_code_is_not_taken_for_a_new_players_name(phone, page):
     open_camera(phone)
     hold_up(phone, "https://bar.example/menu")
     phone.sees("not a card of this league")
-    expect(page.get_by_text("New player")).to_have_count(0)
+    expect(page.get_by_text("New player")).to_be_hidden()
 
 
 def test_giving_up_a_scan_keeps_what_was_typed(phone, page):

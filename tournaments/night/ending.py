@@ -55,13 +55,13 @@ def schedule(live: Live) -> list[Decimal]:
 
 def prizes(live: Live) -> dict[int, Decimal]:
     """Tied players split the prizes of the places that they cover, and an odd cent goes to the first of them."""
-    if live.chop is not None:
-        return live.chop
     amounts = schedule(live)
-    won: dict[int, Decimal] = {}
-    for place, same in itertools.groupby(places(live).items(), lambda placed: placed[1]):
+    # A chop shares out the top prizes, and the rest still go by place.
+    won = dict(live.chop or {})
+    others = [placed for placed in places(live).items() if placed[0] not in won]
+    for _, same in itertools.groupby(others, lambda placed: placed[1]):
         sharers = [player for player, _ in same]
-        total = sum(amounts[place - 1 : place - 1 + len(sharers)], ZERO)
+        total = sum(amounts[len(won) : len(won) + len(sharers)], ZERO)
         each = total / len(sharers) // CENT * CENT
         won |= dict.fromkeys(sharers, each) | {sharers[0]: total - each * (len(sharers) - 1)}
     return won
@@ -105,7 +105,7 @@ def chop(live: Live, tap: Tap) -> Data:
     shares = {player: money(tap.text(f"share-{player}"), f"{live.name(player)}'s share") for player in players}
     if (total := sum(shares.values(), ZERO)) != left_to_win(live):
         raise Refused(f"The shares add up to {grouped(total)}, but {grouped(left_to_win(live))} is left to win.")
-    data: Data = {"agreed": players, "prizes": [(player, str(won)) for player, won in (prizes(live) | shares).items()]}
+    data: Data = {"agreed": players, "prizes": [(player, str(won)) for player, won in shares.items()]}
     data |= {"purchases": live.purchases, "posted": list(map(str, live.posted_prizes))}
     return data if tap.text("play-on") else data | {"counts": _counts(live, tap)}
 

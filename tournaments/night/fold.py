@@ -70,6 +70,8 @@ _APPLY: dict[str, Callable[[Live, Data], str]] = {
     "decision": playing.decision,
     "colour-up": chips.colour_up,
     "bust": playing.bust,
+    "out-to": playing.out_to,
+    "reorder": playing.reorder,
     "remove": playing.remove,
     "disqualify": playing.disqualify,
     "rebuy": chips.rebuy,

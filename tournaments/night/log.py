@@ -33,7 +33,7 @@ class Run:
             if kept:
                 self.kept[pk] = kept
         self.live = self.replayed(self.steps)
-        # From scoring, just after a confirmation.
+        # About the step just added, to be shown once.
         self.warnings: list[str] = []
 
     @property

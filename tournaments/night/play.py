@@ -56,9 +56,40 @@ def bust(live: Live, tap: Tap) -> Data:
     if left and all(entry.promised for entry in left):
         absent = live.named(entry.player for entry in left)
         raise Refused(f"That would leave only {absent}, not here yet. Tap Here under Players if they have come.")
+    # A tap that was held up by the signal can arrive after the winner of its hand has gone out too.
+    gone = [w for _, winners in by for w in winners if live.entry(w, Status.IN, Status.OUT).status == Status.OUT]
+    return {"places": _settle(live, tap, losers, deciders(live)), "by": by, "paid": _paid(live, tap), "before": gone}
+
+
+def out_to(live: Live, tap: Tap) -> Data:
+    """Correct who knocked a player out, leaving every place as it is."""
+    entry, winners = live.entry(tap.player(), Status.OUT), tap.players("by")
+    if entry.removed:
+        raise Refused(f"{live.name(entry.player)}'s stack was removed, so nobody knocked them out.")
+    if entry.player in winners:
+        raise Refused(f"{live.name(entry.player)} can't both win the hand and be out on it.")
+    return {"player": entry.player, "by": winners, "paid": _paid(live, tap)}
+
+
+def neighbour(live: Live, player: int, up: bool) -> int | None:
+    """Among those who are out, whom a player would pass: someone they tie with, else the next one up or down."""
+    at = live.turn_out(player)
+    tied = [other for other in live.out[at] if other != player]
+    beyond = live.out[at + 1 : at + 2] if up else live.out[:at][-1:]
+    return next(iter(tied or itertools.chain(*beyond)), None)
+
+
+def reorder(live: Live, tap: Tap) -> Data:
+    entry, up = live.entry(tap.player(), Status.OUT), bool(tap.text("up"))
+    past = neighbour(live, entry.player, up)
+    if past is None or past != tap.whole("past", "the other player"):
+        raise Refused("The places have just changed. Look again.")
+    return {"player": entry.player, "past": past, "up": up}
+
+
+def _paid(live: Live, tap: Tap) -> str:
     key = live.rules.optional_bounty
-    paid = key if tap.text("paid") and key in live.terms.bounties else ""
-    return {"places": _settle(live, tap, losers, deciders(live)), "by": by, "paid": paid}
+    return key if tap.text("paid") and key in live.terms.bounties else ""
 
 
 def _settle(live: Live, tap: Tap, players: list[int], rules: Sequence[str]) -> list[list[int]]:

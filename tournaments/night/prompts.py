@@ -47,7 +47,8 @@ def _tables(live: Live) -> Iterator[Prompt]:
     elif advice:
         who = "the next big blind" if live.rules.balance == "next-big-blind" else "a player"
         yield Prompt(f"Move {who} from table {advice.table} to table {advice.short}.", "Choose", screen="seats")
-    if table := seats.undrawn_table(live):
+    # Not before the tables are level, when the draw would be among too few.
+    if not advice and (table := seats.undrawn_table(live)):
         yield Prompt(f"Table {table} has no bounty.", "Draw one", "draw")
 
 

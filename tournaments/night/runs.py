@@ -25,6 +25,10 @@ from tournaments.night.tap import Tap
 from tournaments.night.taps import DECIDE
 
 MOST_STEPS = 20_000
+_LATER_BUSTS = (
+    "Others have gone out since. Tapped out again, this player would place ahead of them; their own screen can "
+    "correct that."
+)
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,9 @@ def _undo(write: Write, run: Run, tap: Tap, token: UUID) -> None:
     said = {step.id: text for step, text in run.live.log}
     if (number := tap.whole("step", "the step")) not in said:
         raise Refused("That step is already undone.")
+    busts = [step.id for step, _ in run.live.log if step.kind == "bust"]
+    if number in busts[:-1]:
+        run.warnings = [_LATER_BUSTS]
     try:
         run.add(UNDO, {"step": number}, write.user, token)
     except Broken as broken:
@@ -180,7 +187,13 @@ def _call_off(write: Write, run: Run, tap: Tap, token: UUID) -> None:
 
 def next_game(run: Run) -> Game | None:
     step = run.last("next")
-    return step and run.event.games.exclude(status=Game.Status.VOID).filter(steps__token=step.data["token"]).first()
+    return step and run.event.games.exclude(status=Game.Status.VOID).filter(pk=step.data["game"]).first()
+
+
+def game_on_tv(run: Run) -> Game | None:
+    """The game that a TV moves on to once this one has ended, however it was opened."""
+    later = run.event.games.filter(status=Game.Status.RUNNING, pk__gt=run.game.pk, steps__number=1)
+    return None if run.is_running else next_game(run) or later.order_by("pk").first()
 
 
 def _next(write: Write, run: Run, tap: Tap, token: UUID) -> None:
@@ -188,19 +201,28 @@ def _next(write: Write, run: Run, tap: Tap, token: UUID) -> None:
         raise Refused("Only a confirmed game that is not a final has a next game.")
     if next_game(run):
         return
-    opening = uuid4()
-    new = _open(write, run.blank, opening, run.now)
-    if run.live.tables != new.live.tables:
-        new.add("tables", {"tables": run.live.tables, "admitted": []}, write.user)
-    order = door.next_game_order(run.live)
+    new = _opened_since(run)
+    if new is None:
+        new = _open(write, run.blank, now=run.now)
+        if run.live.tables != new.live.tables:
+            new.add("tables", {"tables": run.live.tables, "admitted": []}, write.user)
+    order = door.next_game_order(run.live) if new.live.started is None else []
     players = Player.objects.in_bulk([run.kept.get(entry.player, entry.player) for entry in order])
     how = new.tap({"as": ["expected"]} if new.terms.rules.pay_first else {})
     for entry in order:
-        # Someone who was suspended during the game is left off.
+        # Someone who was suspended during the game is left off, and the other host may have checked some in.
         with contextlib.suppress(Refused):
             player = players[run.kept.get(entry.player, entry.player)]
             _check_in(write, new, player, how, bounty="" if entry.drawn else entry.bounty)
-    run.add("next", {"token": str(opening)}, write.user, token)
+    run.add("next", {"game": new.game.pk}, write.user, token)
+
+
+def _opened_since(run: Run) -> Run | None:
+    """The next game, if another host has opened it. One that was already being played beside this one is not."""
+    later = run.event.games.filter(status=Game.Status.RUNNING, kind=run.game.kind, final="", pk__gt=run.game.pk)
+    ended = run.last("confirm") or run.steps[-1]
+    others = (Run(game, run.now) for game in later.filter(steps__number=1).order_by("pk"))
+    return next((other for other in others if other.live.started is None or other.live.started >= ended.at), None)
 
 
 _WITH_RECORDS: dict[str, Callable[[Write, Run, Tap, UUID], None]] = {

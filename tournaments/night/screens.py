@@ -81,6 +81,11 @@ def player(shown: Shown, query: QueryDict) -> Context:
             if award.chips
         ],
         "claims": [(key, award, claimed.count(key)) for key, award in awards.items() if not award.chips],
+        "passes": [
+            (up, shown.people[past])
+            for up in (True, False)
+            if entry.status == Status.OUT and (past := play.neighbour(live, entry.player, up))
+        ],
     }
 
 

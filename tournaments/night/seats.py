@@ -143,6 +143,9 @@ def move(live: Live, tap: Tap) -> Data:
     if table == entry.table:
         raise Refused(f"{live.name(entry.player)} is already at table {table}.")
     tap.expect("had", len(live.by_table().get(table, ())), f"Table {table} has just changed. Look again.")
+    if live.rules.seating == "free":
+        # The host records where people chose to sit, and two full tables could never swap a player otherwise.
+        return {"seats": [(entry.player, table, 0)]}
     return {"seats": place(live, [entry.player], [table], tap.chance)}
 
 

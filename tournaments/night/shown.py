@@ -134,7 +134,7 @@ class Shown:
 
     @property
     def ticking(self) -> bool:
-        return self.clock.running and not self.live.over
+        return self.clock.running and not self.live.over and self.run.is_running
 
     @property
     def level_timer(self) -> Timer | None:
@@ -168,8 +168,8 @@ class Shown:
     def prizes(self) -> list[str]:
         if not self.shows_money:
             return []
-        chop = self.live.chop
-        amounts = sorted(filter(None, chop.values()), reverse=True) if chop else ending.schedule(self.live)
+        won = sorted(filter(None, ending.prizes(self.live).values()), reverse=True)
+        amounts = won if self.live.chop else ending.schedule(self.live)
         return [self.money(amount) for amount in amounts]
 
     @property

@@ -21,7 +21,7 @@ def counted_bonuses(live: Live, entry: Entry) -> list[str]:
 
 
 def stack_lines(live: Live, entry: Entry) -> list[tuple[str, int]]:
-    """The working of what a player is handed, before any rebuy."""
+    """The working of what a player is handed on joining the game."""
     if entry.door_stack is not None:
         lines = [("From the door list", entry.door_stack)]
     elif _has_bounty_stack(live, entry):
@@ -29,6 +29,8 @@ def stack_lines(live: Live, entry: Entry) -> list[tuple[str, int]]:
     else:
         lines = [("Starting stack", live.rules.stack)]
     lines += [live.terms.awards[key][:2] for key in counted_bonuses(live, entry)]
+    if entry.early_rebuys:
+        lines.append((plural(entry.early_rebuys, live.rules.rebuy_name), entry.early_rebuys * live.rules.rebuy_chips))
     for reason, chips in (("Late", entry.short), ("Late: blinds into the pot", entry.posted)):
         if chips:
             lines.append((reason, -chips))
@@ -43,7 +45,10 @@ def average_stack(live: Live) -> int:
     """Nobody counts a stack as it is removed, so it is taken to hold what its player was given."""
     rules = live.rules
     chips = sum(
-        stack(live, entry) + entry.posted + entry.rebuys * rules.rebuy_chips + entry.addons * rules.addon_chips
+        stack(live, entry)
+        + entry.posted
+        + (entry.rebuys - entry.early_rebuys) * rules.rebuy_chips
+        + entry.addons * rules.addon_chips
         for entry in live.entrants
         if not entry.removed
     )

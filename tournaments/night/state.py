@@ -58,7 +58,9 @@ class Entry:
     # What coming late cost: chips never handed over, and chips paid into the pot.
     short: int = 0
     posted: int = 0
+    # Those before the start are among them, and are handed over with the starting stack.
     rebuys: int = 0
+    early_rebuys: int = 0
     addons: int = 0
     earlier_busts: list[Bust] = field(default_factory=list)
     out_to: tuple[int, ...] = ()
@@ -93,7 +95,7 @@ class Live:
     coloured_up: int = 0
     decision_until: float = 0
     posted_prizes: tuple[Decimal, ...] = ()
-    # After a chop: everyone's prize, those already out included.
+    # After a chop: the share of each who agreed to it.
     chop: dict[int, Decimal] | None = None
     # Why the game was stopped before its end, and the chip counts of those still in.
     stopped: str = ""
@@ -122,6 +124,10 @@ class Live:
     def unplace(self, player: int) -> None:
         """Take back the place of someone who was out."""
         self.out = [rest for sharers in self.out if (rest := [other for other in sharers if other != player])]
+
+    def turn_out(self, player: int) -> int:
+        """The position in `out` of someone who is out."""
+        return next(at for at, sharers in enumerate(self.out) if player in sharers)
 
     def having(self, *statuses: Status) -> list[Entry]:
         return [entry for entry in self.entries.values() if entry.status in statuses]

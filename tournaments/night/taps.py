@@ -28,6 +28,8 @@ DECIDE: dict[str, Callable[[Live, Tap], Data]] = {
     "level": play.level,
     "decision": play.decision,
     "bust": play.bust,
+    "out-to": play.out_to,
+    "reorder": play.reorder,
     "claim": play.claim,
     "away": play.away,
     "orbit": play.orbit,

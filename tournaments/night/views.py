@@ -139,7 +139,7 @@ def screen(request: HttpRequest, pk: int, name: str) -> HttpResponse:
         game, scope = _game(request, pk)
     try:
         run = Run(game, timezone.now())
-        if name == "tv" and (following := runs.next_game(run)):
+        if name == "tv" and (following := runs.game_on_tv(run)):
             # Nobody has to touch the TV between games.
             return redirect("night:tv", following.pk)
         shown = Shown(run, public=name == "tv")

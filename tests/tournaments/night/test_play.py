@@ -43,7 +43,6 @@ def test_the_pub_league_never_ties_stack_then_hand_then_high_card():
 def test_a_bust_out_that_cannot_have_happened_is_refused():
     host = Host(make_league("rebuy-game")).start(3).bust("Cy")
     assert host.refused("bust", player="Cy") == "Cy is already out."
-    assert host.refused("bust", player="Bob", by="Cy") == "Cy is already out."
     assert "both win the hand and be out" in host.refused("bust", player="Bob", by="Bob")
     assert "must be left" in host.refused("bust", player=["Ann", "Bob"], stack={"Ann": 1, "Bob": 2})
 

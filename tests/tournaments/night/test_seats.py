@@ -21,9 +21,12 @@ def test_players_pick_their_seats_and_one_at_each_table_is_drawn_for_the_bounty(
 
 def test_a_table_opened_for_a_late_player_gets_its_own_bounty():
     host = Host(make_league("points-league")).start(10).check_in("Zed")
-    assert host.prompts == ["Move a player from table 1 to table 2.", "Table 2 has no bounty."]
+    assert host.prompts == ["Move a player from table 1 to table 2."]
+    for name in [name for name in host.at_table(1) if not host.entry(name).bounty][:4]:
+        host.tap("move", player=name, table=2)
+    assert host.prompts == ["Table 2 has no bounty."]
     host.tap("draw")
-    assert host.entry("Zed").bounty == "table"
+    assert sorted(host.entry(name).bounty for name in host.at_table(2)) == ["", "", "", "", "table"]
     assert host.refused("draw") == "There is no bounty to draw."
 
 

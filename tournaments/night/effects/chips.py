@@ -48,6 +48,7 @@ def colour_up(live: Live, data: Data) -> str:
 def rebuy(live: Live, data: Data) -> str:
     entry = live.entry(data["player"], Status.OUT if data["was_out"] else Status.IN)
     entry.rebuys += 1
+    entry.early_rebuys += live.started is None
     said = f"{live.rules.rebuy_name.capitalize()} for {live.name(entry.player)}"
     if not data["was_out"]:
         return said

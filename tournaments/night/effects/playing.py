@@ -25,34 +25,51 @@ def decision(live: Live, data: Data) -> str:
     return f"Decision timer {'started' if data['seconds'] else 'stopped'}"
 
 
-def _put_out(live: Live, places: Sequence[Sequence[int]]) -> None:
-    """`places` is from worst to best. Someone who never came was never in the field."""
+def _put_out(live: Live, places: Sequence[Sequence[int]], before: Sequence[int] = ()) -> None:
+    """`places` is from worst to best, all below those `before`. Someone who never came was never in the field."""
     live.need_start()
-    for sharers in places:
+    at = min(map(live.turn_out, before), default=len(live.out))
+    for sharers in reversed(places):
         for player in sharers:
             entry = live.entry(player, Status.IN)
             entry.status, entry.away_since, entry.time_out_until = Status.OUT, None, 0
             if entry.promised:
                 del live.entries[player]
         if came := [player for player in sharers if player in live.entries]:
-            live.out.append(came)
+            live.out.insert(at, came)
     if not live.playing:
         raise Refused("Someone must be left in the game.")
 
 
 def bust(live: Live, data: Data) -> str:
+    before = [winner for winner in data["before"] if live.entry(winner).status == Status.OUT]
     for player, winners in data["by"]:
         entry = live.entry(player, Status.IN)
-        entry.out_to = tuple(live.entry(winner, Status.IN).player for winner in winners)
+        entry.out_to = tuple(w if w in before else live.entry(w, Status.IN).player for w in winners)
         entry.paid = data.get("paid", "") if winners else ""
-    _put_out(live, data["places"])
+    _put_out(live, data["places"], before)
     absent = live.named(player for player, _ in data["by"] if player not in live.entries)
     who = ", ahead of ".join(
         live.named(sharers) + " (tied)" * (len(sharers) > 1) for sharers in reversed(data["places"])
     )
     by = live.named(dict.fromkeys(winner for _, winners in data["by"] for winner in winners))
     said = f"{who} out" + f" to {by}" * bool(by) + ", with a bounty" * bool(by and data.get("paid"))
+    said += f", before {live.named(dict.fromkeys(before))} went out" * bool(before)
     return said + f". Not in the result, as never checked in: {absent}" * bool(absent)
+
+
+def out_to(live: Live, data: Data) -> str:
+    entry = live.entry(data["player"], Status.OUT)
+    entry.out_to = tuple(live.entry(w, Status.IN, Status.OUT, Status.DISQUALIFIED).player for w in data["by"])
+    entry.paid = data["paid"] if entry.out_to else ""
+    return f"Corrected: {live.name(entry.player)} out to {live.named(entry.out_to) or 'nobody'}"
+
+
+def reorder(live: Live, data: Data) -> str:
+    player, past = (live.entry(data[key], Status.OUT).player for key in ("player", "past"))
+    live.unplace(player)
+    live.out.insert(live.turn_out(past) + data["up"], [player])
+    return f"Corrected: {live.name(player)} {'ahead of' if data['up'] else 'behind'} {live.name(past)}"
 
 
 def remove(live: Live, data: Data) -> str:

@@ -41,7 +41,23 @@ async function search(box) {
   const text = box.value;
   const url = `${box.form.getAttribute("action")}?${new URLSearchParams({ q: text })}`;
   const copy = await request(url).then(parse, () => setOffline(true));
-  if (copy && box.value === text && box.isConnected) showParts(copy, "#matches");
+  if (box.value !== text || !box.isConnected) return;
+  if (copy) showParts(copy, "#matches");
+  else offerWalkIn(text.trim());
+}
+
+// With no signal there is no search, but a newcomer can still be checked in. The server refuses a known name.
+function offerWalkIn(name) {
+  const form = document.getElementById("walk-in");
+  if (!form) return;
+  Object.assign(form, { inert: false, hidden: !/\p{L}/u.test(name) });
+  form.elements.name.value = name;
+  form.dataset.tap = `Check in ${name}`;
+  form.querySelector("h2").textContent = `New player: ${name}`;
+  form.elements.namesake?.closest("label").remove();
+  for (const button of form.querySelectorAll("button")) {
+    button.ariaLabel = button.ariaLabel.replace(/new player.*/, () => `new player ${name}`);
+  }
 }
 
 async function scanCard() {
@@ -72,6 +88,7 @@ function prepare() {
 }
 
 document.addEventListener("submit", (event) => {
+  if ("search" in event.target.dataset && isCutOff()) event.preventDefault();
   if (!("tap" in event.target.dataset)) return;
   event.preventDefault();
   submit(event.target, event.submitter);
@@ -79,6 +96,8 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("input", ({ target }) => {
   if (target.matches(".bust [name=player]")) chooseLoser(target);
   if (target.matches("[data-search] input")) {
+    // It still holds the name as it was before this letter.
+    document.getElementById("walk-in")?.setAttribute("inert", "");
     clearTimeout(typing);
     typing = setTimeout(search, TYPING_MS, target);
   }

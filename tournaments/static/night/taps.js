@@ -1,7 +1,7 @@
 // Sending taps in order. One that fails stays on the phone, even through a reload, until it is sent or dropped.
 // Each carries the token of the page it was made on, so the server counts it once however often it arrives.
 
-import { parse, request, show } from "./page.js";
+import { parse, request, show, showParts } from "./page.js";
 
 const STORE = "night-taps";
 // An older tap, such as a pause, may no longer be wanted, so it waits for the host to retry it.
@@ -50,10 +50,10 @@ function showAlerts() {
   if (first && failure) {
     const discard = () => {
       drop(first);
-      showAlerts();
+      send();
     };
     const text = `Not sent: ${first.label}${behind.length ? `, and ${behind.length} more` : ""}. ${failure}`;
-    rows.push(alertRow(text, { Retry: () => send(), Drop: discard }));
+    rows.push(alertRow(text, { Retry: () => send(true), Drop: discard }));
   } else if (first) {
     rows.push(alertRow("Sending…", {}, "faint"));
   } else if (offline) {
@@ -93,23 +93,27 @@ async function deliver(tap) {
   if (csrf) body.set(csrf.name, csrf.value);
   const response = await request(tap.url, { method: "POST", body, headers: { "X-Tap": "1" } });
   if (response.headers.get("Content-Type") === "application/json") {
-    refusals.push(...(await response.json()).problems);
+    refusals.push(`Not recorded: ${tap.label.replace(/\.$/, "")}. ${(await response.json()).problems.join(" ")}`);
     return "";
   }
   const copy = await parse(response);
   if (!copy) return response.status >= 500 ? "The server failed." : "Reload the page, and log in if asked.";
-  // The host may be halfway through the next bust-out by now.
-  if (tap.page === location.href && !document.querySelector(".bust [name=player]:checked")) show(copy, response.url);
+  if (tap.page !== location.href) return "";
+  // The host may be halfway through the next bust-out by now. Undo must name this one all the same.
+  if (document.querySelector(".bust [name=player]:checked")) showParts(copy, "[data-live]");
+  else show(copy, response.url);
   return "";
 }
 
-async function send() {
+const isOld = (tap) => Date.now() - tap.at >= RETRY_BY_ITSELF_MS;
+
+async function send(evenIfOld = false) {
   if (sending) return;
   sending = true;
   failure = "";
   for (let tap; !failure && (tap = queue()[0]); ) {
     showAlerts();
-    failure = await deliver(tap).catch(() => "No signal.");
+    failure = isOld(tap) && !evenIfOld ? "It is from earlier." : await deliver(tap).catch(() => "No signal.");
     if (!failure) drop(tap);
   }
   sending = false;
@@ -124,11 +128,7 @@ export const isCutOff = () => !navigator.onLine && (offline || Boolean(failure))
 
 export function retryRecent() {
   const [first] = queue();
-  if (first && Date.now() - first.at < RETRY_BY_ITSELF_MS) return send();
-  if (first && !failure && !sending) {
-    failure = "It is from earlier.";
-    showAlerts();
-  }
+  if (first && !(failure && isOld(first))) send();
 }
 
 export function submit(form, button) {
@@ -136,10 +136,12 @@ export function submit(form, button) {
   if (button?.name) data.append(button.name, button.value);
   const url = new URL(form.getAttribute("action") ?? "", location.href).href;
   const tap = { url, page: location.href, body: data.toString(), label: form.dataset.tap, at: Date.now() };
-  if (!queue().some((other) => other.body === tap.body)) keep([...queue(), tap]);
+  const repeated = queue().some((other) => other.body === tap.body);
+  if (!repeated) keep([...queue(), tap]);
   form.setAttribute("aria-busy", "true");
   if ("reset" in form.dataset) form.reset();
   document.activeElement?.blur();
-  refusals = [];
-  send();
+  // Where a tap can be meant twice, as for a second drink, say that this one was taken for a retry.
+  refusals = repeated && data.has("had") ? [`${tap.label} counts once until it is sent. Then tap for another.`] : [];
+  send(repeated);
 }
