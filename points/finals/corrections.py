@@ -3,7 +3,7 @@
 import datetime
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -63,6 +63,10 @@ class Difference:
         return ", ".join(part for part in parts if isinstance(part, str))
 
     @property
+    def may_cost_a_seat(self) -> bool:
+        return self.wins < 0
+
+    @property
     def figures(self) -> str:
         return _figures(self.after, self.wins_after)
 
@@ -87,7 +91,11 @@ def _differences(series: Series, period: Period) -> list[Difference]:
     rules = series.book.on(period.end) if series.calendar.final_of(period) else series.rules(period)
     race = run_race(series, period, rules)
     old, new = read_list(series, period), read_list(series, period, race)
-    credits = list(series.closed[period].credits.all())
+    return compare(old, new, list(series.closed[period].credits.all()))
+
+
+def compare(old: Qualifiers, new: Qualifiers, credits: Sequence[Credit] = ()) -> list[Difference]:
+    """Each player whose line differs between two lists of one period, unless the credits have settled it."""
     now = survivors(credit.player_id for credit in credits)
     settled = defaultdict(list)
     for credit in credits:
@@ -111,6 +119,9 @@ def _difference(player: int, name: str, old: Qualifiers, new: Qualifiers, credit
     before, after = old.seat_of(player), new.seat_of(player)
     had, has = (listing.selection.wins.get(player, Wins()) for listing in (old, new))
     wins, chips = has.carried_in + has.earned - had.carried_in - had.earned, Decimal(0)
+    if not ((before or after) and "wins" in new.final.stack.names):
+        # Wins that buy no chips would only bring a seat in the next final, which is not what was missed.
+        wins = has.carried_out - had.carried_out
     set_by_hand = any(change.player == player and change.action == SET_STACK for change in new.changes)
     if before and after and new.race and before.stack is not None and after.stack is not None and not set_by_hand:
         with_old_wins, with_new_wins = (new.race.stack(player, wins.taken)[0] or 0 for wins in (had, has))

@@ -4,6 +4,7 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet, Sum
 
@@ -94,9 +95,17 @@ def circumstances(series: Series, period: Period, final: Final) -> Results:
 
 
 def run_race(
-    series: Series, period: Period, rules: Rules, known: Results | None = None, before: tuple[Race, int] | None = None
+    series: Series,
+    period: Period,
+    rules: Rules,
+    known: Results | None = None,
+    before: tuple[Race, int] | None = None,
+    proposed: list[tuple[Any, ...]] | None = None,
 ) -> Race:
-    """Given an earlier race of the period, and the revision it was run at, only those who changed since are read."""
+    """Given an earlier race of the period, and the revision it was run at, only those who changed since are read.
+
+    `proposed` stands in for the stored scores: rows of `SCORE_COLUMNS`, each followed by its board points.
+    """
     league, final = series.league, rules.finals[series.key]
     results = known or circumstances(series, period, final)
     boards = [rules.boards[key] for key in (final.board, *(route.board for route in final.routes))]
@@ -104,12 +113,11 @@ def run_race(
     changed = changed_since(league, before[1]) if before else None
     if changed is not None:
         scores = scores.filter(player_id__in=changed)
-    if formulas := {board.formula.text for board in boards if board.formula}:
-        rows = list(raw_rows(scores, *SCORE_COLUMNS, "board_points"))
-        worth = {text: [board_points(row[-1], text) for row in rows] for text in formulas}
-        results = replace(results, scores=rows, board_points=worth)
-    else:
-        results = replace(results, scores=list(raw_rows(scores, *SCORE_COLUMNS)))
+    formulas = {board.formula.text for board in boards if board.formula}
+    columns = (*SCORE_COLUMNS, "board_points") if formulas else SCORE_COLUMNS
+    rows = list(raw_rows(scores, *columns)) if proposed is None else proposed
+    worth = {text: [board_points(row[-1], text) for row in rows] for text in formulas}
+    results = replace(results, scores=rows, board_points=worth)
     if any(board.drop is not None for board in boards):
         games = Game.objects.scoring().filter(event__league=league, event__date__range=period)
         counts = games.values_list("event__venue_id", "kind").annotate(held=Count("pk"))

@@ -16,6 +16,7 @@ from points.models import FinalPeriod
 from tournaments.models import Adjustment, Event
 
 _CLOSED = FinalPeriod.State.CLOSED
+_CLOSED_WARNING = "This is in a closed period, whose list stays as it is until it is reopened or credited under Finals."
 # Written out, as reversing it would load the whole admin into every command that stores a result.
 OVERVIEW = "/admin/points/finalperiod/"
 
@@ -33,6 +34,7 @@ def note_corrections(write: Write) -> None:
         days.update(Adjustment.objects.filter(player__in=batch).values_list("date", flat=True))
     if touched := [pk for pk, start, end in closed if any(start <= day <= end for day in days)]:
         FinalPeriod.objects.filter(pk__in=touched).update(touched_revision=league.revision)
+        write.warnings.append(_CLOSED_WARNING)
         # A job of its own each time: one that is queued already might start before this write commits.
         enqueue(review_lists, league, "Check the closed lists after a correction")
 

@@ -1,6 +1,7 @@
 """Starting a league, and changing its rules. The command and the admin both come through here."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -17,7 +18,7 @@ from points.engine.parse import title
 from points.models import Promotion, ScoreBook
 from points.models.rules import FROM_THE_START
 from points.rules.files import RulesFile
-from points.rules.store import document_on, rulebook, store_version
+from points.rules.store import document_on, documents, rulebook, store_version
 from points.scoring.rebuild import Progress, rebuild
 
 
@@ -84,9 +85,20 @@ def change_rules(
 
 
 def changed_settings(league: League, file: RulesFile, start: datetime.date | None) -> list[tuple[str, str, str]]:
-    """(setting, now, new) for each that the file would change."""
-    before, after = dict(_flattened(document_on(league, start))), dict(_flattened(file.document))
-    return AuditEntry(before=before, after=after).differences()
+    """(setting, now, new) for each that the file would change, in any of the versions that it takes the place of."""
+    versions, after = documents(league), dict(_flattened(file.document))
+    first = max(day for day in versions if day <= (start or FROM_THE_START))
+    replaced = [(day, document) for day, document in versions.items() if day >= first]
+    found: dict[tuple[str, str, str], list[datetime.date]] = defaultdict(list)
+    for day, document in replaced:
+        for row in AuditEntry(before=dict(_flattened(document)), after=after).differences():
+            found[row].append(day)
+
+    def where(days: list[datetime.date]) -> str:
+        named = ("the first rules" if day == FROM_THE_START else f"the rules from {day}" for day in days)
+        return f", in {' and '.join(named)}" if len(days) < len(replaced) else ""
+
+    return [(setting, f"{now or 'not set'}{where(days)}", new) for (setting, now, new), days in found.items()]
 
 
 def _add_dated_records(write: Write, file: RulesFile) -> None:
@@ -115,5 +127,5 @@ def _flattened(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
     elif isinstance(value, list) and value and isinstance(value[0], Mapping):
         for position, item in enumerate(value, 1):
             yield from _flattened(item, f"{path}[{position}]")
-    else:
+    elif value != {}:
         yield path, f"[{', '.join(map(str, value))}]" if isinstance(value, list) else str(value)

@@ -1,5 +1,6 @@
 """Reading facts, and having the engine score them. Nothing here writes."""
 
+import datetime
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from points.engine.facts import Claim, Entry, Line, Played, Remark, Score, Scori
 from points.engine.night import Night, score_night
 from points.engine.numbers import units
 from points.engine.rules import Rulebook
-from points.scoring.rows import Row, as_row
+from points.scoring.rows import COLUMNS, Row, as_row
 from tournaments.drafts import GameDraft
 from tournaments.models import Adjustment, Award, Event, Finish, Game
 from tournaments.stored import load_drafts
@@ -22,6 +23,10 @@ EVENTS_PER_BATCH = 200
 MANY_EVENTS = 400
 REFERRAL = "referral"
 _MOST_REMARKS = 200
+# The first and the last.
+Days = tuple[datetime.date, datetime.date]
+_ALWAYS = (datetime.date.min, datetime.date.max)
+_DATE = COLUMNS.index("date")
 
 
 @dataclass
@@ -129,22 +134,22 @@ def with_referrers(player_ids: Collection[int]) -> set[int]:
     return owners
 
 
-def event_ids(league: League) -> list[int]:
-    return list(league.events.order_by("date", "pk").values_list("pk", flat=True))
+def event_ids(league: League, days: Days = _ALWAYS) -> list[int]:
+    return list(league.events.filter(date__range=days).order_by("date", "pk").values_list("pk", flat=True))
 
 
 def player_ids(league: League) -> list[int]:
     return list(Player.objects.filter(league=league).order_by("pk").values_list("pk", flat=True))
 
 
-def all_rows(league: League, book: Rulebook, problems: dict[int, list[Remark]]) -> Iterator[Row]:
+def all_rows(league: League, book: Rulebook, problems: dict[int, list[Remark]], days: Days = _ALWAYS) -> Iterator[Row]:
     """Every score that the league's facts give under a rulebook, adding to `problems` as it goes."""
-    for batch in batches(event_ids(league), EVENTS_PER_BATCH):
+    for batch in batches(event_ids(league, days), EVENTS_PER_BATCH):
         computed = score_events(book, batch)
         problems.update(computed.problems)
         yield from computed.rows
     for batch in batches(player_ids(league)):
-        yield from score_players(book, batch)
+        yield from (row for row in score_players(book, batch) if days[0] <= row[_DATE] <= days[1])
 
 
 def in_words(remarks: dict[int, list[Remark]]) -> list[str]:

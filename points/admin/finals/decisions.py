@@ -98,7 +98,10 @@ class DecisionPages(PeriodPages):
             "Credit the difference",
             ReasonForm(request.POST or None),
             act,
-            differences=[(one, request.method != "POST" or str(one.player) in ticked) for one in found],
+            differences=[
+                (one, str(one.player) in ticked if request.method == "POST" else not one.may_cost_a_seat)
+                for one in found
+            ],
             seen=corrections.fingerprint(found),
             target=corrections.open_period_after(Series(league, listing.key), listing.period),
         )

@@ -10,7 +10,7 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from league.admin.base import ScopedAdmin
-from league.jobs import enqueue, wait_briefly
+from league.jobs import enqueue, once_a_day, wait_briefly
 from league.models import Job, User
 from league.refusal import Refused
 from league.scope import choose_league, require_scope
@@ -125,6 +125,8 @@ class RulesAdmin(ScopedAdmin):
             except Refused as refusal:
                 problems = refusal.problems
             else:
+                # Its history is about to be typed in, and no period of it should close halfway.
+                once_a_day(league, lambda league: None)
                 choose_league(request, league)
                 messages.success(request, f"{league} is ready.")
                 return redirect("admin:index")

@@ -10,7 +10,8 @@ from league.models import League
 from league.refusal import Refused
 from points.rules.change import changed_settings, has_results
 from points.rules.files import LARGEST_FILE, read_text
-from points.rules.impact import impact
+from points.rules.impact import Impact, boards_to_compare, impact, seat_changes
+from points.rules.store import rulebook
 
 _MOVES_SHOWN = 200
 
@@ -38,7 +39,10 @@ class ReviewForm(forms.Form):
 
     @classmethod
     def for_text(cls, league: League, text: str, stamp: str) -> "ReviewForm":
-        return cls({"text": text, "stamp": stamp, "when": "all", "start": league.today().isoformat()})
+        """An edit begins from the newest version, so unless told otherwise it replaces that one alone."""
+        versions = rulebook(league).versions
+        when, start = ("from", versions[-1][0]) if len(versions) > 1 else ("all", league.today())
+        return cls({"text": text, "stamp": stamp, "when": when, "start": start.isoformat()})
 
 
 def review(league: League, form: ReviewForm) -> dict[str, Any]:
@@ -51,20 +55,23 @@ def review(league: League, form: ReviewForm) -> dict[str, Any]:
             raise Refused("The rules were changed or rescored after you began. Open them again and repeat your change.")
         file = read_text(form.cleaned_data["text"])
         shown["settings"] = changed_settings(league, file, form.first_day)
-        change = impact(league, file, form.first_day)
+        changes = [impact(league, file, form.first_day, key) for key in boards_to_compare(league, file)]
+        seats = seat_changes(league, file, form.first_day)
     except Refused as refusal:
         return {**shown, "problems": refusal.problems}
-    measure = change.board.rank_by
-    moves = [
-        (move.name, *((row.rank, row.totals.value(measure)) if row else None for row in (move.before, move.after)))
-        for move in change.moves[:_MOVES_SHOWN]
-    ]
-    replaced = league.rule_sets.filter(start__gt=form.first_day or datetime.date.min)
     return {
         **shown,
         "file": file,
-        "impact": change,
-        "moves": moves,
-        "replaced": replaced,
+        "boards": [(change, _moves(change)) for change in changes],
+        "finals": [(title, lines[:_MOVES_SHOWN], len(lines)) for title, lines in seats.items()],
+        "replaced": league.rule_sets.filter(start__gt=form.first_day or datetime.date.min),
         "previewed": str(form.first_day),
     }
+
+
+def _moves(change: Impact) -> list[tuple[Any, ...]]:
+    measure = change.board.rank_by
+    return [
+        (move.name, *((row.rank, row.totals.value(measure)) if row else None for row in (move.before, move.after)))
+        for move in change.moves[:_MOVES_SHOWN]
+    ]

@@ -37,7 +37,7 @@ def edit(client, url, **typed):
 
 def test_the_admin_sees_who_would_move_before_anything_changes(client, league, apply):
     review = edit(client, REGULAR, tier__0__place=["300", "10"])
-    assert review.context["moves"] == [
+    assert review.context["boards"][0][1] == [
         ("Ann", (2, 140), (1, 340)),
         ("Cy", (2, 140), (1, 340)),
         ("Bob", (1, 240), (3, 100)),
@@ -52,9 +52,29 @@ def test_the_admin_sees_who_would_move_before_anything_changes(client, league, a
 def test_a_changed_date_is_previewed_before_it_is_applied(client, league, apply):
     again = apply(edit(client, REGULAR, played="50"), when="from", start="2026-04-01")
     assert figures(league)["Bob"] == 240
-    assert [name for name, *_ in again.context["moves"]] == ["Bob", "Cy", "Ann"]
+    assert [name for name, *_ in again.context["boards"][0][1]] == ["Bob", "Cy", "Ann"]
     apply(again)
     assert figures(league) == {"Ann": 140, "Bob": 250, "Cy": 150}
+
+
+def test_a_later_edit_leaves_earlier_versions_alone_unless_asked(client, league, apply):
+    apply(apply(edit(client, REGULAR, played="50"), when="from", start="2026-04-01"))
+    review = edit(client, RULES + "edit/awards/?key=league-hand", name="Deuces")
+    assert (review.context["previewed"], review.context["boards"][0][1]) == ("2026-04-01", [])
+    whole_history = apply(review, when="all")
+    assert ("games.regular.played", "40, in the first rules", "50") in whole_history.context["settings"]
+
+
+def test_the_preview_covers_an_edited_board_and_the_open_list(client, league):
+    play(league, league.today(), "Ann", "Bob")
+    review = edit(client, RULES + "edit/boards/?key=average", min_games="2")
+    assert review.context["boards"][1][1] == [("Ann", None, (1, 140)), ("Bob", None, (2, 120))]
+    review = edit(client, RULES + "edit/finals/?key=main-event", stack="100 * points")
+    [(_, lines, _)] = review.context["finals"]
+    assert [(line.name, line.text) for line in lines] == [
+        ("Ann", "stack 10,000 → 14,000"),
+        ("Bob", "stack 10,000 → 12,000"),
+    ]
 
 
 def test_a_change_made_from_older_rules_is_refused(client, league, apply):

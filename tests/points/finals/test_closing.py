@@ -121,6 +121,17 @@ def test_a_stack_that_cannot_be_worked_out_refuses_the_closing_and_names_the_pla
     assert states(league) == []
 
 
+def test_a_win_that_changes_no_seat_or_stack_brings_no_seat_in_the_next_final():
+    league = make_league("points-league")
+    play(league, "2026-03-03", "Liz", "Ken")
+    run("close_period", league.slug, "main-event", "--date", "2026-03-01")
+    with writing(league) as write:
+        adjust(league, "2026-03-03", "Ken", wins=1)
+    assert "closed period" in write.warnings[0]
+    [difference] = differences(league, "main-event", day("2026-03-01"))
+    assert (difference.text, difference.credit_text) == ("route Top points → Won a game; wins 0 → 1", "")
+
+
 def test_a_mistyped_year_closes_nothing():
     league = make_league(CAPPED)
     with pytest.raises(CommandError, match="Check the year"):
