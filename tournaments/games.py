@@ -187,8 +187,11 @@ class _GameWriter:
         holders = {(event, label.casefold()): pk for event, label, pk in others}
         for position, (save, draft) in enumerate(zip(saves, drafts, strict=True), 1):
             mine = save.game_id or -position
-            if holders.setdefault((events[draft.date, draft.venue], draft.label.casefold()), mine) != mine:
-                raise Refused(f"{self._title(draft)} is already stored. Edit that one, or give this another label.")
+            holder = holders.setdefault((events[draft.date, draft.venue], draft.label.casefold()), mine)
+            if holder != mine:
+                void = Game.objects.filter(pk=holder, status=Game.Status.VOID).exists()
+                remedy = ", but void. Restore and edit" if void else ". Edit"
+                raise Refused(f"{self._title(draft)} is already stored{remedy} that one, or give this another label.")
 
     def _game(self, save: GameSave, draft: GameDraft, stored: dict[int, Game], event_id: int) -> Game:
         game = stored[save.game_id] if save.game_id else Game(league=self.write.league, version=0)

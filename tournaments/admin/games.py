@@ -15,7 +15,7 @@ from league.refusal import Refused
 from league.scope import Scope, require_scope
 from league.seam import scorekeeper
 from league.writing import writing
-from tournaments.admin.entry.screen import Screen, read_day, with_more_rows
+from tournaments.admin.entry.screen import Screen, read_day, renumbered, with_more_rows
 from tournaments.admin.entry.submit import Outcome, submit
 from tournaments.games import set_status
 from tournaments.lookup import search_players
@@ -77,6 +77,9 @@ class GameAdmin(ScopedAdmin):
             return redirect(RESULT, game.pk)
         if data and "more" in data:
             screen = Screen(scope, game, with_more_rows(data), {})
+        elif data and "renumber" in data:
+            screen = Screen(scope, game, renumbered(data, Screen(scope, game, data, {})), {})
+            messages.info(request, "The places are renumbered. Check them, and save.")
         else:
             screen = Screen(scope, game, data, _starting_point(request, scope))
             if data:

@@ -237,3 +237,32 @@ def test_a_finals_result_names_whoever_had_no_seat(client, league):
     page = client.post(ADD, filled(client, "Ann", "Zed", "Bob", final="main-event"), follow=True)
     assert "with no seat in Main event, February 2026: Zed." in text(page)
     assert Game.objects.filter(final="main-event").count() == 1
+
+
+@pytest.mark.parametrize(
+    ("names", "typed", "doubt"),
+    [
+        (("Dana Reyes", "Dana"), {}, "Dana would be a new player, but the league already has Dana Reyes"),
+        (("reyes", "Bob"), {}, "reyes would be a new player, but the league already has Dana Reyes"),
+        (("Ann", "Bob"), {"row__0__eliminated_by": "Bob"}, "Ann is knocked out by Bob, who finished lower"),
+    ],
+)
+def test_part_of_a_name_and_a_backward_knockout_are_asked_about(client, league, names, typed, doubt):
+    player(league, "Dana Reyes")
+    assert client.post(ADD, filled(client, *names, **typed)).context["outcome"].doubts == [doubt]
+    assert not Game.objects.exists()
+
+
+def test_adding_and_removing_players_renumbers_the_rest(client, league):
+    game = play(league, "2026-03-03", "Ann", "Bob", "Cy", {"player": "Di", "place": 3}, "Ed")
+    changes = {"row__0__player": "", "row__5__player": "Flo", "row__5__place": "3"}
+    asked = client.post(edit_url(game), form_data(client.get(edit_url(game)), **changes))
+    shown = client.post(edit_url(game), form_data(asked, renumber="1"))
+    client.post(edit_url(game), form_data(shown))
+    assert figures(league) == {"Bob": 140, "Flo": 120, "Cy": 110, "Di": 110, "Ed": 90}
+
+
+def test_a_void_game_in_the_way_is_named_as_void(client, league):
+    game = play(league, "2026-03-03", "Ann", "Bob")
+    client.post(f"/admin/tournaments/game/{game.pk}/status/")
+    assert "but void. Restore and edit that one" in text(client.post(ADD, filled(client, "Ann", "Bob")))

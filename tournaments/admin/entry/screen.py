@@ -3,7 +3,7 @@
 import datetime
 import hashlib
 import uuid
-from collections import Counter
+from collections import Counter, defaultdict
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any
@@ -80,6 +80,24 @@ def with_more_rows(data: QueryDict) -> QueryDict:
             for index in range(count, count + added):
                 more[f"row-{index}-place"] = str(index + 1)
     return more
+
+
+def renumbered(data: QueryDict, screen: Screen) -> QueryDict:
+    """What was typed, with its places counted off again. A row that repeats a place without a tie takes it over."""
+    turns: dict[tuple[int, int], list[FinishForm]] = defaultdict(list)
+    turn = None
+    for index, row in enumerate(screen.finishes):
+        typed = row.cleaned_data if row.is_valid() else {}
+        if typed.get("player") and (place := typed["place"]).number:
+            joins = turn and (typed["tie"] or (place.tied and place.number == turn[0]))
+            turn = turn if turn and joins else (place.number, -index)
+            turns[turn].append(row)
+    changed, number = data.copy(), 1
+    for turn in sorted(turns):
+        for position, row in enumerate(turns[turn]):
+            changed[row["place"].html_name], changed[row["tie"].html_name] = str(number), "on" * bool(position)
+        number += len(turns[turn])
+    return changed
 
 
 def _blank_rows(filled: list[dict[str, Any]], count: int) -> list[dict[str, Any]]:

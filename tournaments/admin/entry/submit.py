@@ -19,7 +19,7 @@ from tournaments.checks import Issue, check_game
 from tournaments.drafts import AwardDraft, Bust, FinishDraft, GameDraft
 from tournaments.extras import check_award, save_awards
 from tournaments.games import GameSave, Stale, save_game
-from tournaments.lookup import lookalikes
+from tournaments.lookup import lookalikes, search_players
 from tournaments.models import Game
 from tournaments.stored import load_draft
 
@@ -32,6 +32,8 @@ class Outcome:
     doubts: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     stale: bool = False
+    # Whether a place is repeated or missing, as after a player is added or removed.
+    may_renumber: bool = False
 
     @property
     def confirmation(self) -> str:
@@ -100,7 +102,9 @@ class _Submission:
         # Gaps that the stored game already had were accepted when it was entered.
         known_gaps = old is not None and places == set(old.finishes.values_list("place", flat=True))
         doubts = [issue.message for issue in checked.warnings if not (known_gaps and issue.index is None)]
-        self.outcome.doubts = [*self._unmarked_ties(), *doubts, *self._likely_slips()]
+        ties = list(self._unmarked_ties())
+        self.outcome.doubts = [*ties, *doubts, *self._likely_slips(), *self._backward_knockouts(checked.game)]
+        self.outcome.may_renumber = bool(ties) or any(i.column == "place" and i.index is None for i in checked.warnings)
         if draft.date > self.write.league.today():
             self.outcome.doubts.append(f"{draft.date} is in the future")
         return checked.game
@@ -150,8 +154,19 @@ class _Submission:
 
     def _likely_slips(self) -> Iterator[str]:
         for new in self.people.new:
-            if known := [player.name for player in lookalikes(new) if player.pk not in self.people.listed]:
+            # Part of a name may be a listed player's too, entered for a second time.
+            begun = (match.player for match in search_players(self.write.league, new.name, self.head["venue"].pk))
+            alike = (player for player in lookalikes(new) if player.pk not in self.people.listed)
+            if known := list({player.name: None for player in (*alike, *begun) if player not in self.people.new}):
                 yield f"{new.name} would be a new player, but the league already has {' and '.join(known[:3])}"
+
+    def _backward_knockouts(self, game: GameDraft) -> Iterator[str]:
+        places = {finish.player: finish.place for finish in game.finishes}
+        for finish in game.finishes:
+            for by in finish.eliminated_by:
+                if finish.place and (places.get(by) or 0) > finish.place:
+                    loser, winner = (self.people.listed[pk].name for pk in (finish.player, by))
+                    yield f"{loser} is knocked out by {winner}, who finished lower"
 
     def _awards(self, game: GameDraft) -> dict[tuple[Any, ...], AwardDraft]:
         awards: dict[tuple[Any, ...], AwardDraft] = {}

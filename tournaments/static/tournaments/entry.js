@@ -32,7 +32,10 @@ async function search(text, own) {
   const query = new URLSearchParams({ q: text, venue: form.elements.venue.value });
   const { players } = await (await fetch(`${form.dataset.players}?${query}`)).json();
   const taken = rows().filter((row) => !row.contains(own)).map((row) => Number(box(row, "chosen").value));
-  return players.filter((player) => player.exact || !taken.includes(player.id));
+  // Someone listed already is offered last but not hidden, or the start of their name would pass for a new one.
+  const marked = players.map((player) => ({ ...player, listed: taken.includes(player.id) }));
+  const isLast = (player) => player.listed && !player.exact;
+  return marked.filter((player) => text || !player.listed).sort((one, other) => isLast(one) - isLast(other));
 }
 
 /** `player` is null for a new name, and undefined while it isn't known yet. */
@@ -106,6 +109,8 @@ form.addEventListener("keydown", (event) => {
     else if (!isPlayerBox(target)) box(row.nextElementSibling ?? add("row"), target.name.split("-")[2]).focus();
     else if (target.value.trim() || typeAhead.active >= 0) typeAhead.accept(target);
     else document.getElementById("save").focus();
+  } else if (isPlayerBox(target) && key === "Tab" && typeAhead.active >= 0) {
+    typeAhead.take(target, typeAhead.active, { stay: true });
   } else if (isPlayerBox(target) && key === "Escape") {
     typeAhead.close();
   } else if (isPlayerBox(target) && (key === "ArrowDown" || key === "ArrowUp")) {

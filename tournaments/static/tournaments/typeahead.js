@@ -30,7 +30,8 @@ export class TypeAhead {
     this.list.replaceChildren(...this.options.map((player, index) => {
       const item = Object.assign(document.createElement("li"), { id: `suggestion-${index}`, role: "option" });
       const note = document.createElement("small");
-      note.textContent = player ? `${player.regular ? "regular · " : ""}#${player.number}` : "new player";
+      const mark = player?.listed ? "already listed · " : player?.regular ? "regular · " : "";
+      note.textContent = player ? `${mark}#${player.number}` : "new player";
       item.append(player ? player.name : text, note);
       return item;
     }));
@@ -66,10 +67,10 @@ export class TypeAhead {
     if (exact && exact.length < 2 && box.value.trim() === text) this.choose(box, exact[0] ?? null, { stay: true });
   }
 
-  take(box, index) {
+  take(box, index, how) {
     const player = this.options[index];
     this.close();
-    this.choose(box, player);
+    this.choose(box, player, how);
   }
 
   close() {
