@@ -21,6 +21,7 @@ AHEAD = datetime.timedelta(weeks=5)
 # A first day with a mistyped year must not make thousands of overdue nights.
 FARTHEST_BACK = datetime.timedelta(days=366)
 OVERDUE_AFTER = datetime.timedelta(hours=48)
+_UNTOUCHED = Q(scheduled=True, cancelled=False, note="", games=None, awards=None)
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def create_expected_events(league: League, today: datetime.date | None = None) -
 
 
 def save_schedule(write: Write, schedule: Schedule) -> None:
-    """Store a new or edited schedule. Coming nights follow it; past ones stay as they were."""
+    """Store a new or edited schedule. Coming nights follow it; past ones follow only its first day."""
     schedule.league = write.league
     old = Schedule.objects.filter(pk=schedule.pk).first()
     same = Schedule.objects.filter(venue=schedule.venue, weekday=schedule.weekday, time=schedule.time)
@@ -91,6 +92,8 @@ def save_schedule(write: Write, schedule: Schedule) -> None:
     schedule.made_through = old.made_through if old else None
     schedule.save()
     write.log("changed" if old else "added", schedule, _facts(old) if old else None, _facts(schedule))
+    if old:
+        _move_first_day(write, old, schedule)
     _replan(write, {schedule.venue_id, (old or schedule).venue_id})
 
 
@@ -138,11 +141,22 @@ def _facts(schedule: Schedule) -> dict[str, str]:
     return {**snapshot(schedule), "day": schedule.get_weekday_display()}
 
 
+def _move_first_day(write: Write, old: Schedule, new: Schedule) -> None:
+    """A corrected first day takes back the past nights before it, or adds those that it now covers."""
+    today = write.league.today()
+    earliest, last = today - FARTHEST_BACK, min(max(old.start, new.start), today) - DAY
+    if old.start < new.start:
+        on_its_day = Q(venue=old.venue_id, date__iso_week_day=old.weekday + 1, date__range=(old.start, last))
+        Event.objects.filter(_UNTOUCHED, on_its_day).delete()
+    else:
+        _make_events(write, {(date, new.venue_id): new.time for date in new.dates(max(new.start, earliest), last)})
+
+
 def _replan(write: Write, venue_ids: Collection[int]) -> None:
     """Make these venues' events afresh from today on, keeping whatever a person recorded on them."""
     today = write.league.today()
     coming = Event.objects.filter(venue_id__in=venue_ids, date__gte=today, scheduled=True)
-    coming.filter(cancelled=False, note="", games=None, awards=None).delete()
+    coming.filter(_UNTOUCHED).delete()
     coming.update(time=None, scheduled=False)
     schedules = Schedule.objects.filter(venue_id__in=venue_ids)
     schedules.filter(made_through__gte=today).update(made_through=today - DAY)
@@ -155,11 +169,15 @@ def _expect(write: Write, schedules: list[Schedule], today: datetime.date) -> No
     for schedule in sorted(schedules, key=lambda schedule: schedule.time, reverse=True):
         first = max(today - FARTHEST_BACK, schedule.made_through + DAY if schedule.made_through else schedule.start)
         times |= {(date, schedule.venue_id): schedule.time for date in schedule.dates(first, today + AHEAD)}
+    _make_events(write, times)
+    for batch in batches(schedule.pk for schedule in schedules):
+        Schedule.objects.filter(pk__in=batch).update(made_through=today + AHEAD)
+
+
+def _make_events(write: Write, times: dict[Night, datetime.time]) -> None:
     by_time: dict[datetime.time, list[int]] = {}
     for night, pk in events_for(write, times).items():
         by_time.setdefault(times[night], []).append(pk)
     for time, ids in by_time.items():
         for batch in batches(ids):
             Event.objects.filter(pk__in=batch, time=None).update(time=time, scheduled=True)
-    for batch in batches(schedule.pk for schedule in schedules):
-        Schedule.objects.filter(pk__in=batch).update(made_through=today + AHEAD)

@@ -118,3 +118,15 @@ def test_a_night_that_was_cancelled_played_or_called_off_with_an_award_is_not_ov
     assert [event.date for event in overdue_events(league)] == [first + 3 * WEEK]
     with pytest.raises(Refused, match="has a game"):
         cancel(league, first + WEEK)
+
+
+def test_correcting_the_first_day_takes_back_or_adds_past_nights():
+    league = make_league()
+    today = league.today()
+    weekly = schedule(league, today - 9 * WEEK)
+    play(league, today - 8 * WEEK, "Ann", "Bob")
+    for weeks, expected in ((1, [8, 1]), (3, [8, 3, 2, 1])):
+        weekly.start = today - weeks * WEEK
+        with writing(league) as write:
+            save_schedule(write, weekly)
+        assert [date for date, _ in nights(league) if date < today] == [today - n * WEEK for n in expected]

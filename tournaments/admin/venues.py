@@ -18,6 +18,13 @@ from league.writing import Write, writing
 from tournaments.admin.identity import VenueIdentityPages
 from tournaments.admin.players import AliasesField
 
+_IN_USE = "Its results or promotions. To keep them under another venue, merge the two instead."
+
+
+def _is_in_use(venue: Venue) -> bool:
+    played = venue.events.filter(Q(games__isnull=False) | Q(awards__isnull=False))
+    return played.exists() or venue.adjustments.exists() or venue.promotions.exists()
+
 
 class VenueForm(forms.ModelForm):
     other_names = AliasesField()
@@ -69,6 +76,14 @@ class VenueAdmin(VenueIdentityPages):
         if alias := VenueAlias.objects.filter(league=write.league, key=fold(obj.name)).exclude(venue=obj.pk).first():
             raise Refused(f"“{obj.name}” is already an alias of {alias.venue}.")
         super().store(write, obj, old)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Nights with no result go with their venue. Django would name each one as standing in the way."""
+        return list(map(str, objs)), {}, set(), [_IN_USE for venue in objs if _is_in_use(venue)]
+
+    def remove(self, write: Write, obj: Venue) -> None:
+        obj.events.all().delete()
+        super().remove(write, obj)
 
     @admin.display(description="Aliases")
     def also_known_as(self, venue: Venue) -> str:

@@ -2,7 +2,8 @@ import pytest
 
 from league.models import Region, Venue
 from league.roster import find_venue
-from tests.support.leagues import make_league, staff, venue
+from tests.support.leagues import make_league, play, staff, venue
+from tournaments.models import Event
 
 pytestmark = pytest.mark.django_db
 LIST = "/admin/league/venue/"
@@ -43,3 +44,12 @@ def test_a_host_sees_only_their_own_venues(client, league):
     assert list(client.get(LIST).context["cl"].result_list) == [own]
     assert client.get(f"{LIST}{own.pk}/change/").status_code == 200
     assert client.get(f"{LIST}add/").status_code == 403
+
+
+def test_a_venue_can_be_deleted_until_it_has_a_result(client, league):
+    play(league, "2026-03-03", "Ann", "Bob", at="The Crown")
+    Event.objects.create(league=league, venue=venue(league, "The Mistake"), date="2026-03-03")
+    for name in ("The Crown", "The Mistake"):
+        client.post(f"/admin/league/venue/{venue(league, name).pk}/delete/", {"post": "yes"})
+    assert [event.venue.name for event in Event.objects.all()] == ["The Crown"]
+    assert not Venue.objects.filter(name="The Mistake").exists()
