@@ -54,7 +54,8 @@ def ledger(league: League, player: Player, view: View, shown: Callable[[str], st
     if formula := view.board.formula:
         for score in played:
             worth = Line(f"On this board: {formula.text}", board_points(score.board_points, formula.text))
-            lines[score.pk] = [worth, *(line._replace(points=0) for line in lines[score.pk])]
+            besides = (line._replace(points=0) for line in lines[score.pk])
+            lines[score.pk] = [worth, *(line for line in besides if any(line[1:]))]
     points = [sum(line.points for line in lines[score.pk]) for score in played]
     uncounted = {played[position].pk for position in dropped(points, view.games_counted(league))}
     names = player_names(line.about for own in lines.values() for line in own if line.about)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import BigIntegerField, Q, QuerySet, Sum
+from django.db.models import BigIntegerField, Max, Q, QuerySet, Sum
 from django.db.models.functions import Cast
 
 from league.bulk import batches, raw_rows
@@ -17,7 +17,7 @@ from league.refusal import Refused
 from league.shelf import Shelf
 from league.writing import is_writing
 from points.engine.boards import TALLIED, Contender, Ranking, Totals, tally
-from points.engine.rules import Board
+from points.engine.rules import Board, Rules
 from points.models import Score
 from points.rules.store import rulebook
 from points.scoring.rows import board_points
@@ -58,9 +58,17 @@ class View:
         return self.board.games_counted(games.count())
 
 
+def rules_for(league: League, span: Span = ALL_TIME) -> Rules:
+    """Those in force on the span's last day. With no end, that is today or the latest result's day."""
+    book, day = rulebook(league), span.end or league.today()
+    if span.end is None and book.versions[-1][0] > day:
+        day = Score.objects.live(league).filter(date__gt=day).aggregate(last=Max("date"))["last"] or day
+    return book.on(day)
+
+
 def find_view(league: League, board: str = "", span: Span = ALL_TIME, venues: Iterable[int] | None = None) -> View:
-    """A board by key, or the default one, under the rules in force on the span's last day."""
-    rules = rulebook(league).on(span.end)
+    """A board by key, or the default one."""
+    rules = rules_for(league, span)
     key = board or rules.default_board
     if key not in rules.boards:
         raise Refused(f"There is no board “{key}”. Boards: {', '.join(rules.boards)}.")

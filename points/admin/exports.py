@@ -17,8 +17,8 @@ from league.refusal import Refused
 from league.scope import Scope, require_scope
 from points.exports import EVERYTHING, TABLES, Selection
 from points.models import Export
-from points.rules.store import rulebook
 from points.spans import Span
+from points.standings import rules_for
 
 _DAY = forms.DateInput({"type": "date"})
 
@@ -36,7 +36,7 @@ class ExportForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.league = scope.league
         fields: dict[str, Any] = self.fields
-        boards = rulebook(scope.league).on().boards
+        boards = rules_for(scope.league).boards
         # The whole league has buttons of its own.
         fields["what"].widget.choices = fields["what"].choices[:-1]
         fields["board"].choices = [("", "The default"), *((key, board.name) for key, board in boards.items())]

@@ -14,8 +14,7 @@ from points.api.shown import board, measures, player, venue
 from points.finals.lists import Seat, qualifiers
 from points.finals.series import final_names
 from points.privacy import visible_leagues
-from points.rules.store import rulebook
-from points.standings import standings
+from points.standings import rules_for, standings
 
 router = Router()
 _LEAGUE = tuple(shapes.League.model_fields)
@@ -37,7 +36,7 @@ def get_league(request: HttpRequest, league: str) -> Any:
     privacy = admitted(request, league)
     found = privacy.league
     return {name: getattr(found, name) for name in _LEAGUE} | {
-        "boards": [board(privacy, one) for one in privacy.boards(rulebook(found).on()).values()],
+        "boards": [board(privacy, one) for one in privacy.boards(rules_for(found)).values()],
         "seasons": list(found.seasons.values("name", "start", "end")),
         "finals": [{"key": key, "name": name} for key, name in final_names(found).items()],
     }

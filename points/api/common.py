@@ -16,9 +16,8 @@ from league.names import fold
 from league.refusal import Refused
 from league.roster import find_venue
 from points.privacy import Privacy, visible_leagues
-from points.rules.store import rulebook
 from points.spans import Span, month_span, season_span
-from points.standings import View
+from points.standings import View, rules_for
 
 MOST_PER_PAGE = 200
 
@@ -90,7 +89,7 @@ class BoardChoice(Range):
 
     def view(self, privacy: Privacy) -> View:
         span = self.span(privacy.league)
-        boards = privacy.boards(rulebook(privacy.league).on(span.end))
+        boards = privacy.boards(rules_for(privacy.league, span))
         key = self.board or next(iter(boards))
         if key not in boards:
             raise Refused(f"There is no board “{key}”. Boards: {', '.join(boards)}.")

@@ -18,6 +18,7 @@ from points.engine.seats import Place, Selection, amount, count_wins, work_out_s
 # What a race reads of each score.
 SCORE_COLUMNS = (*TALLIED, "venue_id", "kind")
 _WINS, _VENUE, _KIND = map(SCORE_COLUMNS.index, ("wins", "venue_id", "kind"))
+_SETTING = ("held", "races", "carried", "currency")
 # How many alternates each race of a route names.
 ALTERNATES = {"league": 10, "region": 5, "venue": 3}
 
@@ -36,6 +37,7 @@ class Results:
     races: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     carried: Mapping[int, int] = field(default_factory=dict)
     suspended: frozenset[int] = frozenset()
+    currency: str = ""
 
 
 class Cut(NamedTuple):
@@ -49,6 +51,11 @@ class Cut(NamedTuple):
     seated: int
     # The last player in, once the slots are full.
     last: Standing | None
+    currency: str = ""
+
+    def in_words(self, value: Decimal, more: bool = False) -> str:
+        """So much of what the board ranks by."""
+        return amount(value, self.board.rank_by, more, self.currency)
 
     @property
     def rank(self) -> int | None:
@@ -61,12 +68,12 @@ class Cut(NamedTuple):
     @property
     def text(self) -> str:
         if self.last:
-            worth = amount(self.last.totals.value(self.board.rank_by), self.board.rank_by)
+            worth = self.in_words(self.last.totals.value(self.board.rank_by))
             return f"The cut is at {ordinal(self.last.rank)}, with {worth}"
         if self.slots is not None and self.slots > self.seated:
             return f"{counted(self.slots - self.seated, 'seat')} still open"
         if self.route.at_least is not None:
-            return f"Everyone with {amount(self.route.at_least, self.board.rank_by)} or more"
+            return f"Everyone with {self.in_words(self.route.at_least)} or more"
         return "Everyone on the board" if self.slots is None else "No seats yet"
 
 
@@ -120,7 +127,7 @@ class Race:
 
     def leads_to(self, rules: Rules, results: Results) -> bool:
         """Whether nothing but some players' scores has changed, so that the rest of this race's work still holds."""
-        same = all(getattr(results, name) == getattr(self.results, name) for name in ("held", "races", "carried"))
+        same = all(getattr(results, name) == getattr(self.results, name) for name in _SETTING)
         return same and rules is self.rules and all(row[_KIND] in self._kinds for row in results.scores)
 
     @property
@@ -203,7 +210,7 @@ class Race:
                 last = row if used == slots else last
                 if row.player not in self._seats:
                     self._seats[row.player] = self._place(route, leaders.board, where, row)
-        return Cut(route, leaders.board, where, slots, used, last)
+        return Cut(route, leaders.board, where, slots, used, last, self.results.currency)
 
     @cached_property
     def _alternates(self) -> list[Place]:
@@ -223,7 +230,7 @@ class Race:
         return [place for _, place in sorted(queued, key=lambda pair: pair[0])]
 
     def _place(self, route: Route, board: Board, where: str, row: Standing) -> Place:
-        reason = _standing(route, board, where, row.rank, row.totals)
+        reason = _standing(route, board, where, row.rank, row.totals, self.results.currency)
         if board.rank_by == "wins" and not where and (carried := self.results.carried.get(row.player)):
             reason += f", counting {carried:,} carried in"
         return self.place(row.player, route.name, where, reason)
@@ -236,8 +243,8 @@ def _slots(route: Route, players: int) -> int | None:
     return min(limits, default=None)
 
 
-def _standing(route: Route, board: Board, where: str, rank: int, totals: Totals) -> str:
-    worth = _worth(board.rank_by, getattr(totals, board.rank_by))
+def _standing(route: Route, board: Board, where: str, rank: int, totals: Totals, currency: str) -> str:
+    worth = _worth(board.rank_by, getattr(totals, board.rank_by), currency)
     at = f" {'at' if route.per == 'venue' else 'in'} {where}" if where else ""
     if route.top is None and route.top_percent is None:
         return f"{worth}{at}"
@@ -245,8 +252,8 @@ def _standing(route: Route, board: Board, where: str, rank: int, totals: Totals)
 
 
 @lru_cache(maxsize=5000)
-def _worth(measure: str, total: int) -> str:
-    return amount(Totals(**{measure: total}).value(measure), measure)
+def _worth(measure: str, total: int, currency: str) -> str:
+    return amount(Totals(**{measure: total}).value(measure), measure, currency=currency)
 
 
 def _prospect(cut: Cut, leaders: Leaders, player: int) -> Prospect:
@@ -258,14 +265,12 @@ def _prospect(cut: Cut, leaders: Leaders, player: int) -> Prospect:
     if cut.last and level(board, totals) > level(board, cut.last.totals):
         gap = Decimal(cut.last.totals.compared(measure) - totals.compared(measure)) / 100
         edge = ordinal(cut.last.rank)
-        missing.append(
-            f"{amount(gap, measure)} behind {edge}" if gap else f"level with {edge}, but behind on tiebreaks"
-        )
+        missing.append(f"{cut.in_words(gap)} behind {edge}" if gap else f"level with {edge}, but behind on tiebreaks")
     elif route.at_least is not None and totals.compared(measure) < route.at_least * 100:
         short = route.at_least - Decimal(totals.compared(measure)) / 100
-        missing.append(f"{amount(short, measure, more=True)} needed")
+        missing.append(f"{cut.in_words(short, more=True)} needed")
     rank = None if missing else leaders.rank_of(player)
     if rank and cut.slots != 0:
-        return Prospect(route, board, cut.where, True, _standing(route, board, "", rank, totals))
+        return Prospect(route, board, cut.where, True, _standing(route, board, "", rank, totals, cut.currency))
     text = ", and ".join(missing) or ("this route has no seats" if rank else "1 more game to count")
     return Prospect(route, board, cut.where, False, text[0].upper() + text[1:])

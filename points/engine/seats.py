@@ -10,6 +10,7 @@ from typing import NamedTuple
 from points.engine.boards import Totals
 from points.engine.formula import Formula, FormulaError
 from points.engine.numbers import decimal, units
+from points.engine.rules import MONEY_MEASURES
 
 GRANT, WITHDRAW, SET_STACK, ADD_CHIPS = "grant", "withdraw", "stack", "chips"
 GRANTED = "Granted"
@@ -97,9 +98,12 @@ def figure(value: Decimal | int) -> str:
     return f"{Decimal(value).quantize(Decimal('0.01'), ROUND_HALF_UP).normalize() + 0:,f}"
 
 
-def amount(value: Decimal | int, measure: str, more: bool = False) -> str:
-    """Such as "35 points" or "1 more win"."""
-    return f"{figure(value)} {'more ' * more}{_NOUNS[measure][abs(value) != 1]}"
+def amount(value: Decimal | int, measure: str, more: bool = False, currency: str = "") -> str:
+    """Such as "35 points", "1 more win" or "$20 in profit"."""
+    shown = (
+        f"{'-' * (value < 0)}{currency}{figure(abs(Decimal(value)))}" if measure in MONEY_MEASURES else figure(value)
+    )
+    return f"{shown} {'more ' * more}{_NOUNS[measure][abs(value) != 1]}"
 
 
 def work_out_stack(formula: Formula, totals: Totals) -> tuple[int | None, str]:

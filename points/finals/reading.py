@@ -91,7 +91,8 @@ def circumstances(series: Series, period: Period, final: Final) -> Results:
             venues = Venue.objects.filter(league=series.league, **{f"{name}__isnull": False})
             races[per] = dict(venues.values_list("pk", name))
     suspended = suspended_on(series.league, series.held_on(period) or period.day_after)
-    return Results(races=races, carried=carried_into(series, period), suspended=suspended)
+    carried = carried_into(series, period)
+    return Results(races=races, carried=carried, suspended=suspended, currency=series.league.currency)
 
 
 def run_race(

@@ -21,7 +21,7 @@ from points.rules.files import RulesFile
 from points.rules.store import document_on, rulebook
 from points.scoring.compute import all_rows, in_words
 from points.scoring.rows import COLUMNS, Row, board_points
-from points.standings import View, contenders, find_view, standings
+from points.standings import View, contenders, standings
 
 _tallied = itemgetter(*map(COLUMNS.index, TALLIED))
 _raced = itemgetter(*map(COLUMNS.index, (*SCORE_COLUMNS, "board_points")))
@@ -63,7 +63,8 @@ def impact(league: League, file: RulesFile, start: datetime.date | None, board: 
     if problems:
         raise Refused(*in_words(problems))
     after = {row.player: row for row in Ranking(view.board, contenders(league, totals), counted)}
-    before = {row.player: row for row in standings(league, find_view(league, board))}
+    newest = rulebook(league).on()
+    before = {row.player: row for row in standings(league, View(newest.boards[board or newest.default_board]))}
     everyone = after | {pk: row for pk, row in before.items() if pk not in after}
     moves = [
         Move(row.name, before.get(pk), after.get(pk)) for pk, row in everyone.items() if before.get(pk) != after.get(pk)

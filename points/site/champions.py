@@ -56,9 +56,10 @@ def _finished_periods(visit: Visit) -> list[Period]:
 
 
 def _topper(choice: Choice) -> dict[str, Any]:
-    first = list(takewhile(lambda row: row.rank == 1, choice.ranking[:_MOST_TIED]))
+    first = list(takewhile(lambda row: row.rank == 1, choice.ranking))
     return {
         "choice": choice,
-        "names": [choice.visit.privacy.name(row.name) for row in first],
+        "names": [choice.visit.privacy.name(row.name) for row in first[:_MOST_TIED]],
+        "more": len(first[_MOST_TIED:]),
         "figure": choice.figure(first[0]) if first else "",
     }

@@ -14,7 +14,7 @@ from points.site import periods, words
 from points.site.page import Visit, query_string
 from points.site.periods import Period
 from points.spans import Span
-from points.standings import View, standings
+from points.standings import View, rules_for, standings
 
 WEEK = datetime.timedelta(days=7)
 # Enough players to tell which measures a league uses, however many it has.
@@ -44,7 +44,7 @@ class Choice:
 
     @cached_property
     def rules(self) -> Rules:
-        return self.visit.book.on(self.period.span.end)
+        return rules_for(self.visit.league, self.period.span)
 
     @cached_property
     def boards(self) -> dict[str, Board]:
@@ -122,7 +122,9 @@ class Choice:
     def or_latest(self, who: str = "", **whose: int) -> "Choice":
         """For a choice with no results: the period of the latest, so that nobody is greeted by an empty page."""
         scores = replace(self.view, span=Span()).scores(self.visit.league).filter(**whose)
-        day = scores.order_by("-date").values_list("date", flat=True).first()
+        days = scores.order_by("-date").values_list("date", flat=True)
+        # A game with a mistyped year must not become the league's front page.
+        day = days.filter(date__lte=self.visit.today).first() or days.last()
         if day is None or day in self.period.span:
             return self
         period = periods.holding(self.visit, day)

@@ -1,11 +1,12 @@
 """A league's home: the race, the latest winners and the next games."""
 
 from bisect import bisect_left
+from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpResponse
 
-from points.engine.boards import Standing, level
+from points.engine.boards import Ranking, Standing, Totals, level
 from points.engine.finals import Cut
 from points.finals.lists import current_lists
 from points.site import periods
@@ -16,6 +17,7 @@ from points.site.rankings import summary
 from points.site.results import finished_games, with_winners
 from points.site.seats import PublicList
 from points.site.venues import coming, promotions
+from points.standings import contenders
 
 _TOP = 10
 # When the cut is further down: so many leaders, then so many on either side of the line.
@@ -49,23 +51,35 @@ def _race(final: PublicList) -> dict[str, Any] | None:
     cut = min(cuts, key=lambda cut: (cut.board.key != usual, cut.slots is None), default=None)
     period = periods.between(listing.final, *listing.period)
     choice = Choice(visit, period, board_key=cut.board.key if cut else "", pinned=True)
-    if not choice.ranking:
+    carried = listing.race.results.carried if listing.race and choice.board.rank_by == "wins" else {}
+    ranking = _with_carried(choice, carried) if carried else choice.ranking
+    if not ranking:
         return None
-    above = _above(choice, cut) if cut else None
-    positions = list(range(min(len(choice.ranking), max(_TOP, (above or 0) + _AROUND))))
+    above = _above(ranking, cut) if cut else None
+    positions = list(range(min(len(ranking), max(_TOP, (above or 0) + _AROUND))))
     if above and len(positions) > _LEADERS + 2 * _AROUND + 2:
         positions = [*range(_LEADERS), *positions[above - _AROUND :]]
     rows: list[Leader] = []
     for position, following in zip(positions, [*positions[1:], positions[-1] + 1], strict=True):
-        row = choice.ranking[position]
+        row = ranking[position]
         seat = listing.seat_of(row.player)
         line = f"{cut.route.name}: cut line" if cut and position + 1 == above else ""
         note = f"In: {seat.route}" if seat else ""
-        rows.append(leader(choice, row)._replace(note=note, cut=line, gap=following - position - 1))
-    return {"choice": choice, "leaders": rows, "race": final, "cut": cut}
+        shown = leader(choice, row)._replace(note=note, cut=line, gap=following - position - 1)
+        # Last week's board has no carried wins to compare with.
+        rows.append(shown._replace(movement=None) if carried else shown)
+    return {"choice": choice, "leaders": rows, "race": final, "cut": cut, "counts_carried": bool(carried)}
 
 
-def _above(choice: Choice, cut: Cut) -> int | None:
+def _with_carried(choice: Choice, carried: Mapping[int, int]) -> Ranking:
+    """Wins that were carried in count in the race, though on no board."""
+    earned = choice.ranking.contenders
+    totals = {player: earned[player].totals if player in earned else Totals() for player in carried}
+    raised = {player: own._replace(wins=own.wins + carried[player]) for player, own in totals.items()}
+    return choice.ranking.updated(carried, contenders(choice.visit.league, raised))
+
+
+def _above(ranking: Ranking, cut: Cut) -> int | None:
     """How many of the board are above the cut line. None while there is no line."""
 
     def is_below(row: Standing) -> bool:
@@ -75,4 +89,4 @@ def _above(choice: Choice, cut: Cut) -> int | None:
 
     if cut.last is None and cut.route.at_least is None:
         return None
-    return bisect_left(choice.ranking, True, key=is_below)
+    return bisect_left(ranking, True, key=is_below)

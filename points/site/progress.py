@@ -33,7 +33,10 @@ def total_chart(choice: Choice, entries: Sequence[LedgerEntry]) -> Chart | None:
     if not any(days.values()):
         return None
     currency = choice.visit.league.currency
-    return line_chart(words.LABELS[measure], list(days.items()), lambda value: words.figure(value, measure, currency))
+    title = (
+        "Points that count now" if measure == "points" and any(e.dropped for e in entries) else words.LABELS[measure]
+    )
+    return line_chart(title, list(days.items()), lambda value: words.figure(value, measure, currency))
 
 
 def rank_chart(choice: Choice, player: int) -> Chart | None:

@@ -146,11 +146,15 @@ def _wins(kind: Kind) -> Iterator[str]:
 
 def kind_grids(kind: Kind) -> Iterator[Grid]:
     if depth := max((len(tier.places) or bool(tier.rest) for tier in kind.tiers), default=0):
-        header = [f"{field} players" for field in _fields(kind)] if len(kind.tiers) > 1 else ["Points"]
+        as_listed = all(tier.formula.text == "table" for tier in kind.tiers if tier.places or tier.rest)
+        only = "Points" if as_listed else "Table"
+        header = [f"{field} players" for field in _fields(kind)] if len(kind.tiers) > 1 else [only]
         rows = [[ordinal(p), *(words.number(tier.table(p)) for tier in kind.tiers)] for p in range(1, depth + 1)]
         if any(tier.rest for tier in kind.tiers):
             rows.append(["Lower", *(words.number(tier.rest) for tier in kind.tiers)])
-        yield Grid("Points for each place", ["Place", *header], rows)
+        yield Grid(
+            "Points for each place" if as_listed else "The “table” figure in the formula", ["Place", *header], rows
+        )
     if len(kind.winners) > 1:
         bands = sorted(kind.winners, key=lambda band: (band.tables, band.from_players))
         rows = []

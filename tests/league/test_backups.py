@@ -118,6 +118,12 @@ def test_a_backup_from_before_a_migration_is_brought_up_to_date(league, tmp_path
     assert figures(league)["Bob"] == Decimal("120.5")
 
 
+def test_a_folder_that_is_missing_is_not_taken_for_a_file(league, tmp_path):
+    with pytest.raises(CommandError, match="no folder"):
+        run("backup", f"{tmp_path}/unmounted/")
+    assert not (tmp_path / "unmounted").exists()
+
+
 def test_a_backup_is_private_and_holds_no_session(league, client, tmp_path):
     client.force_login(league.staff.get().user)
     run("backup", tmp_path / "all.zip")

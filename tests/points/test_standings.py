@@ -84,3 +84,16 @@ def test_a_ledger_of_thirds_adds_up_to_the_total_shown():
 def test_a_range_or_board_that_does_not_exist_is_refused(flags, cause):
     with pytest.raises(CommandError, match=cause):
         run("standings", make_league().slug, *flags)
+
+
+def test_a_board_that_changes_next_year_is_not_in_force_until_then(tmp_path):
+    league = make_league(LADDER)
+    for date in ("2026-03-03", "2026-03-10"):
+        play(league, date, "Ann")
+    (tmp_path / "next.toml").write_text(LADDER + "[boards.points]\nbest = 1\n")
+    next_year = league.today().year + 1
+    run("load_rules", league.slug, tmp_path / "next.toml", "--from", f"{next_year}-06-01")
+    assert figures(league) == {"Ann": 100}
+    league.refresh_from_db()
+    play(league, f"{next_year}-06-02", "Ann")
+    assert figures(league) == {"Ann": 50}

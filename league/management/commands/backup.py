@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +16,18 @@ class Command(LeagueCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "path", nargs="?", type=Path, help="a file, or a folder for a dated one; default: CHIPLEADER_HOME/backups"
+            "path", nargs="?", help="a file, or a folder for a dated one; default: CHIPLEADER_HOME/backups"
         )
         parser.add_argument("--replace", action="store_true", help="overwrite the file if it exists")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        path = options["path"]
-        if path is None:
-            path = settings.HOME / "backups"
+        given = str(options["path"] or "")
+        path = Path(given) if given else settings.HOME / "backups"
+        if not given:
             path.mkdir(exist_ok=True)
+        # Not made here: a backup disk that isn't mounted must be noticed.
+        if given.endswith(("/", os.sep)) and not path.is_dir():
+            raise Refused(f"There is no folder {given}. Make it first.")
         if path.is_dir():
             path /= f"chipleader-{timezone.now():%Y%m%d-%H%M%S}.zip"
         if path.exists() and not path.is_file():

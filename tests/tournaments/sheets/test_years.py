@@ -53,3 +53,7 @@ def test_two_far_apart_games_can_be_put_in_one_year(league):
 
 def test_a_leap_day_needs_a_leap_year(league):
     assert "not a date that exists" in refusal(league, LAYOUTS["down"](["Feb 29"]), name="2026.csv")
+
+
+def test_a_date_far_ahead_gets_a_warning(league):
+    assert "more than a year ahead" in load(league, LAYOUTS["down"](["2162-03-05"])).warnings[0]

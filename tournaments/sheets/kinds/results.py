@@ -57,6 +57,7 @@ class ResultsPlan(Plan):
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
+        self._a_year_ahead = self.league.today() + datetime.timedelta(days=366)
         self.written: list[WrittenGame] = []
         self.saves: list[tuple[_Packed, _Stored | None]] = []
         self._seen: dict[Identity, tuple[_Packed, Reading]] = {}
@@ -113,6 +114,8 @@ class ResultsPlan(Plan):
         if action != SAME:
             for issue in checked.warnings:
                 reading.warn(*self._located(issue, game, draft))
+            if draft.date > self._a_year_ahead:
+                reading.warn(f"{self._title(draft)} is more than a year ahead; check its date", game.rows[0], "date")
             self.saves.append((packed, stored))
         by_hand = bool(stored and stored.by_hand and action == CHANGED)
         shown = self.tally(action, by_hand)
