@@ -149,13 +149,14 @@ class Dates:
         except ValueError:
             raise BadValue(f"{text} is not a date that exists") from None
 
-    def without_years(self) -> list[datetime.date]:
-        """Once each, in the order written. Any that can't be read is refused where it is used."""
-        days = []
-        for written in self._all:
+    def days_of_the_year(self) -> dict[datetime.date, bool]:
+        """In the order written, each with whether it lacks its year. One that can't be read is refused where used."""
+        days: dict[datetime.date, bool] = {}
+        for written in (*self._all, *self.in_name):
             with suppress(BadValue):
-                days += [self._in_order(written, False)] if written.year is None else []
-        return list(dict.fromkeys(days))
+                day = self._in_order(written, False).replace(year=LEAP_YEAR)
+                days[day] = days.get(day) or written.year is None
+        return days
 
     def _in_order(self, written: Written, in_name: bool) -> datetime.date:
         text, readings = quoted(written.text), written.readings()

@@ -4,8 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
+from typing import Any
 
 from tournaments.sheets import limits
 from tournaments.sheets.columns import is_heading
@@ -14,6 +15,7 @@ from tournaments.sheets.limits import Unreadable
 from tournaments.sheets.sources import HEAD_ROWS, Row, Sheet
 
 _SEPARATORS = "\t;,|"
+_DITTO = re.compile(r'(?<![^\t;,| ])"(?![^\t;,|\r\n])')
 _DECLARED = re.compile(r'"?sep=(.)"?[\s,;]*\Z', re.IGNORECASE)
 
 
@@ -56,7 +58,10 @@ class _Text:
                 yield line.lstrip("\ufeff").rstrip("\x1a\x00")
 
         try:
-            for cells in csv.reader(limited(), delimiter=separator, skipinitialspace=True, strict=strict):
+            reader = csv.reader(
+                limited(), delimiter=separator, skipinitialspace=True, strict=strict, quoting=self._quoting
+            )
+            for cells in reader:
                 number += 1
                 yield number, cells, lines
                 length = lines = 0
@@ -67,6 +72,14 @@ class _Text:
                     'or a quotation mark (") that is not closed'
                 ) from None
             yield number + 1, [], -1
+
+    @cached_property
+    def _quoting(self) -> Any:
+        """Where every quotation mark is a cell of its own they are dittos, and two of them enclose nothing."""
+        if b'"' not in self.data:
+            return csv.QUOTE_MINIMAL
+        lines = iter(partial(self.encoding.open(self.data).readline, limits.ROW_LENGTH), "")
+        return csv.QUOTE_MINIMAL if any('"' in _DITTO.sub("", line) for line in lines) else csv.QUOTE_NONE
 
     @cached_property
     def _stray_quote(self) -> int:

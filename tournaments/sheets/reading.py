@@ -25,12 +25,7 @@ _ANOTHER_DATE = re.compile(r"\b((print|export|download)(ed)?|(generat|updat|crea
 _VENUE_TITLE = re.compile(
     r"(?:.*\b)?(?:venue|location|pub|bar) ?: ?(.+?)(?:[ ,;|-]+(?:date|game|time|host|players)\b ?:.*)?\Z", re.I
 )
-_FIELD = r"players|entrants|runners|field(?: size)?"
-_LABEL = re.compile(rf"(venue|location|date|game|time|host|(number of )?({_FIELD}))\Z", re.IGNORECASE)
-_FIELD_TITLE = re.compile(
-    rf"(?<!max )\b(?:{_FIELD}) ?: ?(\d{{1,5}})\b|(?:^|[-–,(|] ?)(\d{{1,5}}) (?:players|entrants|runners)\b(?! max)",
-    re.I,
-)
+_LABEL = re.compile(r"(venue|location|date|game|time|host|players)\Z", re.IGNORECASE)
 _NOT_A_VENUE = re.compile(
     r"((sheet|tab|table|tabelle|blad|feuil|feuille|hoja|page|week|wk|night|round|game|day|season|q|results?|data|export"
     rf"|scores|awards|league|playoffs?|finals?|spring|summer|autumn|fall|winter|{'|'.join(MONTHS)}|\d) ?)*\Z"
@@ -46,6 +41,11 @@ def game_label(title: str) -> str:
 def week_label(title: str) -> str:
     """`Week 2` between two tables gives no date, but does part their games."""
     return match[1] if (match := _WEEK_TITLE.match(title)) else ""
+
+
+def _remedy(error: BadValue, by_tab: bool) -> str:
+    """A given date starts the year of dated tabs. Anywhere else it is the sheet's own."""
+    return error.ask if error.ask == "date_order" or (error.ask and by_tab) else "date"
 
 
 @dataclass
@@ -98,18 +98,10 @@ class Reading:
             # A label in a cell of its own may have no colon.
             yield " ".join(f"{text}:" if len(texts) > 1 and _LABEL.match(text) else text for text in texts)
 
-    @property
-    def titled_field(self) -> tuple[int, int]:
-        """The field size that a title gives, and its row. Zeros if none does."""
-        for (row, _), text in zip(self.titles, self._title_texts(), strict=True):
-            if match := _FIELD_TITLE.search(text):
-                return int(match[1] or match[2]), row
-        return 0, 0
-
     @cached_property
     def years(self) -> Years:
         named = named_years((" ".join(self._title_texts()), self.sheet.tab, self.file_name))
-        return Years(self.dates.without_years, named, self.source.answers.date, self.warn)
+        return Years(self.dates.days_of_the_year, named, self.source.answers.date, self.warn)
 
     @property
     def file_name(self) -> str:
@@ -129,25 +121,34 @@ class Reading:
     @cached_property
     def default_date(self) -> datetime.date | None:
         """None, with a problem noted, if nothing gives one."""
-        if self.source.answers.date:
+        given, in_tab = self.source.answers.date, split_dates(self.sheet.tab)[0]
+        # One date can't be meant for a workbook with a sheet for each night. It gives them their year at most.
+        if given and not (in_tab and self.among_data):
             self.borrowed_date = True
-            return self.source.answers.date
+            return given
         titled = [date for text in self._title_texts() for date in self.title_dates(text)]
-        places = (("title", titled), ("sheet's name", split_dates(self.sheet.tab)[0]), ("name", self.dates.in_name))
+        places = (("title", titled), ("sheet's name", in_tab), ("name", self.dates.in_name))
         cause = "no date is given in a column, a title row or the file's name"
         for place, found in places:
             try:
                 days = {self.dates.settle(date, self.years, in_name=place == "name") for date in found}
             except BadValue as error:
-                self.problem(f"in the {place}, {error}", ask=error.ask or "date")
+                self.problem(f"in the {place}, {error}", ask=_remedy(error, bool(in_tab) and self.among_data))
                 return None
             if len(days) > 1:
                 cause = f"there is no date column, and the {place} holds several dates"
             elif days:
                 self.borrowed_date = place == "name"
+                if place == "title" and not self.among_data:
+                    self._doubt_title(*days)
                 return days.pop()
         self.problem(cause, ask="date")
         return None
+
+    def _doubt_title(self, day: datetime.date) -> None:
+        named = {one for written in self.dates.in_name if written.year for one in written.readings().values()}
+        if named and day not in named:
+            self.warn(f"the title and the file's name give different dates, and the title's {day} is taken")
 
     @cached_property
     def named_venue(self) -> str:

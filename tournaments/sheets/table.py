@@ -32,8 +32,8 @@ _NOTE = re.compile(r"(notes?\b ?[:-]|nb\b|n\.b\.|\*|//|# |source:|(printed|expor
 _RULE = re.compile(r"[-=_+|: ]*\Z|```")
 _SENTENCE = re.compile(r"\b(is|are|was|were|we|will be|for|to|at|and|our|all|next|this|from|with|per|thanks)\b", re.I)
 _NUMERIC = {"points", "adjustment", "prize", "spent", "buy_in", "amount", "final_chips"}
-_ADDED_UP = _NUMERIC - {"buy_in"} | {"knockouts", "bounties", "rebuys", "addons"}
-_DITTOS = frozenset({'"', "''", "“", "”", "〃", "ditto", "Ditto"})
+ADDED_UP = _NUMERIC - {"buy_in"} | {"knockouts", "bounties", "rebuys", "addons"}
+_DITTOS = frozenset({'"', "''", "“", "”", "〃"})
 _MOST_REMEMBERED = 100_000
 
 
@@ -92,6 +92,8 @@ class Table:
         self.numbers = Numbers(self._numeric_cells, reading.source.answers.decimal)
         # Rows with no key cell, such as a title between two games, since the last row of data.
         self.between: list[str] = []
+        # The rows below the header that were not data.
+        self.asides: list[Row] = []
         self.header_repeated = self.totalled = False
         self.cells: list[str] = []
         self.chosen = {heading_key(heading): column for heading, column in reading.source.answers.columns.items()}
@@ -206,6 +208,8 @@ class Table:
             after_gap, last = number > last + 1, number
             plainly = plain(cells[keys[0]]) and cells.count("") < len(cells) - 2
             if not plainly and not self._is_data((number, cells), after_gap):
+                if len(self.asides) < _MOST_REMEMBERED:
+                    self.asides.append((number, cells))
                 readers, keys, width = self._readers(memos)
                 continue
             values: Values = {}
@@ -283,7 +287,7 @@ class Table:
             return False
         used = [*own.values(), *filter(None, (texts[index] for index in self.quiet))]
         if len(used) > 1 and not filled[0].endswith(":") and (keys or not looks_like_note(filled[0])):
-            if keys or "place" not in self.index or not own.keys() <= _ADDED_UP:
+            if keys or "place" not in self.index or not own.keys() <= ADDED_UP:
                 return bool(keys) or any(text != "0" for text in used)
             self.reading.warn("the row has figures but no player and no place, and was taken for totals", number)
             return False

@@ -26,11 +26,11 @@ def named_years(texts: Iterable[str]) -> list[int]:
 
 
 class Years:
-    """`days` gives the file's dates that have no year, in the order written, and is called only at need."""
+    """`days` gives the file's dates in the order written, each with whether it lacks a year. It is called at need."""
 
     def __init__(
         self,
-        days: Callable[[], list[datetime.date]],
+        days: Callable[[], dict[datetime.date, bool]],
         named: list[int],
         given: datetime.date | None,
         warn: Callable[[str], None],
@@ -58,8 +58,12 @@ class Years:
         return datetime.date(year, 1, 1) if year else None
 
     @cached_property
-    def _days(self) -> list[datetime.date]:
+    def _lacks_year(self) -> dict[datetime.date, bool]:
         return self.days()
+
+    @property
+    def _days(self) -> list[datetime.date]:
+        return list(self._lacks_year)
 
     @cached_property
     def _jumps(self) -> bool:
@@ -78,6 +82,9 @@ class Years:
         return None
 
     def _may_start(self, start: datetime.date) -> bool:
-        """A start in the middle of a run of games would put its first part a year late."""
-        ahead = sorted(((day - start).days % _YEAR, day) for day in self._days)
-        return not ahead or ahead[0][1] == self._run_starts or _YEAR - ahead[-1][0] + ahead[0][0] > _LONG_BREAK
+        """A start in the middle of a run of games, or after its end, would put games a year late."""
+        ahead = sorted(((day - start).days % _YEAR, day) for day, lacks in self._lacks_year.items() if lacks)
+        if not ahead or start == self._run_starts:
+            return True
+        (first, day), (last, _) = ahead[0], ahead[-1]
+        return first < _LONG_BREAK and (day == self._run_starts or _YEAR - last + first > _LONG_BREAK)

@@ -7,6 +7,7 @@ import pytest
 from league.models import Player
 from tests.support.leagues import figures
 from tests.support.sheets import games, load, refusal, workbook
+from tournaments.models import Game
 
 MARCH_5 = datetime.date(2026, 3, 5)
 ANN_BOB = {"2026-03-05 Home 1": {"Ann": "place 1", "Bob": "place 2"}}
@@ -103,7 +104,7 @@ def test_ties_all_the_way_down_are_one_game(league):
     ["Venue,The Anchor\nDate,2026-03-05\nPlayers,24\n", "Venue: The Anchor\n5 March 2026 - 24 players\n"],
 )
 def test_titles_give_the_field_of_one_game(league, titles):
-    assert "the field of 24 is taken from this title" in load(league, titles + TABLE).warnings[0]
+    assert "the field of 24 is taken from this row" in load(league, titles + TABLE).warnings[0]
     assert (list(games(league)), figures(league)) == (["2026-03-05 The Anchor 1"], {"Ann": 190, "Bob": 160})
 
 
@@ -128,3 +129,66 @@ def test_a_note_in_other_capitals_is_the_same_adjustment(league):
     load(league, "date,player,wins,note\n2026-03-05,Ann,3,Paper card", "adjustments")
     load(league, "date,player,wins,note\n2026-03-05,Ann,4,paper card", "adjustments", replace=True)
     assert figures(league, "wins") == {"Ann": 4}
+
+
+def test_bare_ditto_marks_enclose_nothing(league):
+    load(league, 'date,player,place,notes\n2026-03-05,Ann,1,paid\n",Ditto,2,"\n,Cy,3,"')
+    assert figures(league) == {"Ann": 140, "Ditto": 120, "Cy": 110}
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "field"),
+    [
+        ("Date: 2026-03-28 Players: 12", "", 12),
+        ("Poker 2026-03-28 24 players", "", 24),
+        ("28 March 2026", "Total players,24", 24),
+        ("28 March 2026, tables of 8-10 players", "", 2),
+        ("28 March 2026 - 60 players registered", "", 2),
+    ],
+)
+def test_only_a_plain_count_is_taken_for_the_field(league, above, below, field):
+    load(league, f"{above}\n{TABLE}{below}")
+    assert Game.objects.get().players == field
+
+
+def test_each_tables_title_gives_its_own_field(league):
+    load(league, f"March 3 2026 - 24 players\n{TABLE}March 10 2026 - 18 players\n{TABLE}")
+    assert list(Game.objects.order_by("event__date").values_list("players", flat=True)) == [24, 18]
+
+
+def test_a_tie_for_first_may_be_listed_in_any_order_but_two_games_may_not_run_together(league):
+    assert "start again" in refusal(league, "Name,Place\nAnn,2\nBob,1\nCy,2\nDi,1", date=MARCH_5)
+    load(league, "Name,Place\nAnn,1\nBob,3\nCy,1\nDi,4", date=MARCH_5)
+    assert figures(league) == {"Ann": 140, "Cy": 140, "Bob": 110, "Di": 100}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",2026-03-05,2026-03-19\nName,Week 1,Week 2\nAnn,1st,\nBob,2nd,",
+        ",2026-03-05,,2026-03-19,\nName,Place,Pts,Place,Pts\nAnn,1,9,,\nBob,2,5,,",
+        "Date,First,Second\n2026-03-05,Ann,Bob\n2026-03-12,Cancelled - snow,",
+        "Name,2026-03-05,2026-03-19\nAnn,1st,\nBob,2nd,\nAttendance,12,14",
+        "Date,Winner,Runner-up\n2026-03-05,Ann,Bob",
+    ],
+)
+def test_headings_and_remarks_around_other_layouts(league, text):
+    load(league, text)
+    assert games(league) == ANN_BOB
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("Final is on 28 June 2026\n" + TABLE, "the title and the file's name give different dates"),
+        ("Name,Week 1,Week 2\nAnn,1st,1st", "a week apart, from 2026-03-17 to 2026-03-24"),
+    ],
+)
+def test_a_date_that_is_only_likely_gets_a_warning(league, text, warning):
+    assert warning in load(league, text, name="2026-03-17.csv").warnings[0]
+
+
+def test_times_that_count_down_do_not_decide_the_places(league):
+    text = "Level,Time,Player,Eliminated By\n2,12:10,Ann,Bob\n2,03:50,Di,Bob\n5,14:20,Ed,Cy\n6,08:00,Bob,Cy"
+    load(league, text, date=MARCH_5)
+    assert list(figures(league)) == ["Cy", "Bob", "Ed", "Di", "Ann"]

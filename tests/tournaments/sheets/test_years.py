@@ -57,3 +57,18 @@ def test_a_leap_day_needs_a_leap_year(league):
 
 def test_a_date_far_ahead_gets_a_warning(league):
     assert "more than a year ahead" in load(league, LAYOUTS["down"](["2162-03-05"])).warnings[0]
+
+
+def test_a_given_date_starts_the_year_of_a_sheet_for_each_night(league):
+    book = workbook({tab: [["Name", "Place"], ["Ann", 1]] for tab in WINTER})
+    assert "earliest game" in refusal(league, book)
+    load(league, book, date=day("2025-11-20"))
+    assert dates(league) == WINTER_DATES
+
+
+def test_a_date_with_its_year_shows_that_the_others_may_lie_across_new_year(league):
+    assert "over New Year" in refusal(league, LAYOUTS["down"](["Dec 8", "Dec 15"]), name="saved 2026-01-05.csv")
+    mixed = LAYOUTS["down"](["18 Dec 2025", "8 Jan"])
+    assert "over New Year" in refusal(league, mixed, name="winter 2025.csv")
+    load(league, mixed, date=day("2025-12-18"))
+    assert dates(league) == WINTER_DATES[1:]

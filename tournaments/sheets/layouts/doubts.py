@@ -29,13 +29,20 @@ def _doubt_row_numbers(games: list[WrittenGame]) -> None:
 def _doubt_restart(game: WrittenGame) -> None:
     """Places that run 1, 2, 3, 1, 2 are two games with nothing to tell them apart, not a game full of ties."""
     places = game.finishes.places()
-    if places.count(1) < 2 or places[0] != 1:
+    if places.count(1) < 2:
         return
-    starts = [at for at, place in enumerate(places) if place == 1]
-    runs = [[place for place in places[start:end] if place] for start, end in pairwise([*starts, len(places)])]
-    if all(len(run) > 1 and run == sorted(run) for run in runs):
-        message = "the places start again at 1, but the date, venue and game are the same; add a game column"
-        game.reading.problem(message, game.rows[starts[1]], "place")
+    placed = [(place, row) for place, row in zip(places, game.rows, strict=True) if place]
+    ranked = sorted(place for place, _ in placed)
+    if all(place == ranked.index(place) + 1 for place in set(ranked)):
+        return
+    # Winner first, or in the order of the bust-outs.
+    for listed in (placed, placed[::-1]):
+        starts = [at for at, (place, _) in enumerate(listed) if place == 1]
+        runs = [[place for place, _ in listed[start:end]] for start, end in pairwise([*starts, len(listed)])]
+        if starts[0] == 0 and all(len(run) > 1 and run == sorted(run) for run in runs):
+            message = "the places start again, but the date, venue and game are the same; add a game column"
+            game.reading.problem(message, listed[starts[1]][1], "place")
+            return
 
 
 def _doubt_standings(table: Table) -> None:

@@ -8,6 +8,7 @@ from tournaments.sheets.carried import Carried
 from tournaments.sheets.columns import RESULTS
 from tournaments.sheets.dates import as_date
 from tournaments.sheets.layouts.doubts import raise_doubts
+from tournaments.sheets.layouts.field_sizes import take_stated_fields
 from tournaments.sheets.layouts.written import GAME_WIDE, WrittenGame, game_parsers
 from tournaments.sheets.people import PlayerDirectory
 from tournaments.sheets.reading import Reading, game_label, week_label
@@ -67,8 +68,7 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
     if not found and not reading.findings.problems:
         reading.problem("no row names a player")
     raise_doubts(table, found)
-    if len(found) == 1:
-        _take_field_from_title(found[0])
+    take_stated_fields(table, found)
     return found
 
 
@@ -110,10 +110,3 @@ def _finish(mention: int, values: Values) -> FinishDraft:
     if place == DISQUALIFIED:
         return FinishDraft(mention, disqualified=True, **own)
     return FinishDraft(mention, place, **own)
-
-
-def _take_field_from_title(game: WrittenGame) -> None:
-    field, row = game.reading.titled_field
-    if "players" not in game.settings and field > len(game.finishes):
-        game.settings["players"] = field, row
-        game.reading.warn(f"{len(game.finishes)} are listed, and the field of {field} is taken from this title", row)

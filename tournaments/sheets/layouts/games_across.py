@@ -22,6 +22,7 @@ _ROUND_THEN = re.compile(rf"{_ROUND_WORD}\d{{1,3}}[:,]? [-–( ]*(.+?)\)?\Z")
 _SPELT = "one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: str(number) for number, word in enumerate(_SPELT.split(), 1)}
 _ABSENT = re.compile(r"(dnp|dns|abs|absent|x|0+([.,]0+)?( ?(points?|pts?))?)\Z", re.IGNORECASE)
+_ABOUT_THE_GAME = re.compile(r"(attendance|buy[ -]?ins?|rebuys|prizes?|payouts?):?\Z", re.IGNORECASE)
 _SAYS_POINTS = re.compile(r"\b(points?|pts?)\b|\d(points?|pts?)\b", re.IGNORECASE)
 _SAYS_PLACE = re.compile(r"\d(st|nd|rd|th)\b", re.IGNORECASE)
 
@@ -55,6 +56,10 @@ def _header(reading: Reading) -> int | None:
     named = find_header(reading, RESULTS)
     claims = [RESULTS.claims.get(heading_key(cell), ("", 0)) for cell in head[named][1]] if named is not None else []
     columns = {column for column, _ in claims}
+    repeated = sum(column == "place" for column, _ in claims) > 1
+    if named and repeated and "date" not in columns and sum(map(bool, map(heading_date, head[named - 1][1]))) > 1:
+        # The games' dates, over a row of subheadings.
+        return named - 1
     if named is not None and not columns.isdisjoint(RESULTS.keys):
         games = [index for index, heading in enumerate(head[named][1]) if _is_game(heading)]
         filled = any(clean(cells[at]) for _, cells in head[named + 1 :] for at in games if at < len(cells))
@@ -75,7 +80,7 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
     left_out = {heading_key(heading) for heading, column in reading.source.answers.columns.items() if not column}
     table = Table(reading, ACROSS, position, quiet=across)
     across = [index for index in across if heading_key(table.label(index)) not in left_out]
-    _take_dates_from_below(table, across)
+    _take_dates_beside(table, across)
     across, subheading = _take_subheadings(table, across)
     if table.index.keys().isdisjoint(ACROSS.keys):
         _find_names(table, across)
@@ -86,6 +91,10 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
         (row, values, {index: text for index in across if _played(text := clean(table.cells[index]))})
         for row, values in table.records({"venue": read_name, "guest": read_flag, "total": str})
     ]
+    for row, values, cells in rows[::-1]:
+        if _ABOUT_THE_GAME.match(values.get("player") or ""):
+            reading.warn(f"{quoted(values['player'])} was taken for totals and left out", row)
+            rows.remove((row, values, cells))
     if len(rows) > 1 and rows[-1][1].keys().isdisjoint(ACROSS.keys):
         reading.warn("the last row names no player, and was taken for totals", rows.pop()[0])
     nights = _nights(table, [index for index in across if any(index in cells for *_, cells in rows)], across)
@@ -114,13 +123,15 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
     return list(games.values())
 
 
-def _take_dates_from_below(table: Table, across: list[int]) -> None:
-    """Under Week 1, Week 2 there may be a second row of headings, with their dates."""
-    number, cells = table.below[0] if table.below else (0, [])
-    dates = {index: cells[index] for index in across if index < len(cells) and clean(cells[index])}
-    if dates and all(as_date(clean(text)) for text in dates.values()):
-        table.headings = [dates.get(index, heading) for index, heading in enumerate(table.headings)]
-        table.header_row, table.below = number, table.below[1:]
+def _take_dates_beside(table: Table, across: list[int]) -> None:
+    """Under or over Week 1, Week 2 there may be a second row of headings, with their dates."""
+    for number, cells in (*table.below[:1], *table.reading.titles[-1:]):
+        dates = {index: cells[index] for index in across if index < len(cells) and clean(cells[index])}
+        if len(dates) > (number < table.header_row) and all(as_date(clean(text)) for text in dates.values()):
+            table.headings = [dates.get(index, heading) for index, heading in enumerate(table.headings)]
+            if number > table.header_row:
+                table.header_row, table.below = number, table.below[1:]
+            return
 
 
 def _take_subheadings(table: Table, across: list[int]) -> tuple[list[int], str]:
@@ -215,4 +226,9 @@ def _nights(table: Table, played: list[int], across: list[int]) -> dict[int, tup
             continue
         held[date] += 1
         nights[index] = date, str(held[date])
+    guessed = [nights[index][0] for index in rounds if index in nights]
+    if len(guessed) > 1 and not reading.source.answers.date:
+        reading.warn(
+            f"the rounds are taken to be a week apart, from {min(guessed)} to {max(guessed)}", ask="first_date"
+        )
     return nights

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from league.names import fold
 from tournaments.sheets.dates import as_date
 from tournaments.sheets.table import Table, Values
 from tournaments.sheets.values import BadValue
@@ -28,13 +29,35 @@ class Happening:
 def in_order(table: Table, happenings: list[Happening]) -> list[Happening]:
     """Oldest first, even if the file has the newest first. A row without a time stays after the row above it."""
     _read_stamps(table, happenings)
+    as_listed = happenings
     steps = [later.moment - earlier.moment for earlier, later in pairwise(happenings)]
     if sum(step < 0 for step in steps) > sum(step > 0 for step in steps):
         happenings = happenings[::-1]
+    by_time = sorted(happenings, key=lambda one: one.moment)
+    if not _could_happen(by_time) and _could_happen(as_listed):
+        # As when the times are what was left of each level.
+        table.reading.warn("by the times a player who is out would knock someone out, so the rows' order decides")
+        for one in as_listed:
+            one.timed = False
+        return as_listed
     busts = [one for one in happenings if one.event == "bust"]
     if late := next((later for earlier, later in pairwise(busts) if later.moment < earlier.moment), None):
         table.reading.warn("the bust-outs are not listed in order, so their times decide the places", late.row)
-    return sorted(happenings, key=lambda one: one.moment)
+    return by_time
+
+
+def _could_happen(happenings: list[Happening]) -> bool:
+    """Nobody is knocked out by a player who went out at an earlier moment and has not come back."""
+    out: dict[str, int] = {}
+    for one in happenings:
+        player, by = (fold(one.values.get(key) or "") for key in ("player", "eliminated_by"))
+        if one.event == "bust" and by and out.get(by, one.moment) != one.moment:
+            return False
+        if one.event == "bust":
+            out[player] = one.moment
+        elif one.event in ("buy_in", "rebuy"):
+            out.pop(player, None)
+    return True
 
 
 def _read_stamps(table: Table, happenings: list[Happening]) -> None:

@@ -1,5 +1,6 @@
 """A row for each game, with the players' names under 1st, 2nd, 3rd."""
 
+import re
 from collections import Counter
 
 from tournaments.drafts import FinishDraft
@@ -12,6 +13,8 @@ from tournaments.sheets.table import Table
 from tournaments.sheets.values import BadValue, clean, heading_place, quoted, read_league_number, read_list
 
 TITLE = "A row for each game, places across"
+_NO_GAME = re.compile(r"\b(no (game|poker)|cancell?ed|postponed|closed|holiday|not played|tb[acd])\b", re.IGNORECASE)
+_SEVERAL = re.compile(r"[/&$€£]|\Achop(ped)?\Z", re.IGNORECASE)
 
 
 def fits(reading: Reading) -> bool:
@@ -26,7 +29,7 @@ def _header(reading: Reading) -> int | None:
     found = None
     for position, (_, cells) in enumerate(reading.sheet.head):
         claims = [RESULTS.claims.get(heading_key(cell), ("", 0)) for cell in cells]
-        if any(column in RESULTS.keys and weakness < 2 for column, weakness in claims):
+        if any(column in ("player", "number") and weakness < 2 for column, weakness in claims):
             return None
         if found is None and {1, 2} <= set(_places(cells).values()) and any(c in GAMES.keys for c, _ in claims):
             found = position
@@ -45,6 +48,10 @@ def read(reading: Reading, players: PlayerDirectory) -> list[WrittenGame]:
     held: Counter[object] = Counter()
     for row, values in table.records(game_parsers(table)):
         date, venue = carried.day(values), carried.place(values, row)
+        named = [text for index in places if (text := clean(table.cells[index]))]
+        if len(named) == 1 and _NO_GAME.search(named[0]):
+            reading.warn(f"{quoted(named[0])} was taken to mean that there was no game", row)
+            continue
         finishes = _finishes(table, places, players, row)
         if date and venue and finishes:
             held[date, venue] += 1
@@ -66,6 +73,8 @@ def _finishes(table: Table, places: dict[int, int], players: PlayerDirectory, ro
             for name in read_list(clean(table.cells[index])) or ():
                 if not any(map(str.isalpha, name)) and name[0] != "#":
                     raise BadValue(f"{quoted(name)} is not a name, or a league number such as #12")
+                if _SEVERAL.search(name):
+                    raise BadValue(f"{quoted(name)} is not one name; join the names of a tie with ;")
                 who = ("", read_league_number(name) or "") if name[0] == "#" else (name, "")
                 finishes.append(FinishDraft(players.mention(*who, table.reading, row), place))
         except BadValue as error:
