@@ -143,6 +143,7 @@ def test_bare_ditto_marks_enclose_nothing(league):
         ("Poker 2026-03-28 24 players", "", 24),
         ("28 March 2026", "Total players,24", 24),
         ("28 March 2026, tables of 8-10 players", "", 2),
+        ("28 March 2026\nRiverside Players 2026\n2026 Players\nTop players 10", "", 2),
         ("28 March 2026 - 60 players registered", "", 2),
     ],
 )

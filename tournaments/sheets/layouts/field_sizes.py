@@ -9,8 +9,11 @@ from tournaments.sheets.table import ADDED_UP, Table
 from tournaments.sheets.values import clean
 
 _PLAYERS = "players|entrants|entries|runners"
-_LABELLED = re.compile(rf"(?<!max )(?<!min )\b(?:{_PLAYERS}|field(?: size)?) ?[:=]? ?(\d{{1,5}})(?![\d-]|[.,]\d)")
-_COUNTED = re.compile(rf"(?<![\d-])(?<!max )(?<!min )(?<!to )\b(\d{{1,5}}) (?:{_PLAYERS})(?=\Z|[,.)]| [-–])")
+# No year, as in "2026 Players", and no end of a range or limit.
+_COUNT = r"(?!(?:19|20)\d\d\b)(\d{1,5})"
+_NO_LIMIT = r"(?<!max )(?<!min )(?<!to )"
+_LABELLED = re.compile(rf"{_NO_LIMIT}\b(?:{_PLAYERS}|field(?: size)?) ?[:=][ =]*{_COUNT}(?![\d-]|[.,]\d)")
+_COUNTED = re.compile(rf"(?<![\d-]){_NO_LIMIT}\b{_COUNT} (?:{_PLAYERS})(?=\Z|[,.)]| [-–=])")
 
 
 def take_stated_fields(table: Table, games: list[WrittenGame]) -> None:
@@ -18,7 +21,7 @@ def take_stated_fields(table: Table, games: list[WrittenGame]) -> None:
     # A figure under Prize or Points is that column's total, whatever stands beside it.
     summed = {index for column, index in table.index.items() if column in ADDED_UP}
     asides = ((row, [cell for at, cell in enumerate(cells) if at not in summed]) for row, cells in table.asides)
-    texts = ((row, " ".join(map(clean, cells))) for row, cells in (*table.reading.titles, *asides))
+    texts = ((row, " = ".join(filter(None, map(clean, cells)))) for row, cells in (*table.reading.titles, *asides))
     stated = [(row, text, field) for row, text in texts if (field := _field(text))]
     starts = [game.rows[0] for game in games]
     # One figure for several games may count all of their players.
