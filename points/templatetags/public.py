@@ -9,12 +9,14 @@ from league.figures import money
 from points.engine.numbers import ordinal
 from points.site import words
 from points.site.marks import avatar, movement, rank_badge
+from points.site.results import label_name
 
 register = template.Library()
 register.filter("ordinal", ordinal)
 register.filter("number", words.number)
 register.filter("money", money)
 register.filter("amount", words.amount)
+register.filter("label_name", label_name)
 register.filter("avatar", avatar)
 register.filter("movement", movement)
 register.filter("rank_badge", rank_badge)

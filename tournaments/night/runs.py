@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID, uuid4
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from league.models import League, Player, User
@@ -190,10 +191,14 @@ def next_game(run: Run) -> Game | None:
     return step and run.event.games.exclude(status=Game.Status.VOID).filter(pk=step.data["game"]).first()
 
 
+def _running_later(run: Run) -> QuerySet[Game]:
+    """The night's games that hosts opened after this one and are still running, oldest first."""
+    return run.event.games.filter(status=Game.Status.RUNNING, pk__gt=run.game.pk, steps__number=1).order_by("pk")
+
+
 def game_on_tv(run: Run) -> Game | None:
     """The game that a TV moves on to once this one has ended, however it was opened."""
-    later = run.event.games.filter(status=Game.Status.RUNNING, pk__gt=run.game.pk, steps__number=1)
-    return None if run.is_running else next_game(run) or later.order_by("pk").first()
+    return None if run.is_running else next_game(run) or _running_later(run).first()
 
 
 def _next(write: Write, run: Run, tap: Tap, token: UUID) -> None:
@@ -219,9 +224,8 @@ def _next(write: Write, run: Run, tap: Tap, token: UUID) -> None:
 
 def _opened_since(run: Run) -> Run | None:
     """The next game, if another host has opened it. One that was already being played beside this one is not."""
-    later = run.event.games.filter(status=Game.Status.RUNNING, kind=run.game.kind, final="", pk__gt=run.game.pk)
     ended = run.last("confirm") or run.steps[-1]
-    others = (Run(game, run.now) for game in later.filter(steps__number=1).order_by("pk"))
+    others = (Run(game, run.now) for game in _running_later(run).filter(kind=run.game.kind, final=""))
     return next((other for other in others if other.live.started is None or other.live.started >= ended.at), None)
 
 

@@ -168,8 +168,10 @@ class Shown:
     def prizes(self) -> list[str]:
         if not self.shows_money:
             return []
-        won = sorted(filter(None, ending.prizes(self.live).values()), reverse=True)
-        amounts = won if self.live.chop else ending.schedule(self.live)
+        if self.live.chop:
+            amounts = sorted(filter(None, ending.prizes(self.live).values()), reverse=True)
+        else:
+            amounts = ending.schedule(self.live)
         return [self.money(amount) for amount in amounts]
 
     @property

@@ -1,5 +1,6 @@
 """Sheets that read cleanly as a row for each finish, but may be something else."""
 
+from bisect import bisect_left
 from itertools import pairwise
 
 from tournaments.sheets.columns import ADJUSTMENTS, HASH, heading_key
@@ -33,7 +34,7 @@ def _doubt_restart(game: WrittenGame) -> None:
         return
     placed = [(place, row) for place, row in zip(places, game.rows, strict=True) if place]
     ranked = sorted(place for place, _ in placed)
-    if all(place == ranked.index(place) + 1 for place in set(ranked)):
+    if all(place == bisect_left(ranked, place) + 1 for place in set(ranked)):
         return
     # Winner first, or in the order of the bust-outs.
     for listed in (placed, placed[::-1]):

@@ -21,6 +21,7 @@ async function poll() {
     if (copy && before === screen() && !isSending()) {
       if (inUse()) showParts(copy, "[data-live]");
       else keepingOpen(() => show(copy, response.url));
+      markUnsent();
     }
   } catch {
     setOffline(true);

@@ -32,7 +32,6 @@ export function show(copy, url) {
 export function showParts(copy, selector) {
   for (const part of copy.querySelectorAll(selector)) document.getElementById(part.id)?.replaceWith(part);
   tick();
-  document.dispatchEvent(new Event("night:shown"));
 }
 
 // Whether replacing the screen would take something from under the host's thumb.
