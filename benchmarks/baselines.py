@@ -10,14 +10,14 @@ from django.db import transaction
 from django.db.models import Sum
 from import_export import fields, resources, widgets
 
-from league.bulk import batches, raw_rows
+from league.changes.writing import writing
+from league.core.bulk import batches, raw_rows
 from league.models import Player
-from league.roster import add_players, add_venue
-from league.writing import writing
+from league.roster.saving import add_players, add_venue
 from points.models import Score, ScoreBook
-from points.scoring.rows import COLUMNS, store_rows
-from tournaments.games import events_for
+from points.scores.rows import COLUMNS, store_rows
 from tournaments.models import Finish, Game
+from tournaments.results.games import events_for
 
 STOCK_SAMPLE = 3000
 INSERT_SAMPLE = 100_000

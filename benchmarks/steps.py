@@ -9,11 +9,11 @@ import time
 
 from benchmarks import baselines
 from benchmarks.leagues import FINAL, FIRST_DAY, SLUG
+from league.changes.writing import writing
+from league.core.date_ranges import month_of
 from league.models import DailyRun, League, Player, Staff, User
-from league.writing import writing
 from points.finals.closing import close_through, reopen
-from points.spans import month_of
-from points.standings import find_view, standings
+from points.standings.boards import find_board_filter, standings
 
 _REPEATS = 5
 _LAST_MONTH = month_of(FIRST_DAY - datetime.timedelta(days=1))
@@ -37,7 +37,7 @@ def prepare(league):
     DailyRun.objects.create(league=league, day=league.today() + datetime.timedelta(days=1))
     password = secrets.token_urlsafe()
     Staff.objects.create(league=league, user=User.objects.create_user("bench", password=password), role="manager")
-    active = sorted(standings(league, find_view(league, "", month_of(FIRST_DAY))).contenders)
+    active = sorted(standings(league, find_board_filter(league, "", month_of(FIRST_DAY))).contenders)
     chosen = Player.objects.filter(pk__in=random.Random(7).sample(active, min(len(active), 300))).order_by("pk")
     players = [(player.pk, player.name) for player in chosen]
     return {"login": ("bench", password), "venue": league.venue_set.first().pk, "players": players}

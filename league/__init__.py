@@ -1,1 +1,5 @@
-"""Who and where: leagues, venues, players, staff, jobs and the audit trail."""
+"""Who plays, where, and by what rules."""
+
+from league.old_names import install
+
+install()

@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from league import jobs
+from league.jobs import runner
 
-sweep_jobs = shared_task(name="league.sweep_jobs")(jobs.sweep)
-prune_jobs = shared_task(name="league.prune_jobs")(jobs.prune)
+sweep_jobs = shared_task(name="league.sweep_jobs")(runner.sweep)
+prune_jobs = shared_task(name="league.prune_jobs")(runner.prune)

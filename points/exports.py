@@ -8,16 +8,23 @@ from typing import IO, Any
 
 from django.db.models import QuerySet
 
-from league.downloads import write_table
+from league.core.date_ranges import ALL_TIME, DateRange
+from league.core.downloads import write_table
+from league.core.errors import Refused
+from league.core.snapshots import one_moment
 from league.models import League, Venue
-from league.refusal import Refused
-from league.snapshots import one_moment
-from points.engine.rules import MEASURES
-from points.models.rules import FROM_THE_START
-from points.rules.store import documents, dump_rules
-from points.spans import ALL_TIME, Span
-from points.standings import find_view, standings
-from tournaments.exports import Table, adjustments_table, awards_table, players_table, results_table, venues_table
+from league.models.rules import FROM_THE_START
+from league.rules.engine.rules import MEASURES
+from league.rules.versions import documents, dump_rules
+from points.standings.boards import find_board_filter, standings
+from tournaments.results.exports import (
+    Table,
+    adjustments_table,
+    awards_table,
+    players_table,
+    results_table,
+    venues_table,
+)
 
 # In the order in which an empty league takes them.
 SHEETS = ("venues", "players", "results", "awards", "adjustments")
@@ -31,7 +38,7 @@ class Selection:
     # One of `TABLES`, or `EVERYTHING`.
     what: str
     format: str = "csv"
-    span: Span = ALL_TIME
+    span: DateRange = ALL_TIME
     venue: Venue | None = None
     board: str = ""
 
@@ -69,7 +76,7 @@ class Selection:
             case "adjustments":
                 return adjustments_table(self._chosen(league.adjustments.all(), ""))
         venues = [self.venue.pk] if self.venue else None
-        ranking = standings(league, find_view(league, self.board, self.span, venues))
+        ranking = standings(league, find_board_filter(league, self.board, self.span, venues))
         rows: Iterator[Any] = ((row.rank, row.name, row.number, *row.totals.values().values()) for row in ranking)
         return Table(("rank", "player", "number", *MEASURES), rows)
 

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from celery import shared_task
 from django.db.models import Min
 
-from league.jobs import enqueue, job_task, once_a_day
+from league.jobs.runner import enqueue, job_task, once_a_day
 from league.models import Job, League
+from league.rules.files import read_text
 from points.finals.closing import close_due, close_through, due_finals
 from points.finals.review import OVERVIEW, review_lists
 from points.finals.series import Series
 from points.models import FinalPeriod
-from points.rules.change import change_rules
-from points.rules.files import read_text
-from points.scoring.rebuild import rebuild
-from tournaments.schedules import create_expected_events
+from points.rule_changes.applying import change_rules
+from points.scores.rebuild import rebuild
+from tournaments.calendar.schedules import create_expected_events
 
 log = logging.getLogger("chipleader.jobs")
 

@@ -2,13 +2,13 @@
 
 from django.urls import reverse
 
-from league.jobs import job_task
+from league.access.scope import Scope, scope_in
+from league.core.errors import Refused
+from league.jobs.runner import job_task
 from league.models import Job
-from league.refusal import Refused
-from league.scope import Scope, scope_in
+from tournaments.imports.apply import staging
+from tournaments.imports.apply.undoing import undo_import
 from tournaments.models import Import
-from tournaments.sheets import staging
-from tournaments.sheets.undoing import undo_import
 
 
 def _open(job: Job, import_id: int) -> tuple[Import, Scope]:

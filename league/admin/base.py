@@ -13,11 +13,11 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 
+from league.access.scope import Scope, current_scope, require_scope
+from league.changes.writing import Write, snapshot, writing
+from league.core.errors import Refused
 from league.models import Player, Venue
 from league.models.named import Named
-from league.refusal import Refused
-from league.scope import Scope, current_scope, require_scope
-from league.writing import Write, snapshot, writing
 
 _REFUSAL = "_refusal"
 DATE_INPUT = forms.DateInput({"type": "date"}, "%Y-%m-%d")

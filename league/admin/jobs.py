@@ -9,10 +9,10 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern
 from django.views.decorators.http import require_POST
 
-from league import jobs
+from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin
+from league.jobs import runner
 from league.models import Job
-from league.scope import require_scope
 
 
 @admin.register(Job)
@@ -50,14 +50,14 @@ class JobAdmin(ScopedAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         job = self._job(request, object_id)
-        response = self.render(request, "league/jobs/job.html", job.title, job=job, has_broker=jobs.has_broker())
+        response = self.render(request, "league/jobs/job.html", job.title, job=job, has_broker=runner.has_broker())
         if not job.is_over:
             response["Refresh"] = "2"
         return response
 
     def retry(self, request: HttpRequest, pk: int) -> HttpResponse:
         job = self._job(request, str(pk))
-        if not jobs.retry(job):
+        if not runner.retry(job):
             messages.warning(request, "Only a job that has failed can be tried again.")
         return redirect("admin:league_job_change", job.pk)
 

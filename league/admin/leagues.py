@@ -15,10 +15,10 @@ from django.shortcuts import redirect
 from django.utils.html import format_html
 
 from league.admin.base import ScopedAdmin
-from league.logos import checked_logo
+from league.admin.logos import checked_logo
+from league.changes.writing import Write, snapshot
+from league.core.errors import Refused
 from league.models import League
-from league.refusal import Refused
-from league.writing import Write, snapshot
 
 _SETTINGS = [field.name for field in League._meta.fields if field.editable and not field.primary_key]
 

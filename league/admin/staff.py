@@ -14,12 +14,12 @@ from django.urls import URLPattern, reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
-from league.accounts import invitations, roles
+from league.access import invitations, roles
+from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, is_plain_lookup
+from league.changes.writing import Write, writing
+from league.core.errors import Refused
 from league.models import Invitation, Staff, User
-from league.refusal import Refused
-from league.scope import require_scope
-from league.writing import Write, writing
 
 # Rights come from roles, so Django's groups would only mislead.
 admin.site.unregister(Group)

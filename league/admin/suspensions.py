@@ -10,12 +10,12 @@ from django.urls import URLPattern, reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
+from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin
+from league.changes.writing import writing
+from league.core.errors import Refused
 from league.models import Suspension
-from league.refusal import Refused
-from league.scope import require_scope
-from league.suspensions import Length, last_day, lengths_for, lift, may_alter, suspend
-from league.writing import writing
+from league.roster.suspensions import Length, last_day, lengths_for, lift, may_alter, suspend
 
 
 class StateFilter(admin.SimpleListFilter):

@@ -17,8 +17,8 @@ from django.utils import timezone
 
 from league.backups import tables
 from league.backups.manifest import UPLOADS, Manifest, Table, table_member
-from league.refusal import Refused
-from league.snapshots import one_moment
+from league.core.errors import Refused
+from league.core.snapshots import one_moment
 
 # Whoever read a session from a backup would be logged in as its owner.
 _LEFT_EMPTY = {"django_session"}

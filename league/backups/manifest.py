@@ -4,7 +4,7 @@ import json
 import zipfile
 from dataclasses import asdict, dataclass, field
 
-from league.refusal import Refused
+from league.core.errors import Refused
 
 FORMAT = "chipleader-backup"
 # Rises only when the archive's layout changes. A change of models is recorded in `migrations`.

@@ -24,9 +24,9 @@ from django.db.migrations.loader import MigrationLoader
 
 from league.backups import tables
 from league.backups.manifest import UPLOADS, Manifest, read_manifest, table_member
-from league.bulk import refresh_statistics
+from league.core.bulk import refresh_statistics
+from league.core.errors import Refused
 from league.models import League, User
-from league.refusal import Refused
 
 _WORTH_ANALYSING = 1000
 _DAMAGE = (

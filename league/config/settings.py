@@ -40,7 +40,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "league.monitoring.monitor",
+    "league.web.monitoring.monitor",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -49,9 +49,13 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "league.security.content_policy",
+    "league.web.security.content_policy",
     "axes.middleware.AxesMiddleware",
 ]
+
+# The only two calls from a lower app to a higher one. Each of AFTER_WRITE gets the open write, before it commits.
+AFTER_WRITE = ["points.scores.rescoring.rescore_changed", "points.finals.review.note_corrections"]
+DOOR_LIST = "points.finals.door.door_list_for_game"
 
 ROOT_URLCONF = "league.config.urls"
 WSGI_APPLICATION = "league.config.wsgi.application"
@@ -105,8 +109,8 @@ LOGIN_URL = "admin:login"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 # By name and address together, so that a stranger can't lock a manager out, nor one host a whole bar.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_FAILURE_LIMIT = "league.security.failure_limit"
-AXES_CLIENT_IP_CALLABLE = "league.security.client_address"
+AXES_FAILURE_LIMIT = "league.web.security.failure_limit"
+AXES_CLIENT_IP_CALLABLE = "league.web.security.client_address"
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = AXES_ENABLE_RETRY_AFTER_HEADER = True
@@ -135,7 +139,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_ACKS_LATE = True
 CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
-# Seconds between runs, for beat and for `league.scheduler` alike.
+# Seconds between runs, for beat and for `league.jobs.scheduler` alike.
 _SCHEDULE = {"league.sweep_jobs": 15, "points.start_daily_work": 60, "league.prune_jobs": 3600}
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 4}}

@@ -6,9 +6,9 @@ admin.autodiscover()
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", include("points.api.urls")),
-    path("accounts/", include("league.accounts.urls")),
-    path("night/", include("tournaments.night.urls")),
+    path("accounts/", include("league.web.urls")),
+    path("night/", include("tournaments.night.web.urls")),
     # Last, as a league's address is any other first word.
     path("", include("points.site.urls")),
 ]
-handler404 = "points.site.errors.not_found"
+handler404 = "points.site.views.errors.not_found"

@@ -8,9 +8,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError, ProgrammingError, connection
 
+from league.core.errors import Refused
+from league.core.tabular import Cell, as_csv, as_text
 from league.models import League
-from league.refusal import Refused
-from league.tabular import Cell, as_csv, as_text
 
 
 def iso_date(text: str) -> datetime.date:

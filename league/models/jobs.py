@@ -3,14 +3,14 @@ import time
 from django.conf import settings
 from django.db import models
 
-from league import claims
+from league.core import job_locks
 from league.models.leagues import League
 
 _SECONDS_BETWEEN_REPORTS = 0.5
 
 
 class Job(models.Model):
-    """A piece of long work. The row is the truth; the broker only carries its id. `league.jobs` runs it."""
+    """A piece of long work. The row is the truth; the broker only carries its id. `league.jobs.runner` runs it."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -52,12 +52,12 @@ class Job(models.Model):
         """Show progress to other processes, even from inside a write. It is cheap to call often."""
         self.done, self.total = done, total
         if time.monotonic() - self._reported_at >= _SECONDS_BETWEEN_REPORTS:
-            claims.publish_progress(self.pk, done, total)
+            job_locks.publish_progress(self.pk, done, total)
             self._reported_at = time.monotonic()
 
     def progress(self) -> tuple[int, int]:
         """How much is done, and of what total (0 if unknown). While the job runs, `done` alone may lag."""
-        published = claims.published_progress(self.pk) if self.state == self.State.RUNNING else None
+        published = job_locks.published_progress(self.pk) if self.state == self.State.RUNNING else None
         return published or (self.done, self.total)
 
 

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.db import models
 
+from league.core.names import NAME_LENGTH, fold, tidy
 from league.models.leagues import League
-from league.names import NAME_LENGTH, fold, tidy
 
 
 class Named(models.Model):

@@ -3,9 +3,9 @@ import datetime
 from django.conf import settings
 from django.db import models
 
+from league.core.names import NAME_LENGTH, NUMBER_LENGTH
 from league.models.leagues import League
 from league.models.named import Named
-from league.names import NAME_LENGTH, NUMBER_LENGTH
 
 # Lets PostgreSQL search by prefix whatever the database's collation. SQLite ignores it.
 _BY_PREFIX = ["int8_ops", "text_pattern_ops"]

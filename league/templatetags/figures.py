@@ -2,7 +2,7 @@ from decimal import Decimal
 
 from django import template
 
-from league.figures import grouped, money
+from league.core.fixed_point import grouped, money
 
 register = template.Library()
 

@@ -10,15 +10,15 @@ from django.http.response import HttpResponseBase
 from django.urls import URLPattern
 from django.utils.text import slugify
 
+from league.access.scope import Scope, require_scope
 from league.admin.base import ScopedAdmin
-from league.downloads import FORMATS
+from league.core.date_ranges import DateRange
+from league.core.downloads import FORMATS
+from league.core.errors import Refused
 from league.models import Season, Venue
-from league.refusal import Refused
-from league.scope import Scope, require_scope
 from points.exports import EVERYTHING, TABLES, Selection
 from points.models import Export
-from points.spans import Span
-from points.standings import rules_for
+from points.standings.boards import rules_for
 
 _DAY = forms.DateInput({"type": "date"})
 
@@ -46,7 +46,7 @@ class ExportForm(forms.Form):
         chosen, season = self.cleaned_data, self.cleaned_data["season"]
         if season and (chosen["start"] or chosen["end"]):
             raise Refused("Give a season or dates, not both.")
-        span = Span(season.start, season.end) if season else Span(chosen["start"], chosen["end"])
+        span = DateRange(season.start, season.end) if season else DateRange(chosen["start"], chosen["end"])
         return Selection(self.league, chosen["what"], chosen["format"], span, chosen["venue"], chosen["board"])
 
 

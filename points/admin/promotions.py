@@ -4,8 +4,8 @@ from django import forms
 from django.contrib import admin
 
 from league.admin.base import ScopedAdmin, ScopedFilter
-from league.writing import Write
-from points.models import Promotion
+from league.changes.writing import Write
+from league.models.rules import Promotion
 
 
 class PromotionForm(forms.ModelForm):

@@ -7,17 +7,17 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router
 from ninja.errors import HttpError
 
-from league.refusal import Refused
-from points.api import shapes
+from league.access.privacy import visible_leagues
+from league.core.errors import Refused
+from points.api import schemas
 from points.api.common import BoardRange, Paging, admitted, number
-from points.api.shown import board, measures, player, venue
+from points.api.serializers import board, measures, player, venue
 from points.finals.lists import Seat, qualifiers
 from points.finals.series import final_names
-from points.privacy import visible_leagues
-from points.standings import rules_for, standings
+from points.standings.boards import rules_for, standings
 
 router = Router()
-_LEAGUE = tuple(shapes.League.model_fields)
+_LEAGUE = tuple(schemas.League.model_fields)
 
 
 class Period(Paging):
@@ -25,12 +25,12 @@ class Period(Paging):
     alternates: bool = Field(False, description="List the alternates, in order, instead of the seats.")
 
 
-@router.get("", response=shapes.Page[shapes.League], tags=["leagues"])
+@router.get("", response=schemas.Page[schemas.League], tags=["leagues"])
 def list_leagues(request: HttpRequest, asked: Query[Paging]) -> Any:
     return asked.of(request, visible_leagues(request.user).order_by("name", "pk").values(*_LEAGUE))
 
 
-@router.get("/{league}", response=shapes.LeagueDetail, tags=["leagues"])
+@router.get("/{league}", response=schemas.LeagueDetail, tags=["leagues"])
 def get_league(request: HttpRequest, league: str) -> Any:
     """With the boards, seasons and finals that the other endpoints can be asked for."""
     privacy = admitted(request, league)
@@ -42,7 +42,7 @@ def get_league(request: HttpRequest, league: str) -> Any:
     }
 
 
-@router.get("/{league}/venues", response=shapes.Page[shapes.Venue], tags=["leagues"])
+@router.get("/{league}/venues", response=schemas.Page[schemas.Venue], tags=["leagues"])
 def list_venues(request: HttpRequest, league: str, asked: Query[Paging]) -> Any:
     venues = admitted(request, league).league.venue_set.select_related("region")
     return asked.of(
@@ -52,7 +52,7 @@ def list_venues(request: HttpRequest, league: str, asked: Query[Paging]) -> Any:
     )
 
 
-@router.get("/{league}/standings", response=shapes.Standings, tags=["standings"])
+@router.get("/{league}/standings", response=schemas.Standings, tags=["standings"])
 def list_standings(request: HttpRequest, league: str, asked: Query[BoardRange]) -> Any:
     """A board, highest first. Players who are level share a rank."""
     privacy = admitted(request, league)
@@ -67,7 +67,7 @@ def list_standings(request: HttpRequest, league: str, asked: Query[BoardRange]) 
     return about | asked.of(request, standings(privacy.league, view), show)
 
 
-@router.get("/{league}/finals/{final}/qualifiers", response=shapes.Qualifiers, tags=["finals"])
+@router.get("/{league}/finals/{final}/qualifiers", response=schemas.Qualifiers, tags=["finals"])
 def list_qualifiers(request: HttpRequest, league: str, final: str, asked: Query[Period]) -> Any:
     """Who has a seat: as things stand or, once the period is closed, as they stood."""
     privacy = admitted(request, league)

@@ -10,14 +10,15 @@ from django.http import HttpRequest
 from ninja import Field, Schema
 from ninja.errors import HttpError
 
-from league.figures import plain
+from league.access.privacy import Privacy, visible_leagues
+from league.core.date_ranges import DateRange, month_range
+from league.core.errors import Refused
+from league.core.fixed_point import plain
+from league.core.names import fold
 from league.models import League, Region
-from league.names import fold
-from league.refusal import Refused
-from league.roster import find_venue
-from points.privacy import Privacy, visible_leagues
-from points.spans import Span, month_span, season_span
-from points.standings import View, rules_for
+from league.roster.finding import find_venue
+from points.standings.boards import BoardFilter, rules_for
+from points.standings.filters import season_range
 
 MOST_PER_PAGE = 200
 
@@ -62,12 +63,12 @@ class Range(Schema):
     venue: str | None = Field(None, description="A venue's id or name.")
     region: str | None = Field(None, description="A region's name.")
 
-    def span(self, league: League) -> Span:
+    def span(self, league: League) -> DateRange:
         if bool(self.month) + bool(self.season) + bool(self.start or self.end) > 1:
             raise Refused("Give one range: month, season, or from and to.")
         if self.month:
-            return month_span(self.month)
-        return season_span(league, self.season) if self.season else Span(self.start, self.end)
+            return month_range(self.month)
+        return season_range(league, self.season) if self.season else DateRange(self.start, self.end)
 
     def venues(self, league: League) -> frozenset[int] | None:
         if self.venue and self.region:
@@ -87,13 +88,13 @@ class Range(Schema):
 class BoardChoice(Range):
     board: str | None = Field(None, description="A board's key. Default: the first that the league lists.")
 
-    def view(self, privacy: Privacy) -> View:
+    def view(self, privacy: Privacy) -> BoardFilter:
         span = self.span(privacy.league)
         boards = privacy.boards(rules_for(privacy.league, span))
         key = self.board or next(iter(boards))
         if key not in boards:
             raise Refused(f"There is no board “{key}”. Boards: {', '.join(boards)}.")
-        return View(boards[key], span, self.venues(privacy.league))
+        return BoardFilter(boards[key], span, self.venues(privacy.league))
 
 
 class GameRange(Paging, Range):

@@ -8,16 +8,16 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from ninja.errors import HttpError
 
+from league.access.privacy import Privacy
 from league.models import Player
-from points.api import shapes
+from league.rules.engine.facts import reason_of
+from points.api import schemas
 from points.api.common import GameRange, admitted, number
-from points.api.shown import Shown, earned, player, venue
-from points.ledger import reason_of
+from points.api.serializers import Shown, earned, player, venue
 from points.models import Score
-from points.privacy import Privacy
-from points.scoring.rows import read_lines
+from points.scores.rows import read_lines
 from tournaments.models import Game
-from tournaments.stored import load_draft
+from tournaments.results.loading import load_draft
 
 router = Router(tags=["games"])
 
@@ -31,7 +31,7 @@ def _game(game: Game) -> Shown:
     return vars(game) | night | {"final": game.final or None, "field": game.players}
 
 
-@router.get("/{league}/games", response=shapes.Page[shapes.Game])
+@router.get("/{league}/games", response=schemas.Page[schemas.Game])
 def list_games(request: HttpRequest, league: str, asked: Query[GameRange]) -> Any:
     """Newest first. Running and void games are left out."""
     privacy = admitted(request, league)
@@ -41,7 +41,7 @@ def list_games(request: HttpRequest, league: str, asked: Query[GameRange]) -> An
     return asked.of(request, games.order_by("-event__date", "-pk"), lambda page: map(_game, page))
 
 
-@router.get("/{league}/games/{id}", response=shapes.GameDetail)
+@router.get("/{league}/games/{id}", response=schemas.GameDetail)
 def get_game(request: HttpRequest, league: str, id: int) -> Any:
     """With each finish, in finishing order, and what it earned."""
     privacy = admitted(request, league)

@@ -6,15 +6,15 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router
 from ninja.errors import HttpError
 
+from league.access.privacy import Privacy
 from league.models import Player
-from points.api import shapes
+from league.rules.engine.numbers import decimal
+from points.api import schemas
 from points.api.common import BoardChoice, BoardRange, Paging, admitted, number
-from points.api.shown import board, earned, measures, player, venue
+from points.api.serializers import board, earned, measures, player, venue
 from points.engine.boards import Totals
-from points.engine.numbers import decimal
-from points.ledger import LedgerEntry, ledger, rounding
-from points.privacy import Privacy
-from points.standings import standings
+from points.standings.boards import standings
+from points.standings.ledger import LedgerEntry, ledger, rounding
 
 router = Router(tags=["players"])
 
@@ -30,7 +30,7 @@ def _find(privacy: Privacy, pk: int) -> Player:
     return found.merged_into or found
 
 
-@router.get("/{league}/players", response=shapes.Page[shapes.Player])
+@router.get("/{league}/players", response=schemas.Page[schemas.Player])
 def list_players(request: HttpRequest, league: str, asked: Query[Search]) -> Any:
     """In the order added or, for a search, best match first."""
     privacy = admitted(request, league)
@@ -41,7 +41,7 @@ def list_players(request: HttpRequest, league: str, asked: Query[Search]) -> Any
     return asked.of(request, rows, lambda page: (player(privacy, *row) for row in page))
 
 
-@router.get("/{league}/players/{id}", response=shapes.PlayerDetail)
+@router.get("/{league}/players/{id}", response=schemas.PlayerDetail)
 def get_player(request: HttpRequest, league: str, id: int, asked: Query[BoardChoice]) -> Any:
     """With their rank and figures on one board. The id of a merged duplicate gives the player who was kept."""
     privacy = admitted(request, league)
@@ -56,7 +56,7 @@ def get_player(request: HttpRequest, league: str, id: int, asked: Query[BoardCho
     }
 
 
-@router.get("/{league}/players/{id}/ledger", response=shapes.Ledger)
+@router.get("/{league}/players/{id}/ledger", response=schemas.Ledger)
 def list_ledger(request: HttpRequest, league: str, id: int, asked: Query[BoardRange]) -> Any:
     """Each game, and each thing outside any game, oldest first, with the reason for every figure."""
     privacy = admitted(request, league)

@@ -9,8 +9,8 @@ from django.urls import path, re_path
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
 
-from league.refusal import Refused
-from league.snapshots import one_moment
+from league.core.errors import Refused
+from league.core.snapshots import one_moment
 from points.api import boards, games, players
 
 api = NinjaAPI(

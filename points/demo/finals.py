@@ -4,14 +4,14 @@ import calendar
 import datetime
 from dataclasses import replace
 
+from league.changes.writing import Write
 from league.models import Venue
-from league.writing import Write
 from points.demo.results import Inventor
 from points.finals.closing import close_due
 from points.finals.lists import qualifiers
 from points.finals.overrides import schedule
 from points.finals.series import Series, final_names
-from tournaments.games import GameSave, save_games
+from tournaments.results.games import GameSave, save_games
 
 
 def hold_finals(write: Write, inventor: Inventor, venue: Venue) -> None:

@@ -10,20 +10,20 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
+from league.changes.writing import Write, snapshot, writing
 from league.models import League, Player, Region, Season, Suspension, Venue
-from league.roster import add_players
-from league.writing import Write, snapshot, writing
+from league.models.rules import Promotion
+from league.roster.saving import add_players
+from league.rules.files import from_toml, read_text
+from league.rules.versions import rulebook
 from points.demo.finals import hold_finals
 from points.demo.results import Inventor, Regular
-from points.models import Promotion
-from points.rules.change import create_league
-from points.rules.files import from_toml, read_text
-from points.rules.store import rulebook
-from tournaments.drafts import GameDraft
-from tournaments.extras import save_awards
-from tournaments.games import GameSave, save_games
+from points.rule_changes.applying import create_league
+from tournaments.calendar.schedules import save_schedule
 from tournaments.models import Schedule
-from tournaments.schedules import save_schedule
+from tournaments.results.awards import save_awards
+from tournaments.results.drafts import GameDraft
+from tournaments.results.games import GameSave, save_games
 
 YEAR = datetime.timedelta(days=364)
 

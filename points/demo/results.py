@@ -5,8 +5,8 @@ import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from points.engine.rules import Rules
-from tournaments.drafts import AwardDraft, FinishDraft, GameDraft
+from league.rules.engine.rules import Rules
+from tournaments.results.drafts import AwardDraft, FinishDraft, GameDraft
 
 _HANDS = ("JJJ44", "QQQ99", "KKK22", "AAA77", "6666K", "9999A")
 

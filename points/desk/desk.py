@@ -8,14 +8,14 @@ from typing import Any, Generic, TypeVar
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
+from league.access.scope import Scope
 from league.models import AuditEntry, Job, Player, Suspension
-from league.scope import Scope
 from points.finals.review import drifted
 from points.finals.series import Unclosed, periods_to_close
 from points.models import FinalPeriod
+from tournaments.calendar.schedules import awaited, overdue_events
 from tournaments.identity.duplicates import MOST_LISTED, likely_duplicates
 from tournaments.models import Event, Finish, Game
-from tournaments.schedules import awaited, overdue_events
 
 T = TypeVar("T")
 SHOWN = 5

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from league.scope import Scope
+from league.access.scope import Scope
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from django.http import HttpRequest
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, path
 
-from league.adminsite import LeagueAdminSite
-from league.scope import current_scope, require_scope
+from league.access.scope import current_scope, require_scope
+from league.web.admin_site import LeagueAdminSite
 from points.desk.desk import Desk
 from points.desk.setup import setup_steps
 

@@ -1,1 +1,1 @@
-"""Scoring, ranking and qualifying as pure functions: no Django and no I/O."""
+"""Ranking and qualifying as pure functions. There is no Django and no I/O here."""

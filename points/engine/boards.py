@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple, overload
 
-from points.engine.numbers import cents, decimal, divide
-from points.engine.rules import MEASURES, Board
+from league.rules.engine.numbers import cents, decimal, divide
+from league.rules.engine.rules import MEASURES, Board
 
 # What `tally` reads of each score, in order.
 TALLIED = (

@@ -8,12 +8,12 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from league.rules.engine.formula import Formula
+from league.rules.engine.numbers import counted, ordinal
+from league.rules.engine.rules import Board, Final, Route, Rules
 from points.engine.boards import TALLIED, Standing, Totals, level
-from points.engine.formula import Formula
 from points.engine.leaders import Leaders, Scores
-from points.engine.numbers import counted, ordinal
-from points.engine.rules import Board, Final, Route, Rules
-from points.engine.seats import Place, Selection, amount, count_wins, work_out_stack
+from points.engine.seats import QualifierEntry, Selection, amount, count_wins, work_out_stack
 
 # What a race reads of each score.
 SCORE_COLUMNS = (*TALLIED, "venue_id", "kind")
@@ -113,8 +113,8 @@ class Race:
         ranked = (
             {(id(c.route), c.where): old for c, old in zip(before.cuts, before._leaders, strict=True)} if before else {}
         )
-        self._seats: dict[int, Place] = {}
-        self._barred: dict[int, Place] = {}
+        self._seats: dict[int, QualifierEntry] = {}
+        self._barred: dict[int, QualifierEntry] = {}
         for route in final.routes:
             earlier = frozenset(self._seats)
             board, carried = rules.boards[route.board], results.carried if route.per == "league" else {}
@@ -140,8 +140,8 @@ class Race:
         barred = {place.player: place for place in others if place.player in self.results.suspended} | self._barred
         return Selection(list(self._seats.values()), self._alternates, list(barred.values()), others, self.wins)
 
-    def place(self, player: int, route: str = "", where: str = "", reason: str = "") -> Place:
-        return Place(player, route, where, reason, *self.stack(player))
+    def place(self, player: int, route: str = "", where: str = "", reason: str = "") -> QualifierEntry:
+        return QualifierEntry(player, route, where, reason, *self.stack(player))
 
     def stack(self, player: int, wins: int | None = None) -> tuple[int | None, str]:
         """A player's stack and its working, with their wins for the final or with as many as given."""
@@ -213,9 +213,9 @@ class Race:
         return Cut(route, leaders.board, where, slots, used, last, self.results.currency)
 
     @cached_property
-    def _alternates(self) -> list[Place]:
+    def _alternates(self) -> list[QualifierEntry]:
         """The first in line of each race, in the order of the routes; then the second of each, and so on."""
-        queued: list[tuple[int, Place]] = []
+        queued: list[tuple[int, QualifierEntry]] = []
         for cut, leaders in zip(self.cuts, self._leaders, strict=True):
             wanted = ALTERNATES[cut.route.per]
             line: list[Standing] = []
@@ -229,7 +229,7 @@ class Race:
             queued += enumerate(self._place(cut.route, cut.board, cut.where, row) for row in line[:wanted])
         return [place for _, place in sorted(queued, key=lambda pair: pair[0])]
 
-    def _place(self, route: Route, board: Board, where: str, row: Standing) -> Place:
+    def _place(self, route: Route, board: Board, where: str, row: Standing) -> QualifierEntry:
         reason = _standing(route, board, where, row.rank, row.totals, self.results.currency)
         if board.rank_by == "wins" and not where and (carried := self.results.carried.get(row.player)):
             reason += f", counting {carried:,} carried in"

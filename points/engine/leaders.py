@@ -10,9 +10,9 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any
 
+from league.rules.engine.numbers import cents
+from league.rules.engine.rules import MEASURES, Board
 from points.engine.boards import TALLIED, WHOLE_MEASURES, Contender, Ranking, Standing, Totals, tally
-from points.engine.numbers import cents
-from points.engine.rules import MEASURES, Board
 
 Row = Sequence[Any]
 # Ranking a band has a cost of its own, so small ones are joined.

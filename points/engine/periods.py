@@ -5,7 +5,7 @@ import datetime
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from points.engine.rules import Final, Rulebook
+from league.rules.engine.rules import Final, Rulebook
 
 # Months are counted from January of year 0.
 _FIRST, _LAST = 12 * datetime.MINYEAR, 12 * datetime.MAXYEAR + 11

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal
-from itertools import pairwise
 from typing import NamedTuple
 
+from league.rules.engine.formula import Formula, FormulaError
+from league.rules.engine.numbers import decimal, units
+from league.rules.engine.rules import MONEY_MEASURES
 from points.engine.boards import Totals
-from points.engine.formula import Formula, FormulaError
-from points.engine.numbers import decimal, units
-from points.engine.rules import MONEY_MEASURES
 
 GRANT, WITHDRAW, SET_STACK, ADD_CHIPS = "grant", "withdraw", "stack", "chips"
 GRANTED = "Granted"
@@ -44,7 +43,7 @@ class Wins(NamedTuple):
         return self.carried_in + self.earned - self.carried_out
 
 
-class Place(NamedTuple):
+class QualifierEntry(NamedTuple):
     """A seat, or a place in the queue for one."""
 
     player: int
@@ -59,13 +58,13 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Selection:
-    seats: Sequence[Place] = ()
+    seats: Sequence[QualifierEntry] = ()
     # In order. A player who is in line on several routes is here once for each.
-    alternates: Sequence[Place] = ()
+    alternates: Sequence[QualifierEntry] = ()
     # Suspended players who would otherwise have a seat.
-    barred: Sequence[Place] = ()
+    barred: Sequence[QualifierEntry] = ()
     # The stacks of players who have a seat only if they are granted one.
-    others: Sequence[Place] = ()
+    others: Sequence[QualifierEntry] = ()
     wins: Mapping[int, Wins] = field(default_factory=dict)
     withdrawn: frozenset[int] = frozenset()
 
@@ -148,7 +147,7 @@ def with_changes(selection: Selection, changes: Iterable[Change]) -> Selection:
         else:
             restacked.append(change)
 
-    def final_form(place: Place) -> Place:
+    def final_form(place: QualifierEntry) -> QualifierEntry:
         for change in by_player.get(place.player, ()):
             place = restack(place, change)
         return place
@@ -165,39 +164,16 @@ def with_changes(selection: Selection, changes: Iterable[Change]) -> Selection:
     )
 
 
-def next_in_line(vacated: Place, waiting: Sequence[Place]) -> Place | None:
+def next_in_line(vacated: QualifierEntry, waiting: Sequence[QualifierEntry]) -> QualifierEntry | None:
     """The first alternate of the same race or, if it has none, the first of all."""
     same_race = (place for place in waiting if (place.route, place.where) == (vacated.route, vacated.where))
     return next(same_race, waiting[0] if waiting else None)
 
 
-def restack(place: Place, change: Change) -> Place:
+def restack(place: QualifierEntry, change: Change) -> QualifierEntry:
     if change.action == SET_STACK:
         return place._replace(stack=change.chips, working="Set by the league")
     if place.stack is None:
         return place
     added = f"{'plus' if change.chips > 0 else 'less'} {figure(decimal(abs(change.chips)))} {change.note}"
     return place._replace(stack=max(0, place.stack + change.chips), working=f"{place.working}, {added}")
-
-
-def break_into_chips(stack: Decimal | int, denominations: Sequence[int]) -> tuple[dict[int, int], Decimal]:
-    """A playable set of chips, smallest first, and what is left that no chip can make.
-
-    Each smaller chip gets about ten before the rest goes in the largest, so that a player can post the first blinds.
-    """
-    sizes = sorted(denominations)
-    chips = dict.fromkeys(sizes, 0)
-    left = int(stack)
-    for size, larger in pairwise(sizes):
-        # The fewest of this chip that leave a sum which larger chips can make.
-        fits = (n for n in range(min(left // size, larger) + 1) if (left - n * size) % larger < sizes[0])
-        count = next(fits, 0)
-        step = next(n for n in range(1, larger + 1) if n * size % larger == 0)
-        while count + step <= 10 and (count + step) * size <= left:
-            count += step
-        chips[size] = count
-        left -= count * size
-    for size in reversed(sizes):
-        chips[size] += left // size
-        left %= size
-    return {size: count for size, count in chips.items() if count}, Decimal(stack - int(stack) + left)

@@ -9,18 +9,18 @@ from collections.abc import Callable, Iterable, Iterator
 
 from django.utils import timezone
 
-from league.bulk import insert_rows
+from league.changes.writing import Write, writing
+from league.core.bulk import insert_rows
+from league.core.errors import Refused
 from league.models import League, User
-from league.refusal import Refused
-from league.roster import player_names
-from league.writing import Write, writing
+from league.roster.finding import player_names
+from league.rules.files import to_toml
+from league.rules.versions import document_on
 from points.engine.periods import Period
-from points.engine.seats import Place, Wins, with_changes
-from points.finals.reading import changes_to, run_race
+from points.engine.seats import QualifierEntry, Wins, with_changes
+from points.finals.inputs import changes_to, run_race
 from points.finals.series import Series, State, final_names
 from points.models import Credit, DoorCheckIn, FinalPeriod, FrozenPlace, FrozenWins, SeatOverride
-from points.rules.files import to_toml
-from points.rules.store import document_on
 
 # A mistyped year would otherwise close thousands of periods.
 _MOST_YEARS_AHEAD = 10
@@ -94,8 +94,8 @@ def _close(write: Write, series: Series, period: Period) -> FinalPeriod:
     return row
 
 
-def freeze(row: FinalPeriod, part: str, places: Iterable[Place]) -> None:
-    columns = ("period_id", "part", "player_id", *Place._fields[1:])
+def freeze(row: FinalPeriod, part: str, places: Iterable[QualifierEntry]) -> None:
+    columns = ("period_id", "part", "player_id", *QualifierEntry._fields[1:])
     insert_rows(FrozenPlace, columns, ((row.pk, part, *place) for place in places))
 
 

@@ -7,16 +7,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from league.figures import from_units, grouped
+from league.changes.writing import Write
+from league.core.errors import Refused
+from league.core.fixed_point import from_units, grouped
 from league.models import League
-from league.refusal import Refused
-from league.roster import player_names
-from league.writing import Write
-from points.engine.numbers import counted
+from league.roster.finding import player_names
+from league.rules.engine.numbers import counted
 from points.engine.periods import Period
 from points.engine.seats import GRANTED, SET_STACK, Wins
+from points.finals.inputs import run_race, survivors
 from points.finals.lists import Qualifiers, Seat, read_list
-from points.finals.reading import run_race, survivors
 from points.finals.series import Series
 from points.models import Credit, FinalPeriod
 

@@ -2,15 +2,15 @@
 
 import datetime
 
+from league.changes.writing import Write
+from league.core.errors import Refused
 from league.models import League, Player
-from league.refusal import Refused
-from league.seam import DoorList, DoorSeat
-from league.writing import Write
-from points.engine.seats import break_into_chips
+from league.rules.engine.chips import break_into_chips
+from points.finals.inputs import survivors, suspended_on
 from points.finals.lists import Qualifiers, qualifiers
-from points.finals.reading import survivors, suspended_on
 from points.finals.series import Series
 from points.models import DoorCheckIn
+from tournaments.results.door_lists import DoorList, DoorSeat
 
 # For a league whose rules name none.
 USUAL_DENOMINATIONS = (25, 100, 500, 1000, 5000)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef
 
+from league.core.names import natural_order
 from league.models import League, Player, Venue
-from league.names import natural_order
 from points.engine.periods import Period
 from points.finals.series import Series, final_names
 from points.models import FrozenPlace

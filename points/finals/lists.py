@@ -16,18 +16,18 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from league.bulk import batches, raw_rows
-from league.figures import from_units
+from league.changes.writing import is_writing
+from league.core.bulk import batches, raw_rows
+from league.core.fixed_point import from_units
+from league.core.revision_cache import RevisionCache
 from league.models import League, Player, Venue
-from league.shelf import Shelf
-from league.writing import is_writing
+from league.rules.engine.rules import MONEY_MEASURES, Final, Rules
+from league.rules.versions import rulebook
 from points.engine.finals import Cut, Prospect, Race, Results
 from points.engine.periods import Period
-from points.engine.rules import MONEY_MEASURES, Final, Rules
-from points.engine.seats import Change, Place, Selection, Wins, with_changes
-from points.finals.reading import changes_to, circumstances, frozen_selection, run_race
+from points.engine.seats import Change, QualifierEntry, Selection, Wins, with_changes
+from points.finals.inputs import changes_to, frozen_selection, qualifying_inputs, run_race
 from points.finals.series import Series, State
-from points.rules.store import rulebook
 
 COLUMNS = ("player", "number", "route", "wins", "carried_in", "carried_out", "stack", "reason")
 
@@ -58,7 +58,7 @@ class Seat(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Chances:
+class QualificationStatus:
     """One player and one final."""
 
     seat: Seat | None
@@ -134,7 +134,7 @@ class Qualifiers:
     def seat_of(self, player: int) -> Seat | None:
         return self._seats_by_player.get(player)
 
-    def chances(self, player: int) -> Chances:
+    def chances(self, player: int) -> QualificationStatus:
         """It makes no query."""
         position = next((n for n, one in enumerate(self.alternates, 1) if one.player == player), None)
         seat = self.seat_of(player)
@@ -145,7 +145,7 @@ class Qualifiers:
             place = with_changes(Selection(others=[self.race.place(player)]), self.changes).others[0]
             stack, working = _chips(place), place.working
         suspended = self.race.results.suspended if self.race else {one.player for one in self.barred}
-        return Chances(
+        return QualificationStatus(
             seat=seat,
             alternate=position,
             eligible=seat is not None or not (player in suspended or player in self.withdrawn),
@@ -163,12 +163,12 @@ class Qualifiers:
 class _Kept(NamedTuple):
     revision: int
     standings_revision: int
-    circumstances: Results | None
+    qualifying_inputs: Results | None
     listing: Qualifiers
 
 
 # Sized in players. Even an empty list takes some room.
-_lists: Shelf[_Kept] = Shelf(200_000)
+_lists: RevisionCache[_Kept] = RevisionCache(200_000)
 _LEAST_PLAYERS = 500
 
 
@@ -192,7 +192,7 @@ def qualifiers(league: League, key: str, day: datetime.date | None = None) -> Qu
     period = series.holding(day)
     known = race = before = None
     if period not in series.closed:
-        known = circumstances(series, period, series.final(period))
+        known = qualifying_inputs(series, period, series.final(period))
         # Most writes, such as a tap on game night, change no score.
         if kept and kept[1:3] == (standings_revision, known) and kept.listing.period == period:
             race = kept.listing.race
@@ -225,7 +225,7 @@ def read_list(series: Series, period: Period, race: Race | None = None) -> Quali
         selection = race.selection({change.player for change in changes})
     selection = with_changes(selection, changes)
     rules = race.rules if race else series.rules(period)
-    alternates: dict[int, Place] = {}
+    alternates: dict[int, QualifierEntry] = {}
     for place in selection.alternates:
         alternates.setdefault(place.player, place)
     names = _names(place.player for place in (*selection.seats, *alternates.values(), *selection.barred))
@@ -254,7 +254,7 @@ def _names(players: Iterable[int]) -> dict[int, list[str]]:
     return {pk: details for rows in found for pk, *details in rows}
 
 
-def _named(places: Iterable[Place], wins: Mapping[int, Wins], names: Mapping[int, list[str]]) -> list[Seat]:
+def _named(places: Iterable[QualifierEntry], wins: Mapping[int, Wins], names: Mapping[int, list[str]]) -> list[Seat]:
     seats = []
     for place in places:
         (name, number), own = names.get(place.player, ("", "")), wins.get(place.player, Wins())
@@ -268,5 +268,5 @@ def _level_by_name(seats: list[Seat]) -> list[Seat]:
     return [seat for _, level in runs for seat in sorted(level, key=lambda seat: seat.name.casefold())]
 
 
-def _chips(place: Place) -> Decimal | None:
+def _chips(place: QualifierEntry) -> Decimal | None:
     return None if place.stack is None else from_units(place.stack)

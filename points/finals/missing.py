@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from league.models import League, Venue
 from points.engine.periods import Period
+from tournaments.calendar.schedules import awaited, started_before
 from tournaments.models import Award, Game
-from tournaments.schedules import awaited, started_before
 
 # How far before a period to look for the habit of a venue that has no schedule, and how many nights make one.
 _LOOK_BACK = datetime.timedelta(weeks=8)

@@ -3,14 +3,14 @@
 import datetime
 from decimal import Decimal
 
-from league.figures import LARGEST, grouped
+from league.changes.writing import Write
+from league.core.errors import Refused
+from league.core.fixed_point import LARGEST, grouped
+from league.core.names import tidy
 from league.models import Player, Venue
-from league.names import tidy
-from league.refusal import Refused
-from league.writing import Write
 from points.finals.closing import freeze
+from points.finals.inputs import overrides_of, run_race, suspended_on
 from points.finals.lists import Qualifiers, read_list
-from points.finals.reading import overrides_of, run_race, suspended_on
 from points.finals.series import Series
 from points.models import FinalPeriod, FrozenPlace, SeatOverride
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from django.db.models import F
 
-from league.bulk import batches
-from league.jobs import enqueue, job_task
+from league.changes.writing import Write
+from league.core.bulk import batches
+from league.jobs.runner import enqueue, job_task
 from league.models import Job, League
-from league.writing import Write
-from points.engine.numbers import counted
+from league.rules.engine.numbers import counted
 from points.finals.corrections import differences
 from points.finals.lists import current_lists
 from points.models import FinalPeriod

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 
+from league.core.errors import Refused
 from league.models import League
-from league.refusal import Refused
-from points.engine.parse import parse_rules
+from league.rules.engine.parse import parse_rules
+from league.rules.engine.rules import Final, Rules
+from league.rules.files import from_toml
+from league.rules.versions import rulebook
 from points.engine.periods import Calendar, Period
-from points.engine.rules import Final, Rules
 from points.models import FinalPeriod, Score
-from points.rules.files import from_toml
-from points.rules.store import rulebook
 
 State = FinalPeriod.State
 

@@ -4,10 +4,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from league.core.date_ranges import DateRange, month_range
+from league.core.errors import Refused
 from league.management.base import iso_date
 from league.models import League
-from league.refusal import Refused
-from points.spans import Span, month_span, season_span
+from points.standings.filters import season_range
 
 
 def add_range_arguments(parser: CommandParser) -> None:
@@ -17,10 +18,10 @@ def add_range_arguments(parser: CommandParser) -> None:
     parser.add_argument("--to", dest="end", type=iso_date, metavar="DATE")
 
 
-def chosen_span(league: League, options: dict[str, Any]) -> Span:
+def chosen_range(league: League, options: dict[str, Any]) -> DateRange:
     month, season, start, end = (options[name] for name in ("month", "season", "start", "end"))
     if (month is not None) + (season is not None) + bool(start or end) > 1:
         raise Refused("Give one range: --month, --season, or --from and --to.")
     if month is not None:
-        return month_span(month)
-    return Span(start, end) if season is None else season_span(league, season)
+        return month_range(month)
+    return DateRange(start, end) if season is None else season_range(league, season)

@@ -5,7 +5,7 @@ Rows keep pointing at a player who is later merged away, and are read through `m
 
 from django.db import models
 
-from league.figures import FigureField
+from league.core.fixed_point import FigureField
 from league.models import League, Player, Venue
 from points.engine import periods, seats
 
@@ -50,7 +50,7 @@ class FinalPeriod(models.Model):
 
 
 class FrozenPlace(models.Model):
-    """A line of a closed list, before any overrides: a `points.engine.seats.Place`. Ids keep the order."""
+    """A line of a closed list, before any overrides: a `points.engine.seats.QualifierEntry`. Ids keep the order."""
 
     class Part(models.TextChoices):
         SEATS = "seats"

@@ -37,7 +37,7 @@ _LOOSE: dict[str, Any] = {
 
 
 class Score(models.Model):
-    """One row of `points.engine.facts.Score`. Points and money are in units (millionths)."""
+    """One row of `league.rules.engine.facts.Score`. Points and money are in units (millionths)."""
 
     book = models.ForeignKey(ScoreBook, **_LOOSE)
     player = models.ForeignKey(Player, **_LOOSE)
@@ -59,7 +59,7 @@ class Score(models.Model):
     spent = models.BigIntegerField()
     prizes = models.BigIntegerField()
     bounty_money = models.BigIntegerField()
-    # JSON, as `points.scoring.rows` writes it.
+    # JSON, as `points.scores.rows` writes it.
     board_points = models.TextField(blank=True)
     lines = models.TextField()
 

@@ -2,24 +2,21 @@ from django.urls import path, register_converter
 from django.urls.converters import IntConverter, SlugConverter
 
 from league.models.leagues import RESERVED_SLUGS
-from points.site import (
+from points.site.branding import views
+from points.site.sharing import embed, feeds, link_preview, tv
+from points.site.views import (
     accounts,
-    brand,
     card,
     champions,
-    embed,
-    feeds,
     finals,
     front,
     game,
     home,
     player,
-    preview,
     rankings,
     results,
     scoring,
     search,
-    tv,
     venues,
     versus,
 )
@@ -65,8 +62,8 @@ urlpatterns = [
     path("<league:slug>/scoring/", scoring.scoring, name="scoring"),
     path("<league:slug>/tv/", tv.tv, name="tv"),
     path("<league:slug>/embed/", embed.embed, name="embed"),
-    path("<league:slug>/preview.png", preview.preview, name="preview"),
-    path("<league:slug>/theme.css", brand.theme, name="theme"),
-    path("<league:slug>/icon.svg", brand.icon, name="icon"),
-    path("<league:slug>/logo", brand.logo, name="logo"),
+    path("<league:slug>/preview.png", link_preview.preview, name="preview"),
+    path("<league:slug>/theme.css", views.theme, name="theme"),
+    path("<league:slug>/icon.svg", views.icon, name="icon"),
+    path("<league:slug>/logo", views.logo, name="logo"),
 ]

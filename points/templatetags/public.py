@@ -5,17 +5,17 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from league.figures import money
-from points.engine.numbers import ordinal
-from points.site import words
-from points.site.marks import avatar, movement, rank_badge
-from points.site.results import label_name
+from league.core.fixed_point import money
+from league.rules.engine.numbers import ordinal
+from points.site.presenters import formatting
+from points.site.presenters.badges import avatar, movement, rank_badge
+from points.site.views.results import label_name
 
 register = template.Library()
 register.filter("ordinal", ordinal)
-register.filter("number", words.number)
+register.filter("number", formatting.number)
 register.filter("money", money)
-register.filter("amount", words.amount)
+register.filter("amount", formatting.amount)
 register.filter("label_name", label_name)
 register.filter("avatar", avatar)
 register.filter("movement", movement)

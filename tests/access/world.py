@@ -12,24 +12,25 @@ from django.core.files.base import ContentFile
 from django.urls import URLResolver, get_resolver
 from PIL import Image
 
-from league.accounts.invitations import invite
+from league.access.invitations import invite
+from league.access.scope import scope_in
+from league.changes.writing import writing
+from league.core.tabular import as_csv
 from league.models import AuditEntry, League, Region, Suspension, User, Venue
-from league.scope import scope_in
-from league.tabular import as_csv
-from league.writing import writing
+from league.models.rules import Promotion, RuleSet
 from points.engine.seats import GRANT
 from points.finals import overrides
 from points.finals.closing import close_through
-from points.models import FinalPeriod, Promotion, RuleSet, SeatOverride
+from points.models import FinalPeriod, SeatOverride
 from tests.support.leagues import adjust, give, make_league, play, player, staff, venue
-from tournaments.admin.import_resources import RESOURCES
-from tournaments.drafts import GameDraft
+from tournaments.admin.imports.resources import RESOURCES
+from tournaments.calendar.schedules import save_schedule
 from tournaments.identity.players import merge_players
+from tournaments.imports.apply.staging import stage
+from tournaments.imports.files.sources import Source
 from tournaments.models import Award, Event, Schedule
-from tournaments.night import runs
-from tournaments.schedules import save_schedule
-from tournaments.sheets.sources import Source
-from tournaments.sheets.staging import stage
+from tournaments.night import recording
+from tournaments.results.drafts import GameDraft
 
 # Every name and note holds one of these words, by who may read it, and then markup.
 OF_THE_LEAGUE, OF_THE_VENUE, FOR_MANAGERS = "Ostrich", "Walrus", "Narwhal"
@@ -121,9 +122,11 @@ class World:
             merge = merge_players(write, self.players[0], duplicate)
         self._keep(game, merge, self.players[0], Award.objects.get(), RuleSet.objects.get(), AuditEntry.objects.first())
         self._keep(adjust(league, self.today, first, text(OF_THE_LEAGUE), points=5))
-        self.night = runs.open_run(league, None, GameDraft(self.today, self.venue.pk, (), kind="regular"), uuid.uuid4())
+        self.night = recording.open_hosted_game(
+            league, None, GameDraft(self.today, self.venue.pk, (), kind="regular"), uuid.uuid4()
+        )
         for one in self.players[:2]:
-            runs.record(self.night, None, "check-in", {"player": [str(one.pk)]})
+            recording.record(self.night, None, "check-in", {"player": [str(one.pk)]})
 
     def _add_the_week(self):
         league, manager, name = self.league, self.people["manager"], text(OF_THE_LEAGUE)

@@ -1,5 +1,5 @@
+from league.changes.writing import writing
 from league.models import AuditEntry
-from league.writing import writing
 from tests.support.leagues import make_league
 
 

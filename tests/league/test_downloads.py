@@ -6,9 +6,9 @@ import pytest
 from openpyxl import load_workbook
 from python_calamine import CalamineWorkbook
 
-from league import downloads
-from league.downloads import download
-from league.refusal import Refused
+from league.core import downloads
+from league.core.downloads import download
+from league.core.errors import Refused
 
 ROW = ["=Ace=", "Zoë", Decimal("-1.005"), 7, datetime.date(2026, 3, 3), None]
 

@@ -7,12 +7,12 @@ from django.db import connections, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from league import jobs
-from league.jobs import enqueue, job_task
+from league.changes.writing import writing
+from league.core.errors import Refused
+from league.jobs import runner
+from league.jobs.runner import enqueue, job_task
+from league.jobs.scheduler import scheduling
 from league.models import DailyRun, Job
-from league.refusal import Refused
-from league.scheduler import scheduling
-from league.writing import writing
 from tests.support.leagues import make_league, staff
 from tests.support.servers import PATIENCE, wait_until
 
@@ -79,7 +79,7 @@ def test_a_running_job_shows_progress_from_inside_its_write_and_is_not_run_again
         assert halfway.wait(PATIENCE)
         try:
             work.delay(job.pk)
-            assert jobs.unclaimed() == []
+            assert runner.unclaimed() == []
             assert (state(job), job.progress()) == ("running", (40, 100))
         finally:
             carry_on.set()
@@ -97,7 +97,7 @@ def test_an_unexpected_error_fails_the_job_and_is_not_swallowed(league):
 def test_the_sweep_runs_what_was_cut_off_but_gives_up_after_three_attempts(league):
     twice, thrice = stored(league, state="running", attempts=2), stored(league, state="running", attempts=3)
     unknown = stored(league, task="tests.gone")
-    jobs.sweep()
+    runner.sweep()
     assert (state(twice), state(thrice), state(unknown), len(runs)) == ("done", "failed", "failed", 1)
     assert "cut off 3 times" in thrice.error
 
@@ -120,7 +120,7 @@ def test_only_old_finished_jobs_are_pruned(league):
     for title, ended, days in (("a", "done", 31), ("b", "done", 29), ("c", "failed", 91), ("d", "failed", 31)):
         stored(league, title=title, state=ended, finished_at=ago(days))
     stored(league, title="e")
-    jobs.prune()
+    runner.prune()
     assert sorted(job.title for job in Job.objects.all()) == ["b", "d", "e"]
 
 

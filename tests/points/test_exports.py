@@ -9,17 +9,17 @@ import pytest
 from django.core.management import CommandError
 from openpyxl import load_workbook
 
-from league.aliases import set_player_aliases, set_venue_aliases
+from league.changes.writing import writing
 from league.models import Player, Region, Suspension, Venue
-from league.roster import add_players
-from league.writing import writing
-from points.rules.change import change_rules
-from points.rules.files import read_text
+from league.roster.aliases import set_player_aliases, set_venue_aliases
+from league.roster.saving import add_players
+from league.rules.files import read_text
+from points.rule_changes.applying import change_rules
 from tests.support.leagues import adjust, day, give, make_league, play, player, run, staff, table, venue
-from tournaments.drafts import AwardDraft, Bust, FinishDraft, GameDraft
-from tournaments.extras import save_awards
-from tournaments.games import GameSave, save_game, set_status
 from tournaments.models import Game
+from tournaments.results.awards import save_awards
+from tournaments.results.drafts import AwardDraft, Bust, FinishDraft, GameDraft
+from tournaments.results.games import GameSave, save_game, set_status
 
 pytestmark = pytest.mark.django_db
 

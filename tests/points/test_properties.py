@@ -8,18 +8,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from league.bulk import raw_rows
-from league.roster import save_player
-from league.writing import writing
-from points.ledger import ledger
+from league.changes.writing import writing
+from league.core.bulk import raw_rows
+from league.roster.saving import save_player
+from league.rules.versions import rulebook
 from points.models import Score, ScoreBook
-from points.rules.store import rulebook
-from points.scoring.rebuild import rebuild
-from points.scoring.rows import COLUMNS
-from points.standings import find_view, standings
+from points.scores.rebuild import rebuild
+from points.scores.rows import COLUMNS
+from points.standings.boards import find_board_filter, standings
+from points.standings.ledger import ledger
 from tests.support.leagues import adjust, draft, give, make_league, player, venue
-from tournaments.games import GameSave, save_game, set_status
 from tournaments.models import Game
+from tournaments.results.games import GameSave, save_game, set_status
 
 pytestmark = pytest.mark.django_db
 
@@ -97,7 +97,8 @@ def stored(league):
 
 def boards(league):
     return {
-        key: list(standings(league, find_view(league, key))) for key in ("points", "best", "drop", "beaten", "average")
+        key: list(standings(league, find_board_filter(league, key)))
+        for key in ("points", "best", "drop", "beaten", "average")
     }
 
 
@@ -136,7 +137,7 @@ def test_a_players_lines_add_up_to_their_total_on_every_board(history):
     league = make_league(RULES)
     take(league, history)
     for key in rulebook(league).on().boards:
-        view = find_view(league, key)
+        view = find_board_filter(league, key)
         for row in standings(league, view):
             entries = ledger(league, player(league, row.name), view)
             assert sum(entry.points for entry in entries if not entry.dropped) == row.totals.points

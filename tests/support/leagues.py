@@ -7,17 +7,19 @@ from decimal import Decimal
 
 from django.core.management import call_command
 
+from league.changes.writing import writing
+from league.core.date_ranges import ALL_TIME
 from league.models import League, Player, Staff, User
-from league.roster import add_players, add_venue, players_named, venue_named
-from league.writing import writing
-from points.rules.change import create_league
-from points.rules.files import presets, read_source, read_text
-from points.spans import ALL_TIME
-from points.standings import find_view, standings
-from tournaments.drafts import AwardDraft, FinishDraft, GameDraft
-from tournaments.extras import save_adjustment, save_awards
-from tournaments.games import GameSave, save_game
+from league.roster.finding import players_named, venue_named
+from league.roster.saving import add_players, add_venue
+from league.rules.files import presets, read_source, read_text
+from points.rule_changes.applying import create_league
+from points.standings.boards import find_board_filter, standings
 from tournaments.models import Adjustment
+from tournaments.results.adjustments import save_adjustment
+from tournaments.results.awards import save_awards
+from tournaments.results.drafts import AwardDraft, FinishDraft, GameDraft
+from tournaments.results.games import GameSave, save_game
 
 PASSWORD = "a-long-test-password"
 VENUE = "The Anchor"
@@ -81,7 +83,7 @@ def adjust(league, date, name, note="Brought forward", **figures):
 
 def figures(league, measure="points", board="", span=ALL_TIME) -> dict[str, Decimal]:
     league.refresh_from_db()
-    return {row.name: row.totals.value(measure) for row in standings(league, find_view(league, board, span))}
+    return {row.name: row.totals.value(measure) for row in standings(league, find_board_filter(league, board, span))}
 
 
 def staff(league, role="manager", venues=(), username=None):

@@ -5,12 +5,13 @@ import uuid
 
 import pytest
 
-from league.refusal import Refused
+from league.core.errors import Refused
 from tests.support.leagues import day, player, venue
-from tournaments.drafts import GameDraft
-from tournaments.night import ending, runs, stacks
-from tournaments.night.log import Run
-from tournaments.night.prompts import prompts
+from tournaments.night import recording
+from tournaments.night.actions import ending, stacks
+from tournaments.night.actions.prompts import prompts
+from tournaments.night.hosted_game import HostedGame
+from tournaments.results.drafts import GameDraft
 
 DATE = "2026-03-03"
 NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ida", "Jo", *(f"Player {n}" for n in range(11, 41))]
@@ -23,7 +24,7 @@ class Host:
         self.league, self.ids = league, {}
         self.now = datetime.datetime(2026, 3, 3, 19, tzinfo=datetime.UTC)
         blank = GameDraft(day(date), venue(league).pk, (), kind=kind, final=final)
-        self.game = game or runs.open_run(league, None, blank, uuid.uuid4())
+        self.game = game or recording.open_hosted_game(league, None, blank, uuid.uuid4())
 
     def id(self, name):
         if name not in self.ids:
@@ -43,7 +44,7 @@ class Host:
             else:
                 items = value if isinstance(value, list) else [value]
                 values[key] = [str(self.id(item) if key in ("player", "by", "agrees") else item) for item in items]
-        return runs.record(self.game, None, kind, values, token, self.now)
+        return recording.record(self.game, None, kind, values, token, self.now)
 
     def refused(self, kind, **given):
         """The refusal's words. Nothing may be stored."""
@@ -74,14 +75,14 @@ class Host:
         return next(step.id for step, text in reversed(self.live.log) if words in text)
 
     def next_game(self):
-        following = Host(self.league, game=runs.next_game(self.tap("next")))
+        following = Host(self.league, game=recording.next_game(self.tap("next")))
         following.now = self.now
         return following
 
     @property
     def run(self):
         self.game.refresh_from_db()
-        return Run(self.game, self.now)
+        return HostedGame(self.game, self.now)
 
     @property
     def live(self):

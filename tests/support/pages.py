@@ -6,7 +6,7 @@ import re
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from league.writing import writing
+from league.changes.writing import writing
 from tests.support.leagues import player
 
 

@@ -6,12 +6,12 @@ import pytest
 from django.conf import settings
 from openpyxl import Workbook
 
+from league.core.errors import Refused
 from league.models import Player, Venue
-from league.refusal import Refused
+from tournaments.imports.apply.importing import run_import
+from tournaments.imports.files.sources import Answers, Options, Source
 from tournaments.models import Game
-from tournaments.sheets.importing import run_import
-from tournaments.sheets.sources import Answers, Options, Source
-from tournaments.stored import describe, load_drafts
+from tournaments.results.loading import describe, load_drafts
 
 SAMPLES = settings.FIXTURES / "sheets"
 

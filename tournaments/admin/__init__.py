@@ -1,3 +1,4 @@
-from tournaments.admin import events, extras, games, imports, players, venues
+from tournaments.admin import adjustments, awards, events, games, players, venues
+from tournaments.admin.imports import pages
 
-__all__ = ["events", "extras", "games", "imports", "players", "venues"]
+__all__ = ["adjustments", "awards", "events", "games", "pages", "players", "venues"]

@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern
 
+from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin
-from league.scope import require_scope
-from tournaments.attendance import DAY, Turnout, by_venue, months, over_time, weeks
-from tournaments.bars import bars
-from tournaments.schedules import current_schedules
+from tournaments.calendar.attendance import DAY, Turnout, by_venue, months, over_time, weeks
+from tournaments.calendar.bar_chart import bars
+from tournaments.calendar.schedules import current_schedules
 
 _BARS = 12
 

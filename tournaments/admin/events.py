@@ -13,13 +13,13 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
 
+from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin
-from league.refusal import Refused
-from league.scope import require_scope
-from league.writing import Write, snapshot, writing
+from league.changes.writing import Write, snapshot, writing
+from league.core.errors import Refused
 from tournaments.admin.attendance import AttendancePages
+from tournaments.calendar.schedules import overdue_events, remove_schedule, save_schedule, set_cancelled
 from tournaments.models import Award, Event, Game, Schedule
-from tournaments.schedules import overdue_events, remove_schedule, save_schedule, set_cancelled
 
 _WIDGETS: Any = {
     **ScopedAdmin.formfield_overrides,

@@ -10,16 +10,16 @@ from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
+from league.access.scope import Scope, require_scope
 from league.admin.base import ScopedAdmin, ScopedFilter, show_warnings
-from league.refusal import Refused
-from league.scope import Scope, require_scope
-from league.seam import scorekeeper
-from league.writing import writing
+from league.changes.writing import writing
+from league.core.errors import Refused
 from tournaments.admin.entry.screen import Screen, read_day, renumbered, with_more_rows
 from tournaments.admin.entry.submit import Outcome, submit
-from tournaments.games import set_status
-from tournaments.lookup import search_players
+from tournaments.identity.search import search_players
 from tournaments.models import Finish, Game
+from tournaments.results.games import set_status
+from tournaments.results.scoring import earned_in_game
 
 RESULT = "admin:tournaments_game_result"
 
@@ -111,7 +111,7 @@ class GameAdmin(ScopedAdmin):
 
     def result(self, request: HttpRequest, pk: int) -> HttpResponse:
         game, league = self._game(request, pk), require_scope(request).league
-        earned = scorekeeper().earned(league, game.pk)
+        earned = earned_in_game(league, game.pk)
         finishes = sorted(game.finishes.select_related("player"), key=lambda f: (f.disqualified, not f.place, f.place))
         labels = set(game.event.games.values_list("label", flat=True))
         return self.render(

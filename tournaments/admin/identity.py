@@ -10,11 +10,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 from django.views.decorators.http import require_POST
 
+from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, show_warnings
+from league.changes.writing import Write, writing
+from league.core.errors import Refused
 from league.models import Player, Venue
-from league.refusal import Refused
-from league.scope import require_scope
-from league.writing import Write, writing
 from tournaments.identity.anonymise import anonymise
 from tournaments.identity.duplicates import MOST_LISTED, likely_duplicates, restore_pair, tell_apart
 from tournaments.identity.players import merge_players, merge_problems, numbered, undo_merge

@@ -8,13 +8,13 @@ from django.contrib import admin
 from django.db.models import Case, Q, QuerySet, When
 from django.http import HttpRequest
 
-from league.aliases import alias_names, alias_numbers, set_player_aliases, warn_of_namesakes
+from league.access.scope import require_scope
+from league.changes.writing import Write, snapshot, writing
+from league.core.errors import Refused
+from league.core.names import fold, fold_number
 from league.models import Player, PlayerAlias
-from league.names import fold, fold_number
-from league.refusal import Refused
-from league.roster import save_player
-from league.scope import require_scope
-from league.writing import Write, snapshot, writing
+from league.roster.aliases import alias_names, alias_numbers, set_player_aliases, warn_of_namesakes
+from league.roster.saving import save_player
 from tournaments.admin.identity import PlayerIdentityPages
 from tournaments.identity.players import games_of
 

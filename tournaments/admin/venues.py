@@ -7,14 +7,14 @@ from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 
+from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, ScopedFilter
-from league.aliases import alias_names, set_venue_aliases
+from league.changes.writing import Write, writing
+from league.core.errors import Refused
+from league.core.names import fold
 from league.models import Region, Venue, VenueAlias
-from league.names import fold
-from league.refusal import Refused
-from league.roster import checked_name
-from league.scope import require_scope
-from league.writing import Write, writing
+from league.roster.aliases import alias_names, set_venue_aliases
+from league.roster.saving import checked_name
 from tournaments.admin.identity import VenueIdentityPages
 from tournaments.admin.players import AliasesField
 

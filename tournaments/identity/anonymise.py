@@ -8,14 +8,14 @@ from typing import Any
 from django.apps import apps
 from django.db.models import Q
 
-from league.bulk import batches
+from league.changes.writing import Write
+from league.core.bulk import batches
+from league.core.names import fold
 from league.models import AuditEntry, League, Player, PlayerAlias, Venue
-from league.names import fold
-from league.roster import players_named
-from league.writing import Write
+from league.roster.finding import players_named
 from tournaments.identity.players import current
+from tournaments.imports.apply.records import forget_files
 from tournaments.models import PlayerMerge
-from tournaments.sheets.records import forget_files
 
 # Where else a name can be written down: each model's path to its league, and its columns of free text or JSON.
 WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {

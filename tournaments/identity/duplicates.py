@@ -12,10 +12,10 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from league.bulk import batches, raw_rows
+from league.changes.writing import Write, is_writing
+from league.core.bulk import batches, raw_rows
 from league.models import League, Player
-from league.similar import NameIndex, close_pairs
-from league.writing import Write, is_writing
+from league.roster.similar_names import NameIndex, close_pairs
 from tournaments.identity.players import numbered
 from tournaments.models import DistinctPair, Finish
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from django.db.models import F, QuerySet
 
-from league.bulk import batches
+from league.changes.writing import Write
+from league.core.bulk import batches
+from league.core.errors import Refused
 from league.models import Player, PlayerAlias
-from league.refusal import Refused
-from league.roster import player_numbered, provisional_numbers
-from league.writing import Write
+from league.roster.finding import player_numbered
+from league.roster.saving import provisional_numbers
 from tournaments.identity.relations import move_back, move_rows
 from tournaments.models import Award, Finish, Game, Knockout, NightStep, PlayerMerge
 

@@ -13,8 +13,8 @@ from django.apps import apps
 from django.core import serializers
 from django.db import IntegrityError, models, transaction
 
-from league.bulk import batches
-from league.refusal import Refused
+from league.core.bulk import batches
+from league.core.errors import Refused
 
 # What `move_rows` did, by relation, as plain JSON.
 Moved = dict[str, dict[str, list[Any]]]

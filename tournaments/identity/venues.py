@@ -4,9 +4,9 @@ from itertools import count
 
 from django.db.models import F
 
+from league.changes.writing import Write, snapshot
+from league.core.errors import Refused
 from league.models import Venue, VenueAlias
-from league.refusal import Refused
-from league.writing import Write, snapshot
 from tournaments.identity.relations import move_rows
 from tournaments.models import Event, Game
 from tournaments.models.games import LABEL_LENGTH

@@ -9,15 +9,15 @@ from django.core.management.base import CommandParser
 from tqdm import tqdm
 
 from league.management.base import LeagueCommand, iso_date
-from league.roster import find_league
-from tournaments.sheets import limits
-from tournaments.sheets.dates import ORDERS
-from tournaments.sheets.encodings import ENCODINGS
-from tournaments.sheets.importing import Outcome, run_import
-from tournaments.sheets.kinds import KINDS
-from tournaments.sheets.plan import CHANGED, REMOVED
-from tournaments.sheets.sources import Answers, Options, Source
-from tournaments.sheets.values import DECIMAL_MARKS
+from league.roster.finding import find_league
+from tournaments.imports.apply.importing import Outcome, run_import
+from tournaments.imports.files import limits
+from tournaments.imports.files.encodings import ENCODINGS
+from tournaments.imports.files.sources import Answers, Options, Source
+from tournaments.imports.parsing.dates import ORDERS
+from tournaments.imports.parsing.values import DECIMAL_MARKS
+from tournaments.imports.plans.base import CHANGED, REMOVED
+from tournaments.imports.plans.kinds import KINDS
 
 _MOST_NAMED = 50
 

@@ -1,4 +1,5 @@
-from tournaments.models.extras import Adjustment, Award
+from tournaments.models.adjustments import Adjustment
+from tournaments.models.awards import Award
 from tournaments.models.games import Event, Finish, Game, Knockout
 from tournaments.models.identity import DistinctPair, PlayerMerge
 from tournaments.models.imports import ColumnChoice, Import, ImportFile

@@ -1,6 +1,6 @@
 from django.db import models
 
-from league.figures import FigureField
+from league.core.fixed_point import FigureField
 from league.models import League, Player, Venue
 
 KEY_LENGTH = 60
@@ -41,7 +41,7 @@ class GameQuerySet(models.QuerySet["Game"]):
 
 
 class Game(models.Model):
-    """Written only by `tournaments.games`."""
+    """Written only by `tournaments.results.games`."""
 
     class Status(models.TextChoices):
         RUNNING = "running"
@@ -75,7 +75,7 @@ class Game(models.Model):
 
 
 class Finish(models.Model):
-    """One player in one game. `tournaments.drafts.FinishDraft` explains the fields."""
+    """One player in one game. `tournaments.results.drafts.FinishDraft` explains the fields."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="finishes", db_index=False)
     player = models.ForeignKey(Player, models.RESTRICT, related_name="finishes")

@@ -9,7 +9,7 @@ from league.models import League, Venue
 
 
 class Schedule(models.Model):
-    """A venue's regular night. `tournaments.schedules` turns it into expected events."""
+    """A venue's regular night. `tournaments.calendar.schedules` turns it into expected events."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="schedules")
     venue = models.ForeignKey(Venue, models.CASCADE, related_name="schedules")

@@ -1,1 +1,1 @@
-"""Game night: a running game as a log of the host's taps, folded into its state and, at the end, its result."""
+"""Game night: the host's screens. A running game is a list of steps, replayed into its state."""

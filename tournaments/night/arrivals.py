@@ -5,17 +5,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from league.changes.writing import Write
+from league.core.errors import Refused
+from league.core.names import fold, fold_number
 from league.models import League, Player, Suspension
-from league.names import fold, fold_number
-from league.refusal import Refused
-from league.roster import add_players, find_player, player_numbered, players_named
-from league.writing import Write
-from tournaments.lookup import search_players
+from league.roster.finding import find_player, player_numbered, players_named
+from league.roster.saving import add_players
+from tournaments.identity.search import search_players
 from tournaments.models import Award
-from tournaments.night.door import Arrival
-from tournaments.night.log import Run
-from tournaments.night.state import Entry, Status
-from tournaments.night.tap import Tap
+from tournaments.night.actions.action_input import ActionInput
+from tournaments.night.actions.door import Arrival
+from tournaments.night.hosted_game import HostedGame
+from tournaments.night.state.game_state import Entry, Status
 
 REGULARS_SHOWN = 30
 DOOR_LIST_SHOWN = 200
@@ -47,11 +48,11 @@ def card_holder(league: League, text: str) -> Player | None:
     return player and (player.merged_into or player)
 
 
-def suspended(run: Run, players: Iterable[int]) -> set[int]:
+def suspended(run: HostedGame, players: Iterable[int]) -> set[int]:
     return set(Suspension.objects.covering(run.event.date).filter(player__in=players).values_list("player", flat=True))
 
 
-def candidates(run: Run, text: str) -> list[Candidate]:
+def candidates(run: HostedGame, text: str) -> list[Candidate]:
     """Matches for what was typed or scanned. With nothing typed, the regulars or the door list, less those here."""
     holder, key = card_holder(run.league, text), fold(text)
     found: list[tuple[int, str, str, int | None]]
@@ -74,17 +75,17 @@ def candidates(run: Run, text: str) -> list[Candidate]:
     return [Candidate(pk, name, number, pk in barred, _present(run, pk), stack) for pk, name, number, stack in found]
 
 
-def _present(run: Run, player: int) -> Entry | None:
+def _present(run: HostedGame, player: int) -> Entry | None:
     entry = run.live.entries.get(player)
     return entry if entry and entry.status != Status.EXPECTED else None
 
 
-def may_be_new(run: Run, text: str) -> bool:
+def may_be_new(run: HostedGame, text: str) -> bool:
     """Whether the text could be the name of a walk-in."""
     return not run.door_list and not is_card(text) and any(map(str.isalpha, text))
 
 
-def chosen_player(write: Write, run: Run, tap: Tap) -> Player:
+def chosen_player(write: Write, run: HostedGame, tap: ActionInput) -> Player:
     """The player that a tap names by id, or a walk-in, who is added to the league."""
     if tap.text("player"):
         player = Player.objects.filter(league=run.league, pk=tap.player()).first()
@@ -102,7 +103,7 @@ def chosen_player(write: Write, run: Run, tap: Tap) -> Player:
     return walk_in
 
 
-def arrival(run: Run, player: Player, bounty: str = "") -> Arrival:
+def arrival(run: HostedGame, player: Player, bounty: str = "") -> Arrival:
     """Raises `Refused` if they may not play."""
     run.names[player.pk] = player.name
     if suspended(run, [player.pk]):

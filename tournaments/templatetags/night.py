@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from league.models import League
 from tournaments.models import Game
-from tournaments.night.shown import Timer
+from tournaments.night.web.view_models import Timer
 
 register = template.Library()
 

@@ -7,8 +7,8 @@ from django.core.management.base import CommandParser
 from django.utils import timezone
 
 from league.backups.backup import back_up
+from league.core.errors import Refused
 from league.management.base import LeagueCommand
-from league.refusal import Refused
 
 
 class Command(LeagueCommand):

@@ -16,10 +16,10 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from league.core.errors import Refused
+from league.jobs.scheduler import scheduling
 from league.management.base import LeagueCommand
 from league.models import User
-from league.refusal import Refused
-from league.scheduler import scheduling
 
 
 class Command(LeagueCommand):

@@ -7,9 +7,9 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern, reverse
 
+from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin
-from league.refusal import Refused
-from league.scope import require_scope
+from league.core.errors import Refused
 from points.finals.lists import Qualifiers, qualifiers
 
 

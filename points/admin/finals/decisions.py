@@ -9,22 +9,22 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
 
+from league.access.scope import require_scope
 from league.admin.base import show_warnings
-from league.jobs import enqueue, wait_briefly
+from league.changes.writing import Write, writing
+from league.core.errors import Refused
+from league.jobs.runner import enqueue, wait_briefly
 from league.models import Job
-from league.refusal import Refused
-from league.scope import require_scope
-from league.writing import Write, writing
+from league.rules.engine.numbers import counted
 from points.admin.finals.base import PeriodPages, address
 from points.admin.finals.forms import PlayerForm, ReasonForm, ScheduleForm, StackForm, WithdrawForm
-from points.engine.numbers import counted
 from points.engine.seats import next_in_line
 from points.finals import corrections
 from points.finals.closing import reopen
+from points.finals.inputs import overrides_of
 from points.finals.lists import Qualifiers, Seat
 from points.finals.missing import missing_results
 from points.finals.overrides import Action, override, schedule, undo_override
-from points.finals.reading import overrides_of
 from points.finals.series import Series
 from points.tasks import close_period
 

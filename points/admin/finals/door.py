@@ -9,16 +9,16 @@ from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils.http import urlencode
 
-from league.downloads import FORMATS, download
-from league.names import fold
-from league.refusal import Refused
-from league.scope import Scope, require_scope
-from league.seam import DoorList
-from league.tabular import Cell
-from league.writing import writing
+from league.access.scope import Scope, require_scope
+from league.changes.writing import writing
+from league.core.downloads import FORMATS, download
+from league.core.errors import Refused
+from league.core.names import fold
+from league.core.tabular import Cell
 from points.admin.finals.base import PeriodPages
 from points.finals.door import check_in, door_list
 from points.finals.lists import Qualifiers
+from tournaments.results.door_lists import DoorList
 
 
 class DoorPages(PeriodPages):

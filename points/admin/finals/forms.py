@@ -2,12 +2,12 @@ from typing import Any
 
 from django import forms
 
-from league.figures import LARGEST
+from league.access.scope import Scope
+from league.core.errors import Refused
+from league.core.fixed_point import LARGEST
 from league.models import League, Player, Venue
-from league.refusal import Refused
-from league.roster import find_player
-from league.scope import Scope
-from tournaments.lookup import search_players
+from league.roster.finding import find_player
+from tournaments.identity.search import search_players
 
 
 class ReasonForm(forms.Form):

@@ -10,21 +10,21 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 from django.views.decorators.http import require_POST
 
-from league.downloads import FORMATS, download
-from league.jobs import enqueue
+from league.access.scope import require_scope
+from league.core.downloads import FORMATS, download
+from league.core.names import fold
+from league.jobs.runner import enqueue
 from league.models import League
-from league.names import fold
-from league.roster import player_names
-from league.scope import require_scope
+from league.roster.finding import player_names
 from points.admin.finals.base import address
 from points.admin.finals.decisions import DecisionPages
 from points.admin.finals.door import DoorPages
 from points.engine.periods import Period
 from points.finals.corrections import differences
 from points.finals.history import PastFinal, past_finals
+from points.finals.inputs import overrides_of
 from points.finals.lists import COLUMNS, Qualifiers, qualifiers
 from points.finals.missing import missing_results
-from points.finals.reading import overrides_of
 from points.finals.review import OVERVIEW, review_lists
 from points.finals.series import Series, final_names, periods_to_close
 from points.models import FinalPeriod

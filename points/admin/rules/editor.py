@@ -7,11 +7,11 @@ from django import forms
 from django.http import QueryDict
 from django.utils.text import slugify
 
-from league.refusal import Refused
+from league.core.errors import Refused
+from league.rules.engine.rules import Rules
+from league.rules.files import Document
 from points.admin.rules.grid import Grid
 from points.admin.rules.sections import Section
-from points.engine.rules import Rules
-from points.rules.files import Document
 
 
 class SampleForm(forms.Form):

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from points.engine.rules import MEASURES
+from league.rules.engine.rules import MEASURES
 
 _NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
 MEASURE_CHOICES = [(measure, measure.replace("_", " ").capitalize()) for measure in MEASURES]

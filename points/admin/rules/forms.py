@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from league.rules.engine.rules import MEASURES, Rules
 from points.admin.rules.fields import (
     MEASURE_CHOICES,
     Choice,
@@ -16,7 +17,6 @@ from points.admin.rules.fields import (
     Values,
     YesUnlessNo,
 )
-from points.engine.rules import MEASURES, Rules
 
 
 class TableForm(forms.Form):

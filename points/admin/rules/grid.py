@@ -7,12 +7,12 @@ from typing import Any
 
 from django.http import QueryDict
 
-from league.refusal import Refused
+from league.core.errors import Refused
+from league.rules.engine.facts import Entry, Played, ScoringError
+from league.rules.engine.game import score_game
+from league.rules.engine.numbers import decimal, ordinal
+from league.rules.engine.rules import Rulebook, Rules
 from points.admin.rules.fields import number_or_text
-from points.engine.facts import Entry, Played, ScoringError
-from points.engine.game import score_game
-from points.engine.numbers import decimal, ordinal
-from points.engine.rules import Rulebook, Rules
 
 _SPARE_ROWS = 2
 _FEWEST_ROWS = 5

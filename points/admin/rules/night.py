@@ -4,9 +4,9 @@ from typing import Any
 
 from django import forms
 
+from league.rules.engine.rules import Rules
 from points.admin.rules.fields import Choice, Choices, Text, Value, Values
 from points.admin.rules.forms import TableForm
-from points.engine.rules import Rules
 
 _DEFAULT = ("", "Default")
 _NONE = "-"

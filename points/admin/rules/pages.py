@@ -9,20 +9,20 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
+from league.access.scope import choose_league, require_scope
 from league.admin.base import ScopedAdmin
-from league.jobs import enqueue, once_a_day, wait_briefly
+from league.core.errors import Refused
+from league.jobs.runner import enqueue, once_a_day, wait_briefly
 from league.models import Job, User
-from league.refusal import Refused
-from league.scope import choose_league, require_scope
+from league.models.rules import RuleSet
+from league.rules.files import read_document, read_source, read_text, to_toml
+from league.rules.versions import document_on, dump_rules, rulebook
 from points.admin.rules.editor import SampleForm, SectionEditor
 from points.admin.rules.grid import place_worths
 from points.admin.rules.review import ReviewForm, review
 from points.admin.rules.sections import SECTIONS
 from points.admin.rules.start import LoadForm, NewLeagueForm
-from points.models import RuleSet
-from points.rules.change import create_league
-from points.rules.files import read_document, read_source, read_text, to_toml
-from points.rules.store import document_on, dump_rules, rulebook
+from points.rule_changes.applying import create_league
 from points.tasks import apply_rules, rescore
 
 OVERVIEW = "admin:points_ruleset_changelist"

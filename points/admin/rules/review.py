@@ -6,12 +6,12 @@ from typing import Any
 from django import forms
 
 from league.admin.base import DATE_INPUT
+from league.core.errors import Refused
 from league.models import League
-from league.refusal import Refused
-from points.rules.change import changed_settings, has_results
-from points.rules.files import LARGEST_FILE, read_text
-from points.rules.impact import Impact, boards_to_compare, impact, seat_changes
-from points.rules.store import rulebook
+from league.rules.files import LARGEST_FILE, read_text
+from league.rules.versions import rulebook
+from points.rule_changes.applying import changed_settings, has_results
+from points.rule_changes.impact import Impact, boards_to_compare, impact, seat_changes
 
 _MOVES_SHOWN = 200
 

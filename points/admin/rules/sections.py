@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from league.rules.engine.rules import Rules
 from points.admin.rules import forms, night
-from points.engine.rules import Rules
 
 
 @dataclass(frozen=True)

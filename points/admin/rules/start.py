@@ -7,7 +7,7 @@ from django import forms
 from django.utils.html import format_html
 from django.utils.text import slugify
 
-from points.rules.files import LARGEST_FILE, decode, preset_summary, presets
+from league.rules.files import LARGEST_FILE, decode, preset_summary, presets
 
 
 def _preset_choices() -> list[tuple[str, str]]:

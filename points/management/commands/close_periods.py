@@ -2,10 +2,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from league.core.errors import Refused
 from league.management.base import LeagueCommand, iso_date
 from league.models import League
-from league.refusal import Refused
-from league.roster import find_league
+from league.roster.finding import find_league
 from points.finals.closing import close_due, due_finals
 from points.finals.series import periods_to_close
 

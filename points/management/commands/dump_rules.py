@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from league.management.base import LeagueCommand, iso_date
-from league.roster import find_league
-from points.rules.store import dump_rules
+from league.roster.finding import find_league
+from league.rules.versions import dump_rules
 
 
 class Command(LeagueCommand):

@@ -7,13 +7,13 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from league.downloads import FORMATS, csv_rows
+from league.core.downloads import FORMATS, csv_rows
+from league.core.errors import Refused
+from league.core.snapshots import one_moment
 from league.management.base import LeagueCommand
-from league.refusal import Refused
-from league.roster import find_league, find_venue
-from league.snapshots import one_moment
+from league.roster.finding import find_league, find_venue
 from points.exports import EVERYTHING, TABLES, Selection
-from points.management.ranges import add_range_arguments, chosen_span
+from points.management.ranges import add_range_arguments, chosen_range
 
 
 class Command(LeagueCommand):
@@ -33,7 +33,7 @@ class Command(LeagueCommand):
         ending = output.suffix.lower().removeprefix(".") if output else ""
         format = options["format"] or (ending if ending in FORMATS else "csv")
         venue = None if options["venue"] is None else find_venue(league, options["venue"])
-        export = Selection(league, what, format, chosen_span(league, options), venue, options["board"])
+        export = Selection(league, what, format, chosen_range(league, options), venue, options["board"])
         kind = export.ending
         if output is None and kind == "csv":
             text = io.StringIO()

@@ -2,14 +2,14 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from league.core.tabular import Cell
 from league.management.base import LeagueCommand
-from league.roster import find_league, find_player
-from league.tabular import Cell
-from points.engine.numbers import decimal
-from points.engine.rules import Board
-from points.ledger import ledger, rounding
-from points.management.ranges import add_range_arguments, chosen_span
-from points.standings import View
+from league.roster.finding import find_league, find_player
+from league.rules.engine.numbers import decimal
+from league.rules.engine.rules import Board
+from points.management.ranges import add_range_arguments, chosen_range
+from points.standings.boards import BoardFilter
+from points.standings.ledger import ledger, rounding
 
 HEADER = ("date", "venue", "game", "reason", "points", "wins", "cards", "chips", "final_chips", "money")
 
@@ -25,7 +25,7 @@ class Command(LeagueCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         league = find_league(options["league"])
-        everything = View(Board("", ""), chosen_span(league, options))
+        everything = BoardFilter(Board("", ""), chosen_range(league, options))
         entries = ledger(league, find_player(league, options["player"]), everything)
         rows: list[tuple[Cell, ...]] = []
         for entry in entries:

@@ -3,14 +3,14 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import transaction
 
+from league.core.errors import Refused
+from league.core.tabular import Cell
 from league.management.base import LeagueCommand, iso_date
 from league.models import League
-from league.refusal import Refused
-from league.tabular import Cell
+from league.rules.files import read_source
 from points.engine.boards import Standing
-from points.rules.change import change_rules, create_league, has_results
-from points.rules.files import read_source
-from points.rules.impact import Impact, impact
+from points.rule_changes.applying import change_rules, create_league, has_results
+from points.rule_changes.impact import Impact, impact
 
 
 class Command(LeagueCommand):

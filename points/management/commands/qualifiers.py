@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from league.core.errors import Refused
 from league.management.base import LeagueCommand, iso_date
-from league.refusal import Refused
-from league.roster import find_league
+from league.roster.finding import find_league
 from points.finals.corrections import differences
 from points.finals.lists import COLUMNS, qualifiers
 

@@ -5,9 +5,9 @@ from tqdm import tqdm
 
 from league.management.base import LeagueCommand
 from league.models import League
-from league.roster import find_league
+from league.roster.finding import find_league
 from points.models import Score
-from points.scoring.rebuild import rebuild
+from points.scores.rebuild import rebuild
 
 
 class Command(LeagueCommand):

@@ -4,15 +4,15 @@ from django.apps import apps
 from django.core.management.base import CommandParser
 
 from league.backups.backup import missing_uploads, upload_names
+from league.core.errors import Refused
+from league.core.snapshots import one_moment
 from league.management.base import LeagueCommand
 from league.models import League
-from league.refusal import Refused
-from league.roster import find_league
-from league.snapshots import one_moment
-from points.engine.numbers import counted
+from league.roster.finding import find_league
+from league.rules.engine.numbers import counted
 from points.finals.corrections import differences
 from points.models import FinalPeriod
-from points.scoring.verify import verify_scores
+from points.scores.verify import verify_scores
 
 
 class Command(LeagueCommand):

@@ -2,12 +2,12 @@ from dataclasses import fields, replace
 
 import pytest
 
+from league.rules.engine.night_rules import Level, NightRules, PrizeBand
+from league.rules.night import night_rules
+from league.rules.versions import rulebook
 from points.admin.rules.night import NightForm
-from points.rules.night import night_rules
-from points.rules.store import rulebook
 from tests.support.forms import form_data
 from tests.support.leagues import make_league, staff
-from tournaments.night.rules import Level, NightRules, PrizeBand
 
 EDIT = "/admin/points/ruleset/edit/"
 

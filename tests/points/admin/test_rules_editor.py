@@ -2,10 +2,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from league.models import AuditEntry, League
+from league.models.rules import Promotion
+from league.rules.files import presets, read_text
+from league.rules.versions import rulebook
 from points.admin.rules.sections import SECTIONS
-from points.models import Promotion
-from points.rules.files import presets, read_text
-from points.rules.store import rulebook
 from tests.support.forms import form_data
 from tests.support.leagues import figures, make_league, play, run, staff
 

@@ -7,11 +7,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from league.changes.writing import writing
 from league.models import League, Suspension
-from league.writing import writing
 from tests.support.leagues import adjust, day, make_league, play, player, run, staff, table, venue
-from tournaments.games import set_status
 from tournaments.models import Game
+from tournaments.results.games import set_status
 
 pytestmark = pytest.mark.django_db
 

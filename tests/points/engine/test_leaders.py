@@ -1,9 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from league.rules.engine.rules import MEASURES, Board
 from points.engine.boards import Contender, Ranking, tally
 from points.engine.leaders import Leaders, Scores
-from points.engine.rules import MEASURES, Board
 
 # Some differ only beyond the second decimal, and so are level.
 points = st.sampled_from([0, 4_999, 5_000, 14_999, 1_000_000, 2_000_000, -1_000_000])

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from points.engine.parse import parse_rules
+from league.rules.engine.parse import parse_rules
+from league.rules.engine.rules import Rulebook
 from points.engine.periods import Calendar, Period
-from points.engine.rules import Rulebook
 
 day = datetime.date.fromisoformat
 

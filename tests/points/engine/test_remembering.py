@@ -5,10 +5,10 @@ import random
 from dataclasses import replace
 from decimal import Decimal
 
-from points.engine.facts import Entry, Line, Played
-from points.engine.game import score_game
-from points.engine.rules import Promotion, Rulebook
-from points.rules.files import read_text
+from league.rules.engine.facts import Entry, Line, Played
+from league.rules.engine.game import score_game
+from league.rules.engine.rules import Promotion, Rulebook
+from league.rules.files import read_text
 
 RULES = """
 [games.regular]

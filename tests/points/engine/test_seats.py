@@ -3,11 +3,12 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
+from league.rules.engine.chips import break_into_chips
+from league.rules.engine.formula import parse_formula
+from league.rules.engine.numbers import UNIT
+from league.rules.engine.rules import MEASURES
 from points.engine.boards import Totals
-from points.engine.formula import parse_formula
-from points.engine.numbers import UNIT
-from points.engine.rules import MEASURES
-from points.engine.seats import break_into_chips, work_out_stack
+from points.engine.seats import work_out_stack
 
 
 def test_a_stack_shows_its_formula_with_the_players_figures():

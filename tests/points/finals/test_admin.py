@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from league.changes.writing import writing
 from league.models import AuditEntry, Job, Suspension
-from league.writing import writing
 from points.finals.lists import qualifiers
 from points.finals.overrides import schedule
 from tests.support.browser import DESKTOP, assert_sound, log_in

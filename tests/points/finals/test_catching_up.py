@@ -5,13 +5,13 @@ import random
 
 import pytest
 
+from league.changes.writing import writing
 from league.models import Region, Venue
-from league.writing import writing
 from points.finals.lists import qualifiers, read_list
 from points.finals.series import Series
 from tests.support.leagues import adjust, make_league, play, player, venue
-from tournaments.games import set_status
 from tournaments.models import Game
+from tournaments.results.games import set_status
 
 pytestmark = pytest.mark.django_db
 

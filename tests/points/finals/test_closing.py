@@ -3,14 +3,14 @@ from django.core.management import CommandError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from league.changes.writing import writing
 from league.models import AuditEntry, Player
-from league.writing import writing
+from league.rules.files import read_text
 from points.finals.closing import close_through, reopen
 from points.finals.corrections import differences, settle_differences
 from points.finals.lists import qualifiers
 from points.finals.series import periods_to_close
-from points.rules.change import change_rules
-from points.rules.files import read_text
+from points.rule_changes.applying import change_rules
 from tests.support.leagues import adjust, day, make_league, play, player, run, table
 
 pytestmark = pytest.mark.django_db

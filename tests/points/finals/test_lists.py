@@ -2,10 +2,9 @@ import datetime
 
 import pytest
 
+from league.changes.writing import writing
+from league.core.errors import Refused
 from league.models import Region, Suspension, Venue
-from league.refusal import Refused
-from league.seam import scorekeeper
-from league.writing import writing
 from points.finals.closing import close_through, reopen
 from points.finals.corrections import differences, settle_differences
 from points.finals.history import past_finals
@@ -15,6 +14,7 @@ from points.finals.overrides import override, schedule, undo_override
 from points.models import SeatOverride
 from tests.support.leagues import adjust, day, figures, give, make_league, play, player, venue
 from tournaments.models import Event
+from tournaments.results.door_lists import door_list_for
 
 pytestmark = pytest.mark.django_db
 MARCH, APRIL = day("2026-03-15"), day("2026-04-15")
@@ -206,7 +206,7 @@ def test_a_final_has_its_champion_and_feeds_no_period():
     league = league_with(WINNERS)
     play(league, "2026-03-03", "Ann")
     play(league, "2026-03-10", "Bob")
-    door = scorekeeper().door_list(league, "cup", day("2026-04-11"))
+    door = door_list_for(league, "cup", day("2026-04-11"))
     assert [(seat.name, seat.stack) for seat in door.seats] == [("Ann", 1000), ("Bob", 1000)]
     play(league, "2026-04-11", "Bob", "Ann", final="cup")
     assert [(one.period.title, one.champions) for one in past_finals(league)] == [

@@ -10,7 +10,8 @@ from celery import current_app
 from django.conf import settings as product
 from django.db import connection, connections
 
-from league import claims, jobs
+from league.core import job_locks
+from league.jobs import runner
 from league.models import AuditEntry, DailyRun, Job
 from points.finals.closing import close_through
 from points.finals.lists import qualifiers
@@ -92,7 +93,7 @@ def stored():
 
 
 def is_claimed(job):
-    with claims.claim(job.pk) as free:
+    with job_locks.claim(job.pk) as free:
         return not free
 
 
@@ -101,7 +102,7 @@ def test_a_task_delivered_twice_ends_in_one_list(league, redis):
     job = closing_job(league)
     with workers(redis, 2) as both:
         for _ in range(2):
-            wait_until(lambda: jobs.send(job), "the broker to take the job")
+            wait_until(lambda: runner.send(job), "the broker to take the job")
         wait_until(lambda: sum(one.output.count("succeeded in") for one in both) >= 2, "both deliveries to end")
     wait_for(job)
     assert (stored(), job.attempts) == (ONE_CORRECT_LIST, 1)
@@ -117,7 +118,7 @@ def test_two_workers_closing_the_same_period_end_in_one_list(league, redis):
             cursor.execute("BEGIN")
             cursor.execute("UPDATE league_league SET revision = revision")
             for job in (first, second):
-                wait_until(lambda job=job: jobs.send(job), "the broker to take the job")
+                wait_until(lambda job=job: runner.send(job), "the broker to take the job")
             wait_until(lambda: all("received" in one.output for one in both), "each worker to take one")
             if connection.vendor == "postgresql":
                 wait_until(lambda: Job.objects.filter(state="running").count() == 2, "both to start")
@@ -134,15 +135,15 @@ def test_two_workers_closing_the_same_period_end_in_one_list(league, redis):
 @pytest.mark.processes
 def test_a_worker_killed_mid_task_leaves_nothing_and_its_successor_one_list(league, redis):
     job = closing_job(league)
-    wait_until(lambda: jobs.send(job), "the broker to take the job")
+    wait_until(lambda: runner.send(job), "the broker to take the job")
     install = shared_install(product.HOME, redis.url)
     with install.process("-c", STALLING_WORKER, ready=lambda worker: "half written" in worker.output) as doomed:
         assert is_claimed(job)
         doomed.kill()
     assert stored() == {"periods": 0, "logged": 0, "seats": [], "carried": []}
-    wait_until(jobs.unclaimed, "the claim to end with its worker")
+    wait_until(runner.unclaimed, "the claim to end with its worker")
     with workers(redis, 1):
-        jobs.sweep()
+        runner.sweep()
         wait_for(job)
     assert (stored(), job.attempts) == (ONE_CORRECT_LIST, 2)
 

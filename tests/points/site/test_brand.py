@@ -5,7 +5,7 @@ import re
 from django.core.files.base import ContentFile
 from PIL import Image
 
-from points.site import colours
+from points.site.branding import colours
 from tests.support.pages import change, source
 
 

@@ -6,17 +6,17 @@ from decimal import Decimal
 
 import pytest
 
+from league.changes.writing import writing
 from league.models import Region, Season
-from league.writing import writing
+from league.rules.files import presets
+from league.rules.versions import rulebook
 from points.finals.closing import close_through
-from points.rules.files import presets
-from points.rules.store import rulebook
-from points.site.page import PARAMETERS
+from points.site.requests.league_request import PARAMETERS
 from points.site.urls import urlpatterns
 from tests.support.leagues import adjust, day, make_league, play, player, staff, venue
 from tests.support.pages import change, queries
+from tournaments.calendar.schedules import save_schedule
 from tournaments.models import Schedule
-from tournaments.schedules import save_schedule
 
 MONEY = """
 extends = "bounty-game"

@@ -5,12 +5,12 @@ import datetime
 import pytest
 from playwright.sync_api import expect
 
-from league.writing import writing
+from league.changes.writing import writing
 from tests.support.browser import DESKTOP, PHONE, assert_sound
 from tests.support.leagues import PASSWORD, day, play, staff, venue
 from tests.support.pages import change
+from tournaments.calendar.schedules import save_schedule
 from tournaments.models import Schedule
-from tournaments.schedules import save_schedule
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 LONG_NAME = "Maximiliana Wolfeschlegelsteinhausenbergerdorff"

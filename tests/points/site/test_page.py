@@ -2,8 +2,8 @@
 
 from django.test import Client
 
+from league.core.revision_cache import RevisionCache
 from league.models import Season
-from league.shelf import Shelf
 from tests.support.leagues import day, give, make_league, play, staff, venue
 from tests.support.pages import change, queries, read, rows
 
@@ -57,7 +57,7 @@ def test_a_browser_is_told_whether_its_copy_is_still_good(client, league):
 
 
 def test_a_full_shelf_drops_what_was_used_least_recently():
-    shelf = Shelf(2)
+    shelf = RevisionCache(2)
     shelf.put("a", 1, "A")
     shelf.put("b", 1, "B")
     shelf.get("a", 1)

@@ -4,15 +4,15 @@ from decimal import Decimal
 
 import pytest
 
+from league.changes.writing import writing
 from league.models import AuditEntry, Player
-from league.roster import add_players
-from league.writing import writing
+from league.roster.saving import add_players
 from tests.support.forms import form_data
 from tests.support.leagues import draft, figures, give, make_league, play, player, staff, venue
-from tournaments.drafts import Bust
-from tournaments.games import GameSave, save_game
 from tournaments.models import Award, Game
-from tournaments.stored import load_draft
+from tournaments.results.drafts import Bust
+from tournaments.results.games import GameSave, save_game
+from tournaments.results.loading import load_draft
 
 pytestmark = pytest.mark.django_db
 ADD = "/admin/tournaments/game/add/"

@@ -9,8 +9,8 @@ from league.models import Job
 from tests.support.forms import form_data
 from tests.support.leagues import figures, make_league, play, player, staff, venue
 from tests.support.sheets import games, load
+from tournaments.imports.apply import staging
 from tournaments.models import Game, Import
-from tournaments.sheets import staging
 
 UPLOAD = reverse("admin:tournaments_import_import")
 CONFIRM = reverse("admin:tournaments_import_process_import")

@@ -1,7 +1,7 @@
 import pytest
 
 from league.models import AuditEntry, Player
-from league.roster import find_player
+from league.roster.finding import find_player
 from tests.support.leagues import figures, make_league, play, player, staff, venue
 
 pytestmark = pytest.mark.django_db

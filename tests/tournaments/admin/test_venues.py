@@ -1,7 +1,7 @@
 import pytest
 
 from league.models import Region, Venue
-from league.roster import find_venue
+from league.roster.finding import find_venue
 from tests.support.leagues import make_league, play, staff, venue
 from tournaments.models import Event
 

@@ -2,9 +2,9 @@ import pytest
 from django.apps import apps
 from django.core.management import CommandError
 
+from league.changes.writing import snapshot, writing
 from league.models import AuditEntry, Player, Suspension
-from league.roster import save_player
-from league.writing import snapshot, writing
+from league.roster.saving import save_player
 from tests.support.leagues import adjust, day, give, make_league, play, player, run, staff, table
 
 pytestmark = pytest.mark.django_db

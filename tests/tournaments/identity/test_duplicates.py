@@ -1,8 +1,8 @@
 import pytest
 
+from league.changes.writing import writing
 from league.models import Player
-from league.roster import save_player
-from league.writing import writing
+from league.roster.saving import save_player
 from tests.support.leagues import make_league, play, player, run
 from tournaments.identity.duplicates import likely_duplicates, restore_pair, tell_apart
 

@@ -4,14 +4,14 @@ from uuid import uuid4
 import pytest
 from django.core.management import CommandError
 
+from league.changes.writing import writing
+from league.core.errors import Refused
 from league.models import Player, PlayerAlias, Suspension
-from league.refusal import Refused
-from league.roster import find_player
-from league.writing import writing
+from league.roster.finding import find_player
 from tests.support.leagues import adjust, day, draft, figures, give, make_league, play, player, run, table
-from tournaments.games import GameSave, Stale, save_game, set_status
 from tournaments.models import Adjustment, Award, Finish, Game, Knockout
-from tournaments.night.runs import open_run, record
+from tournaments.night.recording import open_hosted_game, record
+from tournaments.results.games import GameSave, Stale, save_game, set_status
 
 pytestmark = pytest.mark.django_db
 
@@ -197,7 +197,7 @@ def test_a_sheet_may_give_a_merged_provisional_number_to_someone_else(league, tm
 
 
 def test_two_players_in_one_running_game_cannot_be_merged(league):
-    game = open_run(league, None, draft(league, league.today(), kind="regular"), uuid4())
+    game = open_hosted_game(league, None, draft(league, league.today(), kind="regular"), uuid4())
     for name in ("Jon", "John"):
         record(game, None, "check-in", {"player": [str(player(league, name).pk)]})
     with pytest.raises(CommandError, match=f"both played in {league.today()}"):

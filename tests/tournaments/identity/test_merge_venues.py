@@ -4,12 +4,12 @@ from decimal import Decimal
 import pytest
 from django.core.management import CommandError
 
+from league.changes.writing import writing
 from league.models import Region, Venue
-from league.roster import find_venue
-from league.writing import writing
+from league.roster.finding import find_venue
 from tests.support.leagues import adjust, day, figures, give, make_league, play, run, staff, table, venue
-from tournaments.games import set_status
 from tournaments.models import Event, Game, Schedule
+from tournaments.results.games import set_status
 
 pytestmark = pytest.mark.django_db
 

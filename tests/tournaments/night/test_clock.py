@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.leagues import make_league
 from tests.support.night import NAMES, Host
-from tournaments.night.shown import Shown
+from tournaments.night.web.view_models import GameViewModel
 
 pytestmark = pytest.mark.django_db
 
@@ -61,7 +61,7 @@ def test_the_clock_holds_at_five_minutes_of_400_800_while_people_wait():
     assert not host.wait(24, 59).clock.held
     live = host.wait(30)
     assert (reading(live), live.clock.held, live.entry_closed()) == (("400/800", 300), True, "")
-    assert not Shown(host.run).level_timer.running
+    assert not GameViewModel(host.run).level_timer.running
     host.bust("Ann").tap("admit", player=NAMES[10])
     assert reading(host.wait(2)) == ("400/800", 180)
 
@@ -76,9 +76,9 @@ def test_a_decision_gets_the_leagues_seconds(preset, seconds):
     host = Host(make_league(preset)).start(5)
     host.tap("decision")
     host.wait(0, seconds - 1)
-    assert Shown(host.run).decision_timer == (1, True)
+    assert GameViewModel(host.run).decision_timer == (1, True)
     host.wait(0, 1)
-    assert Shown(host.run).decision_timer == (0, False)
+    assert GameViewModel(host.run).decision_timer == (0, False)
 
 
 def test_the_three_hour_limit_may_end_the_game_by_chip_count():

@@ -4,7 +4,8 @@ import pytest
 
 from tests.support.leagues import figures, make_league
 from tests.support.night import Host
-from tournaments.night import runs, stacks
+from tournaments.night import recording
+from tournaments.night.actions import stacks
 
 pytestmark = pytest.mark.django_db
 
@@ -55,7 +56,7 @@ def test_next_game_joins_the_one_that_the_other_host_opened():
     host = Host(make_league("pub-league")).start(3).bust("Cy", "Bob")
     host.tap("confirm")
     other = Host(host.league).check_in("Bob", "Di")
-    assert runs.game_on_tv(host.run) == other.game
+    assert recording.game_on_tv(host.run) == other.game
     assert host.next_game().game == other.game
     assert sorted(other.names(other.live.playing)) == ["Ann", "Bob", "Cy", "Di"]
 

@@ -5,7 +5,7 @@ from tests.support.leagues import day, figures, make_league, play, player, venue
 from tests.support.night import DATE, NAMES, Host
 from tournaments.models import Event
 from tournaments.night import arrivals
-from tournaments.night.state import Status
+from tournaments.night.state.game_state import Status
 
 pytestmark = pytest.mark.django_db
 

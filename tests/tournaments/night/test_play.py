@@ -2,8 +2,8 @@ import pytest
 
 from tests.support.leagues import figures, make_league, play
 from tests.support.night import NAMES, Host
-from tournaments.night.shown import Shown
-from tournaments.night.state import Status
+from tournaments.night.state.game_state import Status
+from tournaments.night.web.view_models import GameViewModel
 
 pytestmark = pytest.mark.django_db
 
@@ -87,9 +87,9 @@ def test_a_time_out_runs_for_its_minutes(preset, minutes):
     assert "no time-out of 15" in host.refused("time-out", player="Ann", minutes=15)
     host.tap("time-out", player="Ann", minutes=minutes)
     host.wait(minutes - 1, 59)
-    assert [(person.name, str(person.time_out)) for person in Shown(host.run).timed_out] == [("Ann", "0:01")]
+    assert [(person.name, str(person.time_out)) for person in GameViewModel(host.run).timed_out] == [("Ann", "0:01")]
     host.wait(0, 1)
-    assert Shown(host.run).timed_out == []
+    assert GameViewModel(host.run).timed_out == []
 
 
 def test_swearing_gets_a_warning_then_time_outs_and_the_third_means_leaving():

@@ -3,7 +3,7 @@ import pytest
 from tests.support.leagues import adjust, figures, make_league
 from tests.support.night import Host
 from tournaments.models import Award
-from tournaments.night import stacks
+from tournaments.night.actions import stacks
 
 pytestmark = pytest.mark.django_db
 

@@ -8,8 +8,8 @@ from league.models import League
 from tests.support.leagues import make_league, staff, venue
 from tests.support.night import Host
 from tournaments.models import Event, Game
-from tournaments.night.screens import SCREENS
-from tournaments.night.taps import DECIDE
+from tournaments.night.actions.action_registry import DECIDE
+from tournaments.night.web.screens import SCREENS
 
 pytestmark = pytest.mark.django_db
 

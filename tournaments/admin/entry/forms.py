@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from django import forms
 
+from league.access.scope import Scope
 from league.admin.base import DATE_INPUT
-from league.figures import DECIMALS, LARGEST
-from league.names import NAME_LENGTH, tidy
-from league.scope import Scope
-from league.seam import Vocabulary
-from tournaments.checks import LARGEST_COUNT
+from league.core.fixed_point import DECIMALS, LARGEST
+from league.core.names import NAME_LENGTH, tidy
+from league.rules.vocabulary import Vocabulary
 from tournaments.models.games import LABEL_LENGTH
+from tournaments.results.checks import LARGEST_COUNT
 
 MOST_ROWS = 1000
 _WRITTEN_AS_MONEY = re.compile(r"[$£€] ?(\d+(?:\.\d\d?)?)|[$£](\d{1,3}(?:,\d{3})+(?:\.\d\d?)?)")
@@ -85,7 +85,7 @@ class GameForm(forms.Form):
         return any(field.errors or (field.value() and field.name != "tables") for field in self.rare_fields())
 
 
-class Place(NamedTuple):
+class FinishPosition(NamedTuple):
     number: int | None = None
     tied: bool = False
     disqualified: bool = False
@@ -128,14 +128,14 @@ class FinishForm(forms.Form):
         groups = (item for item in self.GROUPS.items() if self.has_bounties or item[0] != "bounties")
         return [(group, self[name]) for group, names in groups for name in names]
 
-    def clean_place(self) -> Place:
+    def clean_place(self) -> FinishPosition:
         text = self.cleaned_data["place"].replace(" ", "").upper()
         if text in ("", "-", "DQ"):
-            return Place(disqualified=text == "DQ")
+            return FinishPosition(disqualified=text == "DQ")
         found = re.fullmatch(r"([T=]?)([0-9]+)(?:ST|ND|RD|TH|\.)?([T=]?)", text)
         if found is None:
             raise forms.ValidationError("A place is a whole number, DQ, or blank for a player with no place.")
-        return Place(int(found[2]), tied=bool(found[1] or found[3]))
+        return FinishPosition(int(found[2]), tied=bool(found[1] or found[3]))
 
     def clean_player(self) -> str:
         return tidy(self.cleaned_data["player"])

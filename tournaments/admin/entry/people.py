@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from league.changes.writing import Write
+from league.core.errors import Refused
+from league.core.names import fold, fold_number
 from league.models import Player
-from league.names import fold, fold_number
-from league.refusal import Refused
-from league.roster import add_players, player_numbered, players_named
-from league.writing import Write
+from league.roster.finding import player_numbered, players_named
+from league.roster.saving import add_players
 
 _WITH_NUMBER = re.compile(r"(.*?)\s*#(\S+)")
 

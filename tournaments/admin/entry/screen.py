@@ -11,15 +11,15 @@ from typing import Any
 from django.http import QueryDict
 from django.utils.dateparse import parse_date
 
-from league.figures import exact
+from league.access.scope import Scope
+from league.core.fixed_point import exact
 from league.models import Player
-from league.scope import Scope
-from league.seam import scorekeeper
+from league.rules.vocabulary import vocabulary
 from tournaments.admin.entry.forms import MOST_ROWS, AwardFormSet, FinishForm, FinishFormSet, GameForm
-from tournaments.drafts import AwardDraft, FinishDraft, GameDraft
-from tournaments.extras import load_awards
 from tournaments.models import Game
-from tournaments.stored import load_draft
+from tournaments.results.awards import load_awards
+from tournaments.results.drafts import AwardDraft, FinishDraft, GameDraft
+from tournaments.results.loading import load_draft
 
 _BLANK_ROWS = 10
 _BLANK_AWARDS = 1
@@ -46,7 +46,7 @@ class Screen:
         self.scope, self.game = scope, game
         head, finishes, awards = ({}, [], []) if data else _stored(game) if game else (start, [], [])
         day = read_day(data.get("date")) if data else head.get("date")
-        self.words = words = scorekeeper().vocabulary(scope.league, day or scope.league.today())
+        self.words = words = vocabulary(scope.league, day or scope.league.today())
         self.form = GameForm(data, initial={**head, "token": uuid.uuid4()}, scope=scope, words=words)
         if not data:
             finishes += _blank_rows(finishes, 2 if game else _BLANK_ROWS)

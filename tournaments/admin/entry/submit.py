@@ -8,20 +8,20 @@ from typing import Any
 
 from django import forms
 
+from league.changes.writing import Write, writing
+from league.core.errors import Refused
 from league.models import Suspension
-from league.refusal import Refused
-from league.seam import scorekeeper
-from league.writing import Write, writing
-from tournaments.admin.entry.forms import FinishForm, Place
+from tournaments.admin.entry.forms import FinishForm, FinishPosition
 from tournaments.admin.entry.people import People
 from tournaments.admin.entry.screen import Screen, awards_of, fingerprint
-from tournaments.checks import Issue, check_game
-from tournaments.drafts import AwardDraft, Bust, FinishDraft, GameDraft
-from tournaments.extras import check_award, save_awards
-from tournaments.games import GameSave, Stale, save_game
-from tournaments.lookup import lookalikes, search_players
+from tournaments.identity.search import lookalikes, search_players
 from tournaments.models import Game
-from tournaments.stored import load_draft
+from tournaments.results.awards import check_award, save_awards
+from tournaments.results.checks import Issue, check_game
+from tournaments.results.door_lists import door_list_for
+from tournaments.results.drafts import AwardDraft, Bust, FinishDraft, GameDraft
+from tournaments.results.games import GameSave, Stale, save_game
+from tournaments.results.loading import load_draft
 
 
 @dataclass
@@ -120,11 +120,11 @@ class _Submission:
             raise Refused
         earlier = {finish.player: finish.earlier_busts for finish in load_draft(old).finishes} if old else {}
         by_points = any(row.cleaned_data["points"] is not None for row in self.rows)
-        above = Place()
+        above = FinishPosition()
         for row, player in zip(self.rows, players, strict=True):
             typed = row.cleaned_data
             if typed["tie"] and above.number and not typed["place"].disqualified:
-                typed["place"] = Place(above.number, tied=True)
+                typed["place"] = FinishPosition(above.number, tied=True)
             place = above = typed["place"]
             if by_points and place.number is not None:
                 row.add_error(None, "With points as given, leave every place blank: the points decide the order.")
@@ -203,7 +203,7 @@ class _Submission:
 
     def _remark_on_seats(self, draft: GameDraft) -> None:
         try:
-            door = scorekeeper().door_list(self.write.league, draft.final, draft.date)
+            door = door_list_for(self.write.league, draft.final, draft.date)
         except Refused as refusal:
             self.write.warnings += refusal.problems
             return
@@ -212,7 +212,7 @@ class _Submission:
             self.write.warnings.append(f"Listed, but with no seat in {door.title}: {', '.join(others)}.")
 
 
-def _finish(player: int, place: Place, typed: dict[str, Any]) -> FinishDraft:
+def _finish(player: int, place: FinishPosition, typed: dict[str, Any]) -> FinishDraft:
     # A blank box leaves the draft's default.
     boxes = (name for names in FinishForm.GROUPS.values() for name in names if name != "eliminated_by")
     given = {name: typed[name] for name in boxes if typed[name] is not None}

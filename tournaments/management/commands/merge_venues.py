@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from league.changes.writing import writing
 from league.management.base import LeagueCommand
-from league.roster import find_league, find_venue
-from league.writing import writing
+from league.roster.finding import find_league, find_venue
 from tournaments.identity.venues import merge_venues
 
 

@@ -2,11 +2,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from league.core.errors import Refused
 from league.management.base import LeagueCommand
-from league.refusal import Refused
-from league.roster import find_league
+from league.roster.finding import find_league
+from tournaments.imports.apply.undoing import undo_import
 from tournaments.models import Import
-from tournaments.sheets.undoing import undo_import
 
 
 class Command(LeagueCommand):

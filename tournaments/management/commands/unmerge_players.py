@@ -2,11 +2,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from league.changes.writing import writing
+from league.core.errors import Refused
+from league.core.names import fold, fold_number
 from league.management.base import LeagueCommand
-from league.names import fold, fold_number
-from league.refusal import Refused
-from league.roster import find_league
-from league.writing import writing
+from league.roster.finding import find_league
 from tournaments.identity.players import numbered, undo_merge
 from tournaments.models import PlayerMerge
 

@@ -1,0 +1,101 @@
+"""One-time links. A link does only what its maker could still do at the moment it is used."""
+
+import datetime
+import hashlib
+import secrets
+from collections.abc import Collection
+
+from django.utils import timezone
+
+from league.access.roles import checked_venues, grantable_roles, may_reset_password, set_role
+from league.access.scope import Scope, scope_in
+from league.changes.writing import Write, writing
+from league.core.errors import Refused
+from league.models import Invitation, Staff, User, Venue
+
+LIFETIME = datetime.timedelta(days=7)
+_RISING: list[str] = [Staff.Role.MEMBER, Staff.Role.HOST, Staff.Role.MANAGER]
+
+
+def invite(scope: Scope, name: str, role: str, venues: Collection[Venue] = ()) -> str:
+    """Returns the link's token, which can't be had again."""
+    if role not in grantable_roles(scope):
+        raise Refused(f"You can't invite a {role}.")
+    venues = checked_venues(role, venues)
+    with writing(scope.league, scope.user) as write:
+        invitation, token = _issue(scope, name=name, role=role)
+        invitation.venues.set(venues)
+        write.log("made", invitation, after={"role": role, "venues": ", ".join(map(str, venues))})
+    return token
+
+
+def password_link(scope: Scope, login: User) -> str:
+    """Returns the token of a link that sets a new password. Earlier ones stop working."""
+    with writing(scope.league, scope.user) as write:
+        if not may_reset_password(scope, login):
+            raise Refused(f"{login} also has rights beyond yours. Ask the owner of this site to reset the password.")
+        Invitation.objects.filter(login=login).delete()
+        invitation, token = _issue(scope, name=login.username, login=login)
+        write.log("made", invitation)
+    return token
+
+
+def find_invitation(token: str) -> Invitation | None:
+    live = Invitation.objects.filter(expires_at__gt=timezone.now()).select_related("league", "made_by", "login")
+    invitation = live.filter(digest=_digest(token)).first()
+    maker = scope_in(invitation.made_by, invitation.league) if invitation else None
+    if invitation is None or maker is None:
+        return None
+    if invitation.login:
+        return invitation if invitation.login.is_active and may_reset_password(maker, invitation.login) else None
+    return invitation if invitation.role in grantable_roles(maker) else None
+
+
+def accept(invitation: Invitation, token: str, user: User) -> None:
+    """Give the role to a login, storing it if it is new. A role that it has is only ever widened."""
+    with writing(invitation.league, user if user.pk else None) as write:
+        venues = {*invitation.venues.all()}
+        _use_up(token)
+        if user.pk is None:
+            if User.objects.filter(username__iexact=user.username).exists():
+                raise Refused(f"The username {user.username} has just been taken. Choose another.")
+            user.save()
+            write.user = user
+        held = Staff.objects.filter(league=invitation.league, user=user).first()
+        if user.is_superuser or (held and _RISING.index(held.role) > _RISING.index(invitation.role)):
+            raise Refused(f"As {user} you can already do all of this. The link is unused: send it on.")
+        write.log("accepted", invitation)
+        set_role(write, user, invitation.role, venues | {*(held.venues.all() if held else ())})
+
+
+def change_password(invitation: Invitation, token: str, login: User) -> None:
+    """Store the new password that `login` carries. Its other sessions end."""
+    with writing(invitation.league, login) as write:
+        _use_up(token)
+        login.save(update_fields=["password"])
+        write.log("used", invitation)
+
+
+def withdraw(write: Write, invitation: Invitation) -> None:
+    write.log("withdrew", invitation)
+    invitation.delete()
+
+
+def _issue(scope: Scope, **details: object) -> tuple[Invitation, str]:
+    token = secrets.token_urlsafe(24)
+    expiry = timezone.now() + LIFETIME
+    made = Invitation(league=scope.league, made_by=scope.user, digest=_digest(token), expires_at=expiry, **details)
+    made.save()
+    return made, token
+
+
+def _use_up(token: str) -> None:
+    """Looked up again under the league's lock, so that of two people with one link only one gets in."""
+    invitation = find_invitation(token)
+    if invitation is None:
+        raise Refused("This link has just been used or withdrawn.")
+    invitation.delete()
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

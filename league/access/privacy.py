@@ -1,0 +1,113 @@
+"""What a league shows in public. Pages, search, downloads, feeds and the API all ask here.
+
+Contact details and the reasons for suspensions are never public, whatever the settings.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q, QuerySet
+
+from league.access.scope import may_view
+from league.core.names import fold, fold_number, tidy
+from league.models import League, Player, User
+from league.rules.engine.facts import Line
+from league.rules.engine.formula import Formula
+from league.rules.engine.rules import MEASURES, MONEY_MEASURES, Board, Rules
+
+_MONEY_NAMES = MONEY_MEASURES | {"buy_in", "prize", "pot"}
+_SUFFIXES = frozenset({"jr", "sr", "jnr", "snr", "ii", "iii", "iv"})
+_WORD_BREAK = re.compile(r"[\s_@/]+|(?<=\.)")
+
+
+def short_name(name: str) -> str:
+    """First name and initial: "Dana Reyes", "Reyes, Dana" and "Dana M. Reyes Jr." all give "Dana R."."""
+    before, comma, after = name.partition(",")
+    if comma and fold(after) not in _SUFFIXES:
+        name = f"{after} {before}"
+    words = [word for word in _WORD_BREAK.split(name.replace(",", " ")) if word]
+    if len(words) < 2:
+        return "".join(words)
+    surnames = [word for word in words[1:] if fold(word) not in _SUFFIXES and any(map(str.isalpha, word))]
+    initial = [f"{next(filter(str.isalpha, surnames[-1])).upper()}."] if surnames else []
+    # As in "Player 12", where the number is all that tells one from another.
+    number = [words[-1]] if words[-1].lstrip("#").isdecimal() and len(words[-1]) < 7 else []
+    return " ".join([words[0], *initial, *number])
+
+
+def visible_leagues(user: User | AnonymousUser) -> QuerySet[League]:
+    """The leagues that `may_view` opens to this person."""
+    if not isinstance(user, User) or not user.is_active:
+        return League.objects.filter(private=False)
+    if user.is_superuser:
+        return League.objects.all()
+    return League.objects.filter(Q(private=False) | Q(pk__in=user.roles.values("league")))
+
+
+@dataclass(frozen=True)
+class Privacy:
+    """One league's public face. It is the same for everyone who is let in, staff included."""
+
+    league: League
+
+    def admits(self, user: User | AnonymousUser) -> bool:
+        return may_view(user, self.league)
+
+    def name(self, full_name: str) -> str:
+        return short_name(full_name) if self.league.short_names else full_name
+
+    @property
+    def shows_money(self) -> bool:
+        return not self.league.hide_money
+
+    def measures(self, among: Iterable[str] = MEASURES) -> tuple[str, ...]:
+        """Those that may be shown, sorted by or named as a tiebreak."""
+        return tuple(measure for measure in among if self.shows_money or measure not in MONEY_MEASURES)
+
+    def shows_formula(self, formula: Formula | None) -> bool:
+        """Whether its text and working may be shown. With them, a score could be solved for the money behind it."""
+        return self.shows_money or formula is None or _MONEY_NAMES.isdisjoint(formula.names)
+
+    def shows_board(self, board: Board) -> bool:
+        return bool(self.measures([board.rank_by])) and self.shows_formula(board.formula)
+
+    def boards(self, rules: Rules) -> dict[str, Board]:
+        """The public boards by key, the default one first. The rules' own default may be hidden."""
+        boards = {key: board for key, board in rules.boards.items() if self.shows_board(board)}
+        if not boards:
+            return {"games": Board("games", "Games", rank_by="games")}
+        scores_points = any(kind.tiers or kind.played.text != "0" for kind in rules.kinds.values())
+        wanted = (rules.default_board, "points" if scores_points else "wins", *boards)
+        first = next(key for key in wanted if key in boards)
+        return {first: boards[first]} | boards
+
+    def lines(self, lines: Iterable[Line]) -> list[Line]:
+        """With money hidden, a line that holds only money is left out, and the others lose theirs."""
+        if self.shows_money:
+            return list(lines)
+        pairs = ((line, line._replace(spent=0, prizes=0, bounty_money=0)) for line in lines)
+        return [bare for line, bare in pairs if line == bare or bare != Line(line.reason, about=line.about)]
+
+    def search(self, query: str, limit: int | None = None) -> list[tuple[int, str, str]]:
+        """The id, public name and number of each player whose number is `query` or whose public name holds it."""
+        words, number = fold(tidy(query)).split()[:6], fold_number(query)
+        if not words:
+            return []
+        named = Q(*(Q(key__contains=word) for word in words))
+        players = Player.objects.current().filter(named | Q(number=number), league=self.league)
+        rows = ((pk, self.name(name), own) for pk, name, own in players.values_list("pk", "name", "number"))
+        if self.league.short_names:
+            # The database matched whole names. Only what is shown may match, or a search would spell a surname out.
+            rows = (row for row in rows if row[2] == number or _holds(fold(row[1]), words))
+        found = sorted(rows, key=lambda row: (row[2] != number, not _starts(row[1], words[0]), row[1].lower(), row[0]))
+        return found[:limit]
+
+
+def _holds(key: str, words: Iterable[str]) -> bool:
+    return all(word in key for word in words)
+
+
+def _starts(name: str, word: str) -> bool:
+    return f" {word}" in f" {name.casefold()}"

@@ -1,0 +1,48 @@
+"""Who may give, change or take away a role. Only the install's owner makes or unmakes a manager."""
+
+from collections.abc import Collection
+
+from league.access.scope import Scope
+from league.changes.writing import Write
+from league.core.errors import Refused
+from league.models import Staff, User, Venue
+
+
+def grantable_roles(scope: Scope) -> list[Staff.Role]:
+    if scope.user.is_superuser:
+        return [Staff.Role.HOST, Staff.Role.MEMBER, Staff.Role.MANAGER]
+    return [Staff.Role.HOST, Staff.Role.MEMBER] if scope.is_manager else []
+
+
+def may_manage(scope: Scope, staff: Staff) -> bool:
+    """Whether this person may change or remove a role. A manager's own is a manager's, and so out of reach."""
+    if staff.league_id != scope.league.pk:
+        return False
+    return scope.user.is_superuser or (staff.role in grantable_roles(scope) and not staff.user.is_superuser)
+
+
+def may_reset_password(scope: Scope, login: User) -> bool:
+    """Whoever holds a password link can become that login, so it must open nothing beyond its maker's league."""
+    if scope.user.is_superuser:
+        return True
+    roles = list(login.roles.all())
+    return bool(roles) and all(may_manage(scope, staff) for staff in roles)
+
+
+def checked_venues(role: str, venues: Collection[Venue]) -> list[Venue]:
+    if role == Staff.Role.HOST and not venues:
+        raise Refused("Choose at least one venue for a host.")
+    return list(venues) if role == Staff.Role.HOST else []
+
+
+def set_role(write: Write, user: User, role: str, venues: Collection[Venue]) -> Staff:
+    old = Staff.objects.filter(league=write.league, user=user).first()
+    before = describe(old) if old else None
+    staff = Staff.objects.update_or_create(league=write.league, user=user, defaults={"role": role})[0]
+    staff.venues.set(checked_venues(role, venues))
+    write.log("changed" if old else "added", staff, before, describe(staff))
+    return staff
+
+
+def describe(staff: Staff) -> dict[str, str]:
+    return {"login": staff.user.username, "role": staff.role, "venues": ", ".join(map(str, staff.venues.all()))}

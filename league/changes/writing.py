@@ -1,0 +1,132 @@
+"""The one write path: lock the league, change facts, rescore what changed and log it, all or nothing."""
+
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from django.db import models, transaction
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from league.models import AuditEntry, League, User
+
+_BOOKKEEPING = ["revision", "standings_revision", "standings_changed_at", "rules_stamp", "last_provisional_number"]
+_open_write: ContextVar["Write | None"] = ContextVar("open_write", default=None)
+
+
+@dataclass
+class Write:
+    """An open change to one league. Whatever alters facts takes one, and tells it what it touched."""
+
+    league: League
+    user: User | None
+    # Events whose games or awards changed. Each is rescored whole.
+    events: set[int] = field(default_factory=set)
+    # Players whose name, number, adjustments or referrals changed.
+    players: set[int] = field(default_factory=set)
+    # Players who became, or stopped being, guests. All their events are rescored.
+    regraded: set[int] = field(default_factory=set)
+    standings_changed: bool = False
+    warnings: list[str] = field(default_factory=list)
+    _entries: list[AuditEntry] = field(default_factory=list)
+
+    def touch_events(self, ids: Iterable[int]) -> None:
+        self.events.update(ids)
+
+    def touch_players(self, ids: Iterable[int | None]) -> None:
+        self.players.update(pk for pk in ids if pk is not None)
+
+    def rules_changed(self) -> None:
+        """Drop everything cached about the league. Call it after changing rules or promotions."""
+        self.league.rules_stamp = uuid.uuid4()
+        self.league.save(update_fields=["rules_stamp"])
+        self.standings_changed = True
+
+    def log(
+        self,
+        action: str,
+        subject: models.Model,
+        before: Mapping[str, str] | None = None,
+        after: Mapping[str, str] | None = None,
+        *,
+        reason: str = "",
+        title: str = "",
+    ) -> None:
+        """Record a change. `action` is a past tense, such as "voided"; `title` stands in for `str(subject)`."""
+        entry = AuditEntry(
+            league=self.league,
+            user=self.user,
+            who=self.user.get_username() if self.user else "system",
+            action=action,
+            subject_type=subject._meta.label_lower,
+            subject_id=subject.pk,
+            subject=title or str(subject),
+            before=dict(before or {}),
+            after=dict(after or {}),
+            reason=reason,
+        )
+        self._entries.append(entry)
+        if len(self._entries) >= 500:
+            self._store_log()
+
+    def settle(self) -> None:
+        """Bring the scores up to date now. The end of the write does so by itself."""
+        if self.events or self.players or self.regraded:
+            for hook in settings.AFTER_WRITE:
+                import_string(hook)(self)
+            self.events, self.players, self.regraded = set(), set(), set()
+
+    def _store_log(self) -> None:
+        AuditEntry.objects.bulk_create(self._entries)
+        self._entries.clear()
+
+    def _finish(self) -> None:
+        self.settle()
+        self._store_log()
+        if self.standings_changed:
+            self.league.standings_revision = self.league.revision
+            self.league.standings_changed_at = timezone.now()
+        self.league.save(update_fields=_BOOKKEEPING)
+
+
+@contextmanager
+def writing(league: League, user: User | None = None) -> Iterator[Write]:
+    """Open a write, or join the one that is already open on this league. An exception undoes all of it."""
+    outer = _open_write.get()
+    if outer and outer.league.pk == league.pk:
+        yield outer
+        return
+    write = Write(league, user)
+    token = _open_write.set(write)
+    try:
+        with transaction.atomic():
+            # The update takes the row lock on PostgreSQL. SQLite has locked the file as the transaction began.
+            League.objects.filter(pk=league.pk).update(revision=models.F("revision") + 1)
+            league.refresh_from_db(fields=_BOOKKEEPING)
+            kept = {name: getattr(league, name) for name in _BOOKKEEPING}
+            try:
+                yield write
+                write._finish()
+            except BaseException:
+                vars(league).update(kept)
+                raise
+            finally:
+                # Before the commit hooks run, so that a job started by one opens a write of its own.
+                _open_write.set(outer)
+    finally:
+        _open_write.reset(token)
+
+
+def is_writing() -> bool:
+    """Whether what this thread reads might yet be rolled back, and so must not be cached."""
+    return _open_write.get() is not None
+
+
+def snapshot(instance: models.Model) -> dict[str, str]:
+    """A record's editable fields as text, for the log."""
+    fields = (f for f in instance._meta.fields if f.editable and not f.primary_key and f.name != "league")
+    values = ((str(f.verbose_name), getattr(instance, f.name)) for f in fields)
+    return {label: str(value) for label, value in values if value not in (None, "")}

@@ -1,0 +1,1 @@
+"""Finding, adding and suspending players, and finding and adding venues."""

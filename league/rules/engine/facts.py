@@ -1,0 +1,131 @@
+"""What happened, as the engine reads it, and the scores that it gives back."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from league.rules.engine.numbers import units
+from league.rules.engine.rules import Worth
+
+ZERO = Decimal(0)
+
+
+class Entry(NamedTuple):
+    """One player in one game."""
+
+    player: int
+    place: int | None = None
+    disqualified: bool = False
+    guest: bool = False
+    knockouts: int | None = None
+    bounty_worn: str = ""
+    bounties: int = 0
+    rebuys: int = 0
+    addons: int = 0
+    spent: Decimal | None = None
+    prize: Decimal = ZERO
+    adjustment: Decimal = ZERO
+    points: Decimal | None = None
+    eliminated_by: tuple[int, ...] = ()
+    # Bust-outs before a rebuy: who shared each, and the bounty that it paid.
+    earlier_busts: tuple[tuple[tuple[int, ...], str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Played:
+    """A finished game."""
+
+    id: int
+    date: datetime.date
+    venue: int
+    kind: str
+    players: int
+    entries: Sequence[Entry]
+    tables: int = 1
+    remaining: int | None = None
+    buy_in: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class Claim:
+    player: int
+    award: str
+    game: int | None = None
+    count: int = 1
+    hand: str = ""
+
+
+class Line(NamedTuple):
+    """One thing earned or paid. Points and money are in units."""
+
+    reason: str
+    points: int = 0
+    wins: int = 0
+    cards: int = 0
+    chips: int = 0
+    final_chips: int = 0
+    spent: int = 0
+    prizes: int = 0
+    bounty_money: int = 0
+    # A player whose name completes the reason. It is filled in when shown, so it follows renames and privacy.
+    about: int = 0
+
+    @property
+    def money(self) -> int:
+        return self.prizes + self.bounty_money - self.spent
+
+
+def award_line(reason: str, worth: Worth, count: int = 1, about: int = 0) -> Line:
+    money = units(worth.money * count)
+    whole = (worth.wins * count, worth.cards * count, worth.chips * count, worth.final_chips * count)
+    return Line(reason, units(worth.points * count), *whole, max(0, -money), max(0, money), about=about)
+
+
+@dataclass(slots=True)
+class Score:
+    """What one player got from one game, or from something outside any game. Its figures are its lines' sums."""
+
+    player: int
+    date: datetime.date
+    venue: int | None
+    lines: list[Line]
+    game: int | None = None
+    kind: str = ""
+    place: int | None = None
+    games: int = 0
+    knockouts: int = 0
+    bounties: int = 0
+    # What the finish is worth by each board formula, under the formula's text.
+    board_points: dict[str, int] = field(default_factory=dict)
+
+    def sums(self) -> tuple[int, ...]:
+        """In the order of `SUMMED`."""
+        return sums(self.lines)
+
+
+SUMMED = Line._fields[1:-1]
+
+
+def sums(lines: Sequence[Line]) -> tuple[int, ...]:
+    return tuple(map(sum, list(zip(*lines, strict=True))[1:-1]))
+
+
+class Remark(NamedTuple):
+    """A problem or a warning, for the caller to complete with the names of the game and the player."""
+
+    text: str
+    game: int | None = None
+    player: int | None = None
+    award: str = ""
+
+
+class ScoringError(Exception):
+    def __init__(self, *remarks: Remark) -> None:
+        super().__init__(*remarks)
+        self.remarks = list(remarks)
+
+
+def reason_of(line: Line, names: Mapping[int, str]) -> str:
+    return f"{line.reason} {names.get(line.about, 'another player')}" if line.about else line.reason

@@ -1,0 +1,227 @@
+"""Scoring one game."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from decimal import Decimal
+from functools import lru_cache
+
+from league.rules.engine.facts import ZERO, Entry, Line, Played, Remark, Score, ScoringError
+from league.rules.engine.formula import Formula, FormulaError
+from league.rules.engine.numbers import LARGEST, counted, ordinal, units
+from league.rules.engine.rules import Bounty, Rulebook
+from league.rules.engine.wins import win_lines
+
+Values = dict[str, Decimal | int | None]
+_MOST_SETTINGS = 200
+_MOST_REMEMBERED = 500
+
+
+def score_game(book: Rulebook, game: Played) -> list[Score]:
+    """A score for everyone but the guests. Raises `ScoringError` if the rules can't score the game."""
+    rules = book.on(game.date)
+    if game.kind not in rules.kinds:
+        raise ScoringError(Remark(f"the rules have no game kind “{game.kind}”", game.id))
+    sheet = _Scoresheet(book, game)
+    scores, problems = [], []
+    for entry in game.entries:
+        if entry.guest:
+            continue
+        try:
+            scores.append(sheet.score(entry))
+        except FormulaError as error:
+            problems.append(Remark(str(error), game.id, entry.player))
+    if problems:
+        raise ScoringError(*problems)
+    return scores
+
+
+class _Scoresheet:
+    def __init__(self, book: Rulebook, game: Played) -> None:
+        self.game = game
+        self.rules = book.on(game.date)
+        self.kind = kind = self.rules.kinds[game.kind]
+        self.tier = kind.tier_for(game.players)
+        self.board_formulas = book.board_formulas(game.date, game.kind)
+        self.multiplier, win_multiplier = book.multipliers(game.date, game.venue)
+        self.holders = Counter(entry.place for entry in game.entries if entry.place is not None)
+        self.wins = win_lines(kind, game, self.holders, win_multiplier)
+        self.points_given = any(entry.points is not None for entry in game.entries)
+
+        self.buy_in = kind.buy_in if game.buy_in is None else game.buy_in
+        self.rebuy = self.buy_in if kind.rebuy is None else kind.rebuy
+        self.addon = self.buy_in if kind.addon is None else kind.addon
+        self.pot = sum(map(self._spent, game.entries), ZERO)
+
+        self.knockouts: dict[int, int] = defaultdict(int)
+        self.bounties: dict[int, list[Line]] = defaultdict(list)
+        for entry in game.entries:
+            if entry.eliminated_by or entry.earlier_busts or entry.bounty_worn:
+                self._credit_busts(entry)
+
+        # All that a score depends on besides the entry itself. A league's games repeat a few of these.
+        setting = (
+            *(book.token, id(kind), game.players, game.tables, game.remaining, self.buy_in, self.pot),
+            *(self.multiplier, win_multiplier, self.points_given, tuple(self.board_formulas), *self.holders.items()),
+        )
+        self.remembered = _scores_in(setting)
+
+    def score(self, entry: Entry) -> Score:
+        if entry.player in self.bounties:
+            return self._work_out(entry)
+        # Without the player, and those who knocked them out.
+        key = (entry[1:-2], self.knockouts.get(entry.player, 0))
+        if (same := self.remembered.get(key)) is None:
+            same = self._work_out(entry)
+            if len(self.remembered) < _MOST_REMEMBERED:
+                self.remembered[key] = same
+        game = self.game
+        where = (entry.player, game.date, game.venue, same.lines.copy(), game.id, game.kind, entry.place)
+        return Score(*where, same.games, same.knockouts, same.bounties, same.board_points.copy())
+
+    def _work_out(self, entry: Entry) -> Score:
+        game = self.game
+        score = Score(entry.player, game.date, game.venue, [], game.id, game.kind, entry.place, games=1)
+        lines = score.lines
+        if entry.disqualified:
+            lines += [Line("Disqualified"), *self._payments(entry)]
+            return score
+        score.knockouts = self.knockouts[entry.player] if entry.knockouts is None else entry.knockouts
+        values = self._values(entry, score.knockouts)
+        lines += self._finish_lines(entry, values)
+        if entry.place is not None:
+            lines += self.wins.get(entry.place, ())
+            for formula in self.board_formulas:
+                score.board_points[formula.text] = units(self._for_place(formula, entry.place, values))
+        if score.knockouts and (each := self.kind.knockout(values)):
+            lines.append(Line(counted(score.knockouts, "knockout"), _limited(each * score.knockouts)))
+        collected = self.bounties.get(entry.player, ())
+        lines += collected
+        score.bounties = len(collected) + entry.bounties
+        if entry.bounties:
+            bounty = self._bounty(next(iter(self.rules.bounties), ""), entry)
+            lines.append(_bounty_line(f"{bounty.name} bounty × {entry.bounties}", bounty, count=entry.bounties))
+        if entry.adjustment:
+            lines.append(Line("Adjustment", units(entry.adjustment)))
+        if values["spent"]:
+            lines += self._payments(entry)
+        if entry.prize:
+            lines.append(Line("Prize", prizes=units(entry.prize)))
+        return score
+
+    def _values(self, entry: Entry, knockouts: int) -> Values:
+        return {
+            "place": entry.place,
+            "players": self.game.players,
+            "table": self.tier.table(entry.place) if self.tier and entry.place else ZERO,
+            "knockouts": knockouts,
+            "rebuys": entry.rebuys,
+            "addons": entry.addons,
+            "buy_in": self.buy_in,
+            "spent": self._spent(entry),
+            "prize": entry.prize,
+            "pot": self.pot,
+        }
+
+    def _finish_lines(self, entry: Entry, values: Values) -> list[Line]:
+        if self.points_given:
+            reason = f"{self._place_text(entry.place)}, points as given" if entry.place else "Played"
+            return [Line(reason, units(entry.points or 0))]
+        played = self.kind.played(values)
+        lines = [Line("Played", units(played))] if played or entry.place is None else []
+        placed = ZERO
+        if entry.place is not None:
+            if self.tier:
+                placed = self._for_place(self.tier.formula, entry.place, values)
+            lines.append(Line(self._place_text(entry.place), units(placed)))
+        if self.multiplier != 1 and played + placed:
+            # What is left of the promoted total, so that the lines add up to it exactly.
+            extra = _limited((played + placed) * self.multiplier) - sum(line.points for line in lines)
+            lines.append(Line(f"Promotion: points × {self.multiplier.normalize():f}", extra))
+        return lines
+
+    def _tied_places(self, place: int) -> range:
+        """The places whose mean a player at this place scores."""
+        last = max(place, min(place + self.holders[place] - 1, self.game.players))
+        first = last if self.kind.ties == "lower" else place
+        return range(first, (place if self.kind.ties == "higher" else last) + 1)
+
+    def _for_place(self, formula: Formula, place: int, values: Values) -> Decimal:
+        if self.holders[place] == 1:
+            return formula(values)
+        places = self._tied_places(place)
+        each = (formula(values | {"place": p, "table": self.tier.table(p) if self.tier else ZERO}) for p in places)
+        return sum(each, ZERO) / len(places)
+
+    def _place_text(self, place: int) -> str:
+        text = f"{ordinal(place)} of {self.game.players}"
+        if self.holders[place] == 1:
+            return text
+        places = self._tied_places(place)
+        if self.points_given or places[-1] == place:
+            return f"Tied {text}"
+        if len(places) == 1:
+            return f"Tied {text}, scored as {ordinal(places[0])}"
+        return f"Tied {text}, the mean of {ordinal(place)} to {ordinal(places[-1])}"
+
+    def _spent(self, entry: Entry) -> Decimal:
+        if entry.spent is not None:
+            return entry.spent
+        if entry.rebuys or entry.addons:
+            return self.buy_in + entry.rebuys * self.rebuy + entry.addons * self.addon
+        return self.buy_in
+
+    def _payments(self, entry: Entry) -> list[Line]:
+        if entry.spent is not None:
+            parts = [("Paid in", entry.spent)]
+        else:
+            parts = [
+                ("Buy-in", self.buy_in),
+                (counted(entry.rebuys, "rebuy"), entry.rebuys * self.rebuy),
+                (counted(entry.addons, "add-on"), entry.addons * self.addon),
+            ]
+        return [Line(reason, spent=_limited(amount)) for reason, amount in parts if amount]
+
+    def _credit_busts(self, loser: Entry) -> None:
+        for sharers, key in (*loser.earlier_busts, (loser.eliminated_by, loser.bounty_worn)):
+            for position, player in enumerate(sharers):
+                self.knockouts[player] += 1
+                if key:
+                    bounty = self._bounty(key, loser)
+                    share = f"1/{len(sharers)} of the {bounty.name.lower()}" if len(sharers) > 1 else bounty.name
+                    line = _bounty_line(f"{share} bounty on", bounty, len(sharers), count=int(position == 0))
+                    self.bounties[player].append(line._replace(about=loser.player))
+        if loser.bounty_worn and not loser.eliminated_by:
+            bounty = self._bounty(loser.bounty_worn, loser)
+            if bounty.winner_keeps and loser.place == 1:
+                self.bounties[loser.player].append(_bounty_line(f"{bounty.name} bounty, kept by winning", bounty))
+
+    def _bounty(self, key: str, entry: Entry) -> Bounty:
+        if key not in self.rules.bounties:
+            problem = f"the rules have no bounty “{key}”" if key else "the rules have no bounties"
+            raise ScoringError(Remark(problem, self.game.id, entry.player))
+        return self.rules.bounties[key]
+
+
+@lru_cache(maxsize=_MOST_SETTINGS)
+def _scores_in(setting: Hashable) -> dict[Hashable, Score]:
+    return {}
+
+
+def _bounty_line(reason: str, bounty: Bounty, sharers: int = 1, count: int = 1) -> Line:
+    """Sharers split the points and money evenly; `count` says how many of what can't be split this one gets."""
+    worth = bounty.worth
+    share = Decimal(max(count, 1)) / sharers
+    return Line(
+        reason,
+        points=units(worth.points * share),
+        wins=worth.wins * count,
+        cards=worth.cards * count,
+        final_chips=worth.final_chips * count,
+        bounty_money=units(worth.money * share),
+    )
+
+
+def _limited(value: Decimal) -> int:
+    if abs(value) > LARGEST:
+        raise FormulaError(f"a figure of {value:,.0f} is beyond the limit of {LARGEST:,}")
+    return units(value)

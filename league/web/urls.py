@@ -1,0 +1,9 @@
+from django.urls import path
+
+from league.web import logins
+
+app_name = "accounts"
+urlpatterns = [
+    path("", logins.home, name="home"),
+    path("link/<slug:token>/", logins.follow_link, name="link"),
+]

@@ -1,0 +1,43 @@
+"""Records as the API shows them, with the league's privacy applied."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from league.access.privacy import Privacy
+from league.rules.engine.facts import Line
+from league.rules.engine.numbers import decimal
+from league.rules.engine.rules import Board
+from points.api.common import number
+from points.engine.boards import Totals
+from points.standings.ledger import rounding
+
+Shown = dict[str, Any]
+
+
+def player(privacy: Privacy, pk: int, name: str, own_number: str) -> Shown:
+    return {"id": pk, "name": privacy.name(name), "number": own_number}
+
+
+def venue(pk: int, name: str) -> Shown:
+    return {"id": pk, "name": name}
+
+
+def board(privacy: Privacy, one: Board) -> Shown:
+    return vars(one) | {"tiebreaks": privacy.measures(one.tiebreaks)}
+
+
+def measures(privacy: Privacy, totals: Totals) -> Shown:
+    return {measure: number(totals.value(measure)) for measure in privacy.measures()}
+
+
+def earned(privacy: Privacy, lines: Iterable[Line]) -> Shown:
+    public = privacy.lines(lines)
+    points = sum(line.points for line in public)
+    if difference := rounding(line.points for line in public):
+        public.append(Line("Rounding", difference))
+    return {"points": number(decimal(points)), "lines": [_line(privacy, line) for line in public]}
+
+
+def _line(privacy: Privacy, line: Line) -> Shown:
+    money = number(decimal(line.money)) if privacy.shows_money else None
+    return line._asdict() | {"points": number(decimal(line.points)), "money": money}

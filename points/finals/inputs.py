@@ -1,0 +1,169 @@
+"""From the database to the engine: what a period's list is made from, live or closed."""
+
+import datetime
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet, Sum
+
+from league.core.bulk import batches, raw_rows
+from league.core.fixed_point import to_units
+from league.models import League, Player, Suspension, Venue
+from league.rules.engine.rules import Final, Rules
+from points.engine.finals import SCORE_COLUMNS, Race, Results
+from points.engine.periods import Period
+from points.engine.seats import ADD_CHIPS, GRANT, Change, QualifierEntry, Selection, Wins, carried_out, count_wins
+from points.finals.series import Series
+from points.models import Credit, FinalPeriod, FrozenPlace, Score, SeatOverride
+from points.scores.rows import board_points
+from points.standings.boards import changed_since
+from tournaments.models import Game
+
+
+def survivors(players: Iterable[int]) -> dict[int, int]:
+    """For each of these players, who they are now: themselves, unless they were merged away."""
+    now = {player: player for player in players}
+    asking = set(now)
+    while asking:
+        merged = Player.objects.filter(merged_into__isnull=False)
+        moved = dict(row for ids in batches(asking) for row in raw_rows(merged.filter(pk__in=ids), "pk", "merged_into"))
+        now = {player: moved.get(current, current) for player, current in now.items()}
+        asking = set(moved.values())
+    return now
+
+
+def suspended_on(league: League, day: datetime.date) -> frozenset[int]:
+    suspensions = Suspension.objects.covering(day).in_league(league)
+    return frozenset(survivors(suspensions.values_list("player_id", flat=True)).values())
+
+
+def carried_into(series: Series, period: Period) -> dict[int, int]:
+    """The rollover from the period before, through any open or idle ones back to a closed one, and any credits."""
+    credits = Credit.objects.filter(source__league=series.league, source__final=series.key, day__lte=period.end)
+    last_closed = max((closed for closed in series.closed if closed.end < period.start), default=None)
+    brought: list[tuple[datetime.date, int, int]] = []
+    if last_closed:
+        credits = credits.filter(day__gt=last_closed.end)
+        frozen = series.closed[last_closed].wins.exclude(carried_out=0).filter(player__guest=False)
+        brought += [(last_closed.day_after, *row) for row in frozen.values_list("player_id", "carried_out")]
+    credited = credits.exclude(wins=0).filter(player__guest=False).values_list("day", "player_id", "wins")
+    brought += [(day, player, wins) for day, player, wins in credited if day]
+    now = survivors(player for _, player, _ in brought)
+    due = sorted(((day, now[player], wins) for day, player, wins in brought), reverse=True)
+
+    scores = Score.objects.live(series.league).filter(date__lt=period.start).exclude(wins=0)
+    if last_closed:
+        scores = scores.filter(date__gt=last_closed.end)
+    finals = (rules.finals.get(series.key) for _, rules in series.book.versions)
+    capped = any(final and final.win_cap is not None for final in finals)
+    by_day = scores.values_list("date", "player_id").annotate(won=Sum("wins")).order_by("-date")
+    won = list(by_day) if capped else []
+
+    carried: Counter[int] = Counter()
+    first = min((rows[-1][0] for rows in (due, won) if rows), default=period.start)
+    for earlier in series.calendar.onward(first):
+        if earlier.end >= period.start or not (carried or due or won):
+            break
+        carried.update(_take(due, datetime.date.min, earlier.end))
+        earned = _take(won, earlier.start, earlier.end)
+        carried = Counter(carried_out(count_wins(series.final(earlier).win_cap, carried, earned)))
+    carried.update(_take(due, datetime.date.min, period.end))
+    return {player: wins for player, wins in carried.items() if wins}
+
+
+def _take(newest_first: list[tuple[datetime.date, int, int]], start: datetime.date, end: datetime.date) -> Counter[int]:
+    """Use up the rows to the end of a period, and add up those inside it."""
+    sums: Counter[int] = Counter()
+    while newest_first and newest_first[-1][0] <= end:
+        day, player, wins = newest_first.pop()
+        if day >= start:
+            sums[player] += wins
+    return sums
+
+
+def qualifying_inputs(series: Series, period: Period, final: Final) -> Results:
+    """All of a period's `Results` but the scores."""
+    races: dict[str, dict[int, str]] = {}
+    for per, name in (("venue", "name"), ("region", "region__name")):
+        if any(route.per == per for route in final.routes):
+            venues = Venue.objects.filter(league=series.league, **{f"{name}__isnull": False})
+            races[per] = dict(venues.values_list("pk", name))
+    suspended = suspended_on(series.league, series.held_on(period) or period.day_after)
+    carried = carried_into(series, period)
+    return Results(races=races, carried=carried, suspended=suspended, currency=series.league.currency)
+
+
+def run_race(
+    series: Series,
+    period: Period,
+    rules: Rules,
+    known: Results | None = None,
+    before: tuple[Race, int] | None = None,
+    proposed: list[tuple[Any, ...]] | None = None,
+) -> Race:
+    """Given an earlier race of the period, and the revision it was run at, only those who changed since are read.
+
+    `proposed` stands in for the stored scores: rows of `SCORE_COLUMNS`, each followed by its board points.
+    """
+    league, final = series.league, rules.finals[series.key]
+    results = known or qualifying_inputs(series, period, final)
+    boards = [rules.boards[key] for key in (final.board, *(route.board for route in final.routes))]
+    scores = Score.objects.live(league).filter(date__range=period)
+    changed = changed_since(league, before[1]) if before else None
+    if changed is not None:
+        scores = scores.filter(player_id__in=changed)
+    formulas = {board.formula.text for board in boards if board.formula}
+    columns = (*SCORE_COLUMNS, "board_points") if formulas else SCORE_COLUMNS
+    rows = list(raw_rows(scores, *columns)) if proposed is None else proposed
+    worth = {text: [board_points(row[-1], text) for row in rows] for text in formulas}
+    results = replace(results, scores=rows, board_points=worth)
+    if any(board.drop is not None for board in boards):
+        games = Game.objects.scoring().filter(event__league=league, event__date__range=period)
+        counts = games.values_list("event__venue_id", "kind").annotate(held=Count("pk"))
+        results = replace(results, held={(venue, kind): held for venue, kind, held in counts})
+    if before is None or changed is None:
+        return Race(rules, final, results)
+    if before[0].leads_to(rules, results):
+        return Race(rules, final, results, before[0], changed)
+    return run_race(series, period, rules, known)
+
+
+def overrides_of(league: League, key: str, period: Period) -> QuerySet[SeatOverride]:
+    """With those of any shorter periods that a change of rules has made part of this one."""
+    return SeatOverride.objects.filter(period__league=league, period__final=key, period__end__range=period)
+
+
+def changes_to(series: Series, period: Period) -> list[Change]:
+    """Seats and chips that are owed from earlier periods, then the manager's overrides."""
+    credits = Credit.objects.filter(source__league=series.league, source__final=series.key, day__range=period)
+    owed = list(credits.filter(~Q(seats=0) | ~Q(chips=0)).select_related("source").defer("source__rules"))
+    overrides = list(overrides_of(series.league, series.key, period))
+    now = survivors([*(credit.player_id for credit in owed), *(override.player_id for override in overrides)])
+    seats: Counter[tuple[int, str]] = Counter()
+    chips: Counter[tuple[int, str]] = Counter()
+    for credit in owed:
+        seats[now[credit.player_id], credit.source.period.title] += credit.seats
+        chips[now[credit.player_id], credit.source.period.title] += to_units(credit.chips)
+    return [
+        *(Change(player, GRANT, note=f"Owed from {title}") for (player, title), n in seats.items() if n > 0),
+        *(Change(player, ADD_CHIPS, n, note=f"from {title}") for (player, title), n in chips.items() if n),
+        *(Change(now[one.player_id], one.action, to_units(one.stack), one.move_up) for one in overrides),
+    ]
+
+
+def frozen_selection(row: FinalPeriod) -> Selection:
+    """A closed list. Two players who were merged since have one seat, the first, and the wins of both."""
+    lines = list(raw_rows(row.places.order_by("pk"), "part", "player_id", *QualifierEntry._fields[1:]))
+    counts = list(raw_rows(row.wins.all(), "player_id", *Wins._fields))
+    now = survivors({*(line[1] for line in lines), *(count[0] for count in counts)})
+    parts: Mapping[str, dict[object, QualifierEntry]] = defaultdict(dict)
+    for part, player, *details in lines:
+        place = QualifierEntry(now[player], *details)
+        parts[part].setdefault(place[:3] if part == FrozenPlace.Part.ALTERNATES else place.player, place)
+    wins: dict[int, Wins] = {}
+    for player, *count in counts:
+        wins[now[player]] = Wins(*map(sum, zip(wins.get(now[player], Wins()), count, strict=True)))
+    seats, alternates, barred, others = (list(parts[part].values()) for part in FrozenPlace.Part.values)
+    return Selection(seats, alternates, barred, others, wins)

@@ -1,0 +1,1 @@
+"""Changing a league's rules: what a change would do, and applying it."""

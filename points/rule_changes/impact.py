@@ -1,0 +1,93 @@
+"""Whose totals, ranks and seats a change of rules would move, worked out without storing anything."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import itemgetter
+
+from league.core.errors import Refused
+from league.models import League
+from league.rules.engine.facts import Remark
+from league.rules.engine.rules import Board, Rulebook
+from league.rules.files import RulesFile
+from league.rules.versions import document_on, rulebook
+from points.engine.boards import TALLIED, Ranking, Standing, tally
+from points.engine.finals import SCORE_COLUMNS
+from points.engine.periods import Calendar
+from points.finals.corrections import Difference, compare
+from points.finals.inputs import run_race
+from points.finals.lists import current_lists, read_list
+from points.finals.series import Series
+from points.rule_changes.applying import proposed_rulebook
+from points.scores.compute import all_rows, in_words
+from points.scores.rows import COLUMNS, Row, board_points
+from points.standings.boards import BoardFilter, contenders, standings
+
+_tallied = itemgetter(*map(COLUMNS.index, TALLIED))
+_raced = itemgetter(*map(COLUMNS.index, (*SCORE_COLUMNS, "board_points")))
+_KIND, _BOARD_POINTS = COLUMNS.index("kind"), COLUMNS.index("board_points")
+
+
+@dataclass(frozen=True)
+class Move:
+    name: str
+    # None where the player is not on the board.
+    before: Standing | None
+    after: Standing | None
+
+
+@dataclass(frozen=True)
+class Impact:
+    """On one board, over all time."""
+
+    board: Board
+    moves: list[Move]
+    unmoved: int
+
+
+def boards_to_compare(league: League, file: RulesFile) -> list[str]:
+    """The default board, as "", and any other whose own settings change."""
+    old, new = (document.get("boards", {}) for document in (document_on(league), file.document))
+    kept = rulebook(league).on().boards
+    others = (key for key in file.rules.boards if key in kept and key != file.rules.default_board)
+    return ["", *(key for key in others if old.get(key, {}) != new.get(key, {}))]
+
+
+def impact(league: League, file: RulesFile, start: datetime.date | None, board: str = "") -> Impact:
+    """Raises `Refused` if the rules can't score the league's results."""
+    book = proposed_rulebook(league, file, start)
+    view = BoardFilter(file.rules.boards[board or file.rules.default_board])
+    counted = view.games_counted(league)
+    problems: dict[int, list[Remark]] = {}
+    totals = tally(_rows(league, book, view.board, problems), counted)
+    if problems:
+        raise Refused(*in_words(problems))
+    after = {row.player: row for row in Ranking(view.board, contenders(league, totals), counted)}
+    newest = rulebook(league).on()
+    before = {row.player: row for row in standings(league, BoardFilter(newest.boards[board or newest.default_board]))}
+    everyone = after | {pk: row for pk, row in before.items() if pk not in after}
+    moves = [
+        Move(row.name, before.get(pk), after.get(pk)) for pk, row in everyone.items() if before.get(pk) != after.get(pk)
+    ]
+    return Impact(view.board, moves, len(everyone) - len(moves))
+
+
+def seat_changes(league: League, file: RulesFile, start: datetime.date | None) -> dict[str, list[Difference]]:
+    """By its title, how each list that is open today would change. Wins carried in are taken as they stand."""
+    book, found = proposed_rulebook(league, file, start), {}
+    for listing in current_lists(league):
+        series, period = Series(league, listing.key), listing.period
+        if not listing.closed and Calendar(book, listing.key, series.closed).holding(period.end) == period:
+            rows = [_raced(row) for row in all_rows(league, book, {}, period)]
+            race = run_race(series, period, book.on(period.end), proposed=rows)
+            found[listing.title] = compare(listing, read_list(series, period, race))
+    return found
+
+
+def _rows(league: League, book: Rulebook, board: Board, problems: dict[int, list[Remark]]) -> Iterator[Row]:
+    for full in all_rows(league, book, problems):
+        row = _tallied(full)
+        if row[1] is None:
+            yield row
+        elif board.kinds is None or full[_KIND] in board.kinds:
+            yield (*row[:2], board_points(full[_BOARD_POINTS], board.formula.text), *row[3:]) if board.formula else row

@@ -1,1 +1,0 @@
-"""Rules files, their storage as dated versions, and changing them."""

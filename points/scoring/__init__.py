@@ -1,1 +1,0 @@
-"""Keeping the stored scores equal to what the engine makes of the facts."""

@@ -1,0 +1,1 @@
+"""A league's colours and logo."""

@@ -1,0 +1,1 @@
+"""Figures, lists and rules in the form that the templates show."""

@@ -1,0 +1,37 @@
+"""The options of the period and venue menus. They are joined here because a template loop over 500 venues is slow."""
+
+from collections.abc import Iterable
+from html import escape
+
+from django.utils.safestring import SafeString, mark_safe
+
+from points.site.requests import periods
+from points.site.requests.board_selection import BoardSelection
+
+Group = tuple[str, Iterable[tuple[str, str]]]
+
+
+def menus(choice: BoardSelection) -> dict[str, SafeString | None]:
+    catalogue = choice.visit.catalogue
+    when = [(label, [(p.key, p.name) for p in group]) for label, group in periods.menu(choice.visit, choice.period)]
+    where: list[Group] = [
+        ("", [("", "All venues")]),
+        ("Regions", [(f"region:{pk}", name) for pk, name in catalogue.regions]),
+        ("Venues", [(str(pk), name) for pk, name, _ in catalogue.venues]),
+    ]
+    several = len(catalogue.venues) > 1 or choice.place.key
+    return {
+        "periods": _options(when, choice.period.key),
+        "places": _options(where, choice.place.key) if several else None,
+    }
+
+
+def _options(groups: Iterable[Group], chosen: str) -> SafeString:
+    parts = []
+    for label, options in groups:
+        inner = "".join(
+            f'<option value="{escape(key)}"{" selected" * (key == chosen)}>{escape(name)}</option>'
+            for key, name in options
+        )
+        parts.append(f'<optgroup label="{escape(label)}">{inner}</optgroup>' if label and inner else inner)
+    return mark_safe("".join(parts))

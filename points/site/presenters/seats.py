@@ -1,0 +1,68 @@
+"""A final's list as the public may see it."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from points.engine.finals import Cut
+from points.finals.lists import Qualifiers, Seat, qualifiers
+from points.finals.series import Series
+from points.site.requests.league_request import LeagueRequest, query_string
+from tournaments.models import Game
+
+# How long a final with no date is taken to be still to come, once its period has ended.
+_USUALLY_WITHIN = datetime.timedelta(days=21)
+
+
+@dataclass(frozen=True)
+class PublicList:
+    visit: LeagueRequest
+    listing: Qualifiers
+
+    @cached_property
+    def address(self) -> str:
+        period = self.listing.period
+        month = "" if period.start <= self.visit.today <= period.end else f"{period.start:%Y-%m}"
+        return self.visit.url("final", self.listing.key) + query_string({"month": month})
+
+    @cached_property
+    def shows_stacks(self) -> bool:
+        return self.visit.privacy.shows_formula(self.listing.final.stack) and self.listing.final.stack.text != "0"
+
+    @cached_property
+    def hidden_routes(self) -> set[str]:
+        """Those whose figures would give hidden money away."""
+        boards, privacy = self.listing.rules.boards, self.visit.privacy
+        return {route.name for route in self.listing.final.routes if not privacy.shows_board(boards[route.board])}
+
+    @property
+    def cuts(self) -> list[Cut]:
+        return [cut for cut in self.listing.cuts if cut.route.name not in self.hidden_routes]
+
+    def shown(self, seats: Iterable[Seat]) -> list[Seat]:
+        return [
+            seat._replace(
+                name=self.visit.privacy.name(seat.name),
+                reason="" if seat.route in self.hidden_routes else seat.reason,
+                stack=seat.stack if self.shows_stacks else None,
+                working=seat.working if self.shows_stacks and seat.stack is not None else "",
+            )
+            for seat in seats
+        ]
+
+    @property
+    def days_left(self) -> int | None:
+        """Today included. None unless the period is running."""
+        period, today = self.listing.period, self.visit.today
+        return (period.end - today).days + 1 if period.start <= today <= period.end else None
+
+    def awaited(self) -> "PublicList | None":
+        """The list of the period before, while its final is still to be played."""
+        league, today, key, period = self.visit.league, self.visit.today, self.listing.key, self.listing.previous
+        if period is None or (Series(league, key).held_on(period) or period.end + _USUALLY_WITHIN) < today:
+            return None
+        if Game.objects.finished().filter(event__league=league, event__date__gt=period.end, final=key).exists():
+            return None
+        earlier = qualifiers(league, key, period.start)
+        return PublicList(self.visit, earlier) if earlier.seats else None

@@ -1,0 +1,1 @@
+"""What a request asks for: its league, board, period and venues."""

@@ -1,0 +1,181 @@
+"""Which board, period and venues a query string asks for."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+
+from league.core.date_ranges import DateRange
+from league.core.errors import Refused
+from league.core.names import fold
+from league.rules.engine.rules import MEASURES, STANDARD_BOARDS, Board, Rules
+from points.engine.boards import Ranking, Standing
+from points.site.presenters import formatting
+from points.site.requests import periods
+from points.site.requests.league_request import LeagueRequest, query_string
+from points.site.requests.periods import Period
+from points.standings.boards import BoardFilter, rules_for, standings
+
+WEEK = datetime.timedelta(days=7)
+# Enough players to tell which measures a league uses, however many it has.
+_SAMPLE = 100
+
+
+@dataclass(frozen=True)
+class VenueFilter:
+    name: str = ""
+    venues: frozenset[int] | None = None
+    # What `venue=` takes to show it.
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class BoardSelection:
+    visit: LeagueRequest
+    period: Period
+    place: VenueFilter = VenueFilter()
+    board_key: str = ""
+    # Whether the period was asked for. If not, links leave it out, and so follow the calendar when bookmarked.
+    pinned: bool = False
+    # Why the page shows something other than what was asked for.
+    notices: list[str] = field(default_factory=list)
+    # Whether something that was asked for doesn't exist.
+    mistaken: bool = False
+
+    @cached_property
+    def rules(self) -> Rules:
+        return rules_for(self.visit.league, self.period.span)
+
+    @cached_property
+    def boards(self) -> dict[str, Board]:
+        return self.visit.privacy.boards(self.rules)
+
+    @cached_property
+    def board(self) -> Board:
+        return self.boards.get(self.board_key) or next(iter(self.boards.values()))
+
+    @cached_property
+    def view(self) -> BoardFilter:
+        return BoardFilter(self.board, self.period.span, self.place.venues)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return standings(self.visit.league, self.view)
+
+    @cached_property
+    def parameters(self) -> dict[str, str]:
+        """What a link needs to keep to this choice."""
+        board = "" if self.board.key == next(iter(self.boards)) else self.board.key
+        return {"board": board, "period": self.period.key if self.pinned else "", "venue": self.place.key}
+
+    @cached_property
+    def query(self) -> str:
+        return query_string(self.parameters)
+
+    @property
+    def title(self) -> str:
+        return " · ".join(filter(None, (self.board.name, self.period.name, self.place.name)))
+
+    @property
+    def explanation(self) -> list[str]:
+        return formatting.board_in_words(self.board, self.rules, self.visit.privacy)
+
+    @cached_property
+    def in_use(self) -> set[str]:
+        """The public measures in which someone has a figure."""
+        sample = [row.totals for row in self.ranking[:_SAMPLE]]
+        sample += [one.totals for one in islice(self.ranking.contenders.values(), _SAMPLE)]
+        used = (measure for measure, column in zip(MEASURES, zip(*sample, strict=True), strict=False) if any(column))
+        return set(self.visit.privacy.measures(used))
+
+    @property
+    def tabs(self) -> list[tuple[Board, str]]:
+        """The boards worth offering, with their queries. Every league has a profit board, but few play for money."""
+        first = next(iter(self.boards))
+        return [
+            (board, query_string(self.parameters, board="" if key == first else key))
+            for key, board in self.boards.items()
+            if key in (first, self.board.key) or key not in STANDARD_BOARDS or board.rank_by in self.in_use
+        ]
+
+    def until(self, day: datetime.date) -> Ranking:
+        """The board as it stood on an earlier day of the period."""
+        return standings(self.visit.league, replace(self.view, span=DateRange(self.period.span.start, day)))
+
+    @cached_property
+    def week_before(self) -> Ranking | None:
+        """None while the period is in its first week. A finished period looks back from its last day."""
+        span = self.period.span
+        day = min(self.visit.today, span.end or self.visit.today) - WEEK
+        return (self.until(day) or None) if day in span else None
+
+    def movement(self, row: Standing) -> int | str | None:
+        if self.week_before is None:
+            return None
+        before = self.week_before.of(row.player)
+        return before.rank - row.rank if before else "new"
+
+    def figure(self, row: Standing) -> str:
+        measure = self.board.rank_by
+        return formatting.figure(row.totals.value(measure), measure, self.visit.league.currency)
+
+    def or_latest(self, who: str = "", **whose: int) -> "BoardSelection":
+        """For a choice with no results: the period of the latest, so that nobody is greeted by an empty page."""
+        scores = replace(self.view, span=DateRange()).scores(self.visit.league).filter(**whose)
+        days = scores.order_by("-date").values_list("date", flat=True)
+        # A game with a mistyped year must not become the league's front page.
+        day = days.filter(date__lte=self.visit.today).first() or days.last()
+        if day is None or day in self.period.span:
+            return self
+        period = periods.holding(self.visit, day)
+        notice = f"{who or 'There are'} no results in {self.period.name} yet, so this is {period.name}."
+        return replace(self, period=period, notices=[*self.notices, notice])
+
+
+def current(visit: LeagueRequest, place: VenueFilter | None = None, board: str = "") -> BoardSelection:
+    choice = BoardSelection(visit, periods.holding(visit, visit.today), place or VenueFilter(), board)
+    return choice if choice.ranking.contenders else choice.or_latest()
+
+
+def chosen(visit: LeagueRequest) -> BoardSelection:
+    """What can't be found is named in a notice, and the default is shown in its place."""
+    notices: list[str] = []
+    period, place, board = None, VenueFilter(), visit.query.get("board", "")
+    try:
+        period = periods.asked_for(visit)
+    except Refused as refusal:
+        notices.append(str(refusal))
+    try:
+        place = _place(visit)
+    except Refused as refusal:
+        notices.append(str(refusal))
+    choice = BoardSelection(visit, period, place, board, pinned=True) if period else current(visit, place, board)
+    if board and board not in choice.boards:
+        notices.append(f"There is no board “{board}”.")
+    return replace(choice, notices=notices + choice.notices, mistaken=True) if notices else choice
+
+
+def at_venue(pk: int, name: str) -> VenueFilter:
+    return VenueFilter(name, frozenset([pk]), str(pk))
+
+
+def _place(visit: LeagueRequest) -> VenueFilter:
+    """By id or by name. A menu of places sends a region as `venue=region:3`."""
+    catalogue, venue, region = visit.catalogue, visit.query.get("venue", ""), visit.query.get("region", "")
+    if venue.startswith("region:"):
+        venue, region = "", venue.removeprefix("region:")
+    if venue:
+        return at_venue(*_find(catalogue.venue_names.items(), venue, "venue"))
+    if region:
+        pk, name = _find(catalogue.regions, region, "region")
+        return VenueFilter(name, frozenset(own for own, _, within in catalogue.venues if within == pk), f"region:{pk}")
+    return VenueFilter()
+
+
+def _find(rows: Iterable[tuple[int, str]], text: str, what: str) -> tuple[int, str]:
+    rows, key = list(rows), fold(text)
+    found = [row for row in rows if str(row[0]) == text] or [row for row in rows if fold(row[1]) == key]
+    if not found:
+        raise Refused(f"There is no {what} “{text}”.")
+    return found[0]

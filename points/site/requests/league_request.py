@@ -1,0 +1,157 @@
+"""What every public view shares: finding the league, letting people in, and the cache of rendered pages.
+
+A page is the same for everyone who is let in. It never shows who is logged in, so one copy serves them all, and
+access is checked before the cache is.
+"""
+
+import datetime
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.cache import get_conditional_response
+from django.views.decorators.http import require_safe
+
+from league.access.privacy import Privacy
+from league.core.names import tidy
+from league.core.revision_cache import RevisionCache
+from league.models import League
+from league.rules.engine.rules import Final, Rulebook, Rules
+from league.rules.versions import rulebook
+from points.site.requests.catalogue import Catalogue, catalogue
+
+# Any other parameter, such as a chat app's tracking code, neither changes a page nor makes another copy of it.
+PARAMETERS = ("board", "period", "month", "season", "venue", "region", "q", "sort", "page", "top", "theme")
+_LONGEST_VALUE = 120
+_SETTINGS = [field.attname for field in League._meta.fields if field.editable]
+_ROOM = 32_000_000
+
+
+@dataclass
+class LeagueRequest:
+    """One request for one league's page."""
+
+    request: HttpRequest
+    league: League
+
+    @cached_property
+    def query(self) -> dict[str, str]:
+        values = ((name, tidy(self.request.GET.get(name, "")[:_LONGEST_VALUE])) for name in PARAMETERS)
+        return {name: value for name, value in values if value}
+
+    @cached_property
+    def today(self) -> datetime.date:
+        return self.league.today()
+
+    @cached_property
+    def privacy(self) -> Privacy:
+        return Privacy(self.league)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return catalogue(self.league)
+
+    @cached_property
+    def book(self) -> Rulebook:
+        return rulebook(self.league)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return self.book.on(self.today)
+
+    @cached_property
+    def final(self) -> Final | None:
+        """The final that the league's pages lead with."""
+        return next(iter(self.rules.finals.values()), None) if self.catalogue.has_rules else None
+
+    @cached_property
+    def origin(self) -> str:
+        return f"{self.request.scheme}://{self.request.get_host()}"
+
+    @property
+    def brand_version(self) -> str:
+        """In the addresses of the colours and the logo, so that a browser can keep them until they change."""
+        return digest(f"{self.league.colour} {self.league.logo.name}".encode())
+
+    def url(self, name: str, *args: object) -> str:
+        return reverse(f"site:{name}", args=[self.league.slug, *args])
+
+    def whole(self, name: str, default: int = 1) -> int:
+        """A parameter that counts from 1."""
+        text = self.query.get(name, "")
+        return max(1, int(text)) if text.isascii() and text.isdecimal() else default
+
+    def render(self, template: str, context: Mapping[str, Any] | None = None, status: int = 200) -> HttpResponse:
+        """Without the request, so that nothing of one person's can get into a page that others are served."""
+        shared = {"visit": self, "league": self.league, "slug": self.league.slug, "path": self.request.path}
+        return HttpResponse(
+            render_to_string(f"points/site/{template}.html", {**shared, **(context or {})}), status=status
+        )
+
+
+def query_string(parameters: Mapping[str, object], **changes: object) -> str:
+    """With its question mark, or empty."""
+    text = urlencode({name: value for name, value in {**parameters, **changes}.items() if value})
+    return f"?{text}" if text else ""
+
+
+def digest(content: bytes) -> str:
+    return hashlib.blake2b(content, digest_size=8).hexdigest()
+
+
+View = Callable[..., HttpResponse]
+_pages: RevisionCache[tuple[bytes, dict[str, str]]] = RevisionCache(_ROOM)
+
+
+def public(*, standings_only: bool = False) -> Callable[[View], View]:
+    """Turn `view(visit, ...)` into a Django view. A `standings_only` page outlives writes that move no board."""
+
+    def decorate(view: View) -> View:
+        @require_safe
+        @wraps(view)
+        def serve(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+            try:
+                league = League.objects.get(slug=slug)
+            except League.DoesNotExist:
+                raise Http404 from None
+            visit = LeagueRequest(request, league)
+            if not visit.privacy.admits(request.user):
+                if request.user.is_authenticated:
+                    raise PermissionDenied("This league is private, and your login is not one of its members.")
+                return redirect_to_login(request.get_full_path(), reverse("site:login"))
+            response = _cached(visit, standings_only, lambda: view(visit, **arguments))
+            # A browser asks each time, and is told when its copy is still good.
+            keep = response.headers.get("Cache-Control", "no-cache")
+            response["Cache-Control"] = f"private, {keep}" if league.private else keep
+            if response.status_code != 200:
+                return response
+            return get_conditional_response(request, etag=response["ETag"], response=response) or response
+
+        return serve
+
+    return decorate
+
+
+def _cached(visit: LeagueRequest, standings_only: bool, view: Callable[[], HttpResponse]) -> HttpResponse:
+    league = visit.league
+    key = (visit.origin, visit.request.path, *visit.query.items())
+    # The league was read first, so a page may be newer than its version but never older.
+    facts = (league.standings_revision, visit.catalogue) if standings_only else league.revision
+    version = (league.rules_stamp, facts, visit.today, [str(getattr(league, name)) for name in _SETTINGS])
+    if kept := _pages.get(key, version):
+        return HttpResponse(kept[0], headers=kept[1])
+    if not visit.catalogue.has_rules:
+        raise Http404
+    response = view()
+    if response.status_code == 200:
+        response["ETag"] = f'"{digest(response.content)}"'
+        _pages.put(key, version, (response.content, dict(response.headers)), len(response.content) + 2000)
+    return response

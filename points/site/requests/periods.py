@@ -1,0 +1,108 @@
+"""The periods that a page can show, and which of them is the current one."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from league.core.date_ranges import ALL_TIME, DateRange, month_of, month_range
+from league.core.errors import Refused
+from league.core.names import fold
+from league.rules.engine.rules import Final
+from points.engine.periods import Calendar
+from points.site.requests.catalogue import SeasonRow
+from points.site.requests.league_request import LeagueRequest
+
+DAY = datetime.timedelta(days=1)
+# A result with a mistyped year must not fill a menu with empty months.
+_MOST_LISTED = 240
+
+
+@dataclass(frozen=True)
+class Period:
+    name: str
+    span: DateRange
+    # What `period=` takes to show it.
+    key: str
+
+
+EVER = Period("All time", ALL_TIME, "all")
+
+
+def season(row: SeasonRow) -> Period:
+    return Period(row.name, DateRange(row.start, row.end), f"season:{row.name}")
+
+
+def month(day: datetime.date) -> Period:
+    return Period(f"{day:%B %Y}", month_of(day), f"{day:%Y-%m}")
+
+
+def of_final(visit: LeagueRequest, final: Final, day: datetime.date) -> Period:
+    """Its period that holds a day, or the day's month if the rules had no such final then."""
+    found = Calendar(visit.book, final.key).holding(day)
+    return between(final, *found) if found else month(day)
+
+
+def between(final: Final, first: datetime.date, last: datetime.date) -> Period:
+    if month_of(first).end == last:
+        return month(first)
+    opening = f"{first:%b}" if first.year == last.year else f"{first:%b %Y}"
+    return Period(f"{opening}–{last:%b %Y}", DateRange(first, last), f"final:{final.key}:{first:%Y-%m}")
+
+
+def holding(visit: LeagueRequest, day: datetime.date) -> Period:
+    """The race that a day belongs to: its season, or else the first final's period, or else its month.
+
+    A league with neither seasons nor finals has never started its race again, so there it is all time.
+    """
+    seasons = visit.catalogue.seasons
+    if running := [row for row in seasons if row.start <= day <= row.end]:
+        return season(min(running, key=lambda row: row.end - row.start))
+    if visit.final:
+        return of_final(visit, visit.final, day)
+    return month(day) if seasons else EVER
+
+
+def asked_for(visit: LeagueRequest) -> Period | None:
+    """Raises `Refused` for a period that the league doesn't have."""
+    query = visit.query
+    key = query.get("period") or query.get("month") or (f"season:{query['season']}" if "season" in query else "")
+    kind, _, rest = key.partition(":")
+    if not key or key == EVER.key:
+        return EVER if key else None
+    if kind == "season":
+        rows = visit.catalogue.seasons
+        found = [row for row in rows if row.name == rest] or [row for row in rows if fold(row.name) == fold(rest)]
+        if not found:
+            raise Refused(f"There is no season “{rest}”.")
+        return season(found[0])
+    if kind == "final":
+        name, _, text = rest.rpartition(":")
+        if name not in visit.rules.finals:
+            raise Refused(f"There is no final “{name}”.")
+        return of_final(visit, visit.rules.finals[name], first_day(text))
+    return month(first_day(key))
+
+
+def first_day(text: str) -> datetime.date:
+    """Of a month such as 2026-03."""
+    return month_range(text).start or datetime.date.min
+
+
+def back_from(visit: LeagueRequest, day: datetime.date, final: Final | None = None) -> Iterator[Period]:
+    """Months, or a final's periods, from the one that holds `day` back to the league's first result."""
+    for _ in range(_MOST_LISTED):
+        period = of_final(visit, final, day) if final else month(day)
+        yield period
+        if period.span.start is None or period.span.start <= (visit.catalogue.first_day or day):
+            return
+        day = period.span.start - DAY
+
+
+def menu(visit: LeagueRequest, chosen: Period) -> list[tuple[str, list[Period]]]:
+    """Headings, each with its periods."""
+    latest = visit.catalogue.last_day or visit.today
+    groups = [("Seasons", [season(row) for row in visit.catalogue.seasons if row.start <= max(latest, visit.today)])]
+    groups += [(f.name, list(back_from(visit, latest, f))) for f in visit.rules.finals.values() if f.months > 1]
+    groups.append(("Months", list(back_from(visit, latest))))
+    unlisted = chosen != EVER and not any(chosen in periods for _, periods in groups)
+    return [("", [chosen, EVER] if unlisted else [EVER]), *(group for group in groups if group[1])]

@@ -1,0 +1,16 @@
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from points.site.charts.qr_code import qr_code
+from points.site.requests.league_request import LeagueRequest, public
+from points.site.views.player import find_player
+
+
+@public()
+def card(visit: LeagueRequest, pk: int) -> HttpResponse:
+    """The code holds the address of the player's page. Check-in reads the player's id from it."""
+    player = find_player(visit, pk)
+    if player.pk != pk:
+        return redirect(visit.url("card", player.pk))
+    code = qr_code(visit.origin + visit.url("player", pk))
+    return visit.render("card", {"player": player, "name": visit.privacy.name(player.name), "qr": code})

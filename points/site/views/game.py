@@ -1,0 +1,75 @@
+"""One game's results."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from league.core.fixed_point import money
+from league.core.names import natural_order
+from league.core.phrases import listed
+from league.rules.engine.facts import reason_of
+from league.rules.engine.numbers import decimal
+from points.models import Score
+from points.scores.rows import read_lines
+from points.site.presenters.score_lines import besides, shown_lines
+from points.site.requests.league_request import LeagueRequest, public
+from points.site.views.results import game_name
+from tournaments.models import Game
+
+
+@public()
+def game(visit: LeagueRequest, pk: int) -> HttpResponse:
+    game = get_object_or_404(Game.objects.select_related("event__venue"), league=visit.league, pk=pk)
+    rows = _rows(visit, game) if game.status == Game.Status.FINISHED else []
+    others = sorted(game.event.games.finished(), key=lambda other: natural_order(other.label))
+    leaders = ", ".join(f"{row['place']}. {row['name']}" for row in rows[:3] if row["place"])
+    context = {
+        "section": "results",
+        "game": game,
+        "name": game_name(visit, game),
+        "rows": rows,
+        "scores_points": any(row["points"] for row in rows),
+        "unlisted": game.players - len(rows),
+        "night": [(other, game_name(visit, other)) for other in others] if len(others) > 1 else [],
+        "summary": f"{game.players} players. {leaders}" if leaders else "",
+    }
+    return visit.render("game", context)
+
+
+def _rows(visit: LeagueRequest, game: Game) -> list[dict[str, Any]]:
+    finishes = list(game.finishes.select_related("player").order_by("pk"))
+    finishes.sort(key=lambda finish: (finish.disqualified, finish.place is None, finish.place or 0))
+    names = {finish.player_id: visit.privacy.name(finish.player.name) for finish in finishes}
+    holders = Counter(finish.place for finish in finishes)
+    scores = Score.objects.live(visit.league).filter(event=game.event, game=game)
+    stored = {player: read_lines(text) for player, text in scores.values_list("player_id", "lines")}
+    out_by = defaultdict(list)
+    for loser, by in game.knockouts.filter(bust=0).order_by("position").values_list("loser_id", "by_id"):
+        out_by[loser].append(names.get(by, "another player"))
+    rows = []
+    for finish in finishes:
+        lines = [line._replace(reason=reason_of(line, names)) for line in stored.get(finish.player_id, ())]
+        earned = besides(visit, lines, ("wins", "cards"))
+        if not lines and finish.prize and visit.privacy.shows_money:
+            earned = f"{money(finish.prize, visit.league.currency)} prize"
+        notes = {
+            "Guest": finish.guest or finish.player.guest,
+            "Disqualified": finish.disqualified,
+            "Tied": finish.place and holders[finish.place] > 1,
+            f"Out to {listed(out_by[finish.player_id])}": out_by[finish.player_id],
+        }
+        rows.append(
+            {
+                "player": finish.player_id,
+                "name": names[finish.player_id],
+                "place": None if finish.disqualified else finish.place,
+                "notes": " · ".join(note for note, applies in notes.items() if applies),
+                "points": decimal(sum(line.points for line in lines)),
+                "scored": bool(lines),
+                "earned": earned,
+                "lines": shown_lines(visit, lines),
+            }
+        )
+    return rows

@@ -1,0 +1,150 @@
+"""A player's page: where they stand, and why."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet, Sum
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from league.models import Player
+from league.rules.engine.numbers import decimal, ordinal
+from points.engine.boards import Totals
+from points.models import Score
+from points.site.charts.progress import rank_chart, total_chart
+from points.site.presenters import formatting
+from points.site.presenters.menus import menus
+from points.site.presenters.paging import pager
+from points.site.presenters.qualification_status import qualification_status
+from points.site.presenters.score_lines import besides, shown_lines
+from points.site.requests.board_selection import BoardSelection, chosen, current
+from points.site.requests.league_request import LeagueRequest, public, query_string
+from points.site.views.results import label_name
+from points.standings.ledger import LedgerEntry, ledger, rounding
+from tournaments.models import Game, Knockout
+
+_TILES = ("points", "games", "wins", "average", "knockouts", "bounties", "cards", "final_chips")
+_MONEY_TILES = ("spent", "prizes", "profit", "bounty_money")
+_MOST_RIVALS = 5
+_ENTRIES_PER_PAGE = 100
+# A final's list is worked out whole after each result. With more players in the race than this, that takes longer
+# than all the rest of the page, so "Am I in?" is a tap away instead.
+MOST_FOR_INLINE_CHANCES = 3000
+
+
+def find_player(visit: LeagueRequest, pk: int) -> Player:
+    """For a duplicate that was merged away, the player who was kept."""
+    player = get_object_or_404(Player, league=visit.league, pk=pk)
+    while player.merged_into:
+        player = player.merged_into
+    return player
+
+
+@public()
+def player(visit: LeagueRequest, pk: int) -> HttpResponse:
+    player = find_player(visit, pk)
+    if player.pk != pk:
+        # Not for good, as a merge can be undone.
+        return redirect(visit.url("player", player.pk) + query_string(visit.query))
+    name, choice = visit.privacy.name(player.name), chosen(visit)
+    if not choice.pinned and pk not in choice.ranking.contenders:
+        latest = choice.or_latest(f"{name} has", player_id=pk)
+        choice = replace(latest, pinned=True) if latest is not choice else choice
+    contender, standing = choice.ranking.contenders.get(pk), choice.ranking.of(pk)
+    totals = contender.totals if contender else Totals()
+    entries = ledger(visit.league, player, choice.view, visit.privacy.name)
+    page = Paginator(entries[::-1], _ENTRIES_PER_PAGE).get_page(visit.whole("page"))
+    here = [entry.points for entry in page if not entry.dropped]
+    elsewhere = sum(entry.points for entry in entries if not entry.dropped) - sum(here)
+    measure = choice.board.rank_by
+    figure = formatting.amount(totals.value(measure), measure, visit.league.currency)
+    racing = visit.final is not None and not player.guest
+    crowded = racing and len(current(visit).ranking.contenders) > MOST_FOR_INLINE_CHANCES
+    context = {
+        "section": "rankings",
+        "player": player,
+        "name": name,
+        "choice": choice,
+        "notices": choice.notices,
+        "standing": standing,
+        "movement": standing and choice.movement(standing),
+        "games_short": choice.board.min_games - totals.games if contender and not standing else 0,
+        "tiles": _tiles(choice, totals),
+        "cards": Score.objects.live(visit.league).filter(player=player).aggregate(left=Sum("cards"))["left"],
+        "charts": [chart for chart in (total_chart(choice, entries), rank_chart(choice, pk)) if chart],
+        "entries": [_entry(visit, entry, player.name) for entry in page],
+        "pager": pager(page, choice.parameters),
+        "scores_points": any(entry.points for entry in entries),
+        "rounding": decimal(rounding([elsewhere, *here])),
+        "elsewhere": decimal(elsewhere),
+        "total": decimal(totals.points),
+        "money_apart": _money_apart(choice, totals),
+        "total_besides": besides(visit, (line for entry in entries for line in entry.lines), ("wins", "cards")),
+        "dropped": sum(entry.dropped for entry in entries),
+        "chances": qualification_status(visit, pk) if racing and not crowded else [],
+        "chances_apart": racing and crowded,
+        "knockouts": _knockouts(choice, pk),
+        "ever": query_string(choice.parameters, period="all"),
+        "summary": f"{ordinal(standing.rank)} with {figure}. {choice.title}" if standing else "",
+        **menus(choice),
+    }
+    return visit.render("player", context)
+
+
+@public()
+def am_i_in(visit: LeagueRequest, pk: int) -> HttpResponse:
+    player = find_player(visit, pk)
+    found = [] if player.guest else qualification_status(visit, player.pk)
+    context = {"section": "final", "player": player, "name": visit.privacy.name(player.name), "chances": found}
+    return visit.render("chances", context)
+
+
+def _money_apart(choice: BoardSelection, totals: Totals) -> str:
+    """The lines add up to profit and bounty money together, and the boards keep the two apart."""
+    measures = choice.visit.privacy.measures(["profit", "bounty_money"]) if totals.bounty_money else []
+    return " and ".join(formatting.amount(totals.value(m), m, choice.visit.league.currency) for m in measures)
+
+
+def _tiles(choice: BoardSelection, totals: Totals) -> list[tuple[str, str]]:
+    wanted = [m for m in (*_TILES, *_MONEY_TILES) if getattr(totals, m) or (m in _TILES[:3] and m in choice.in_use)]
+    measures = choice.visit.privacy.measures(dict.fromkeys([choice.board.rank_by, *wanted]))
+    return [
+        (formatting.LABELS[m], formatting.figure(totals.value(m), m, choice.visit.league.currency)) for m in measures
+    ]
+
+
+def _entry(visit: LeagueRequest, entry: LedgerEntry, full_name: str) -> dict[str, Any]:
+    # The note of an adjustment is typed by hand, and may name the player in full.
+    shown = visit.privacy.name(full_name)
+    lines = [line._replace(reason=line.reason.replace(full_name, shown)) for line in entry.lines]
+    return {
+        **vars(entry),
+        "game": label_name(entry.game),
+        "lines": shown_lines(visit, lines),
+        "points": decimal(entry.points),
+        "earned": besides(visit, lines, ("wins", "cards")),
+    }
+
+
+def scoring_knockouts() -> QuerySet[Knockout]:
+    return Knockout.objects.filter(game__status=Game.Status.FINISHED, game__final="")
+
+
+def _knockouts(choice: BoardSelection, pk: int) -> list[tuple[str, int, list[tuple[int, str, int]]]]:
+    """For those given and those taken: a heading, how many, and the players most often on the other side."""
+    rows = choice.period.span.limit(scoring_knockouts().filter(Q(by=pk) | Q(loser=pk)), "game__event__date")
+    if choice.place.venues is not None:
+        rows = rows.filter(game__event__venue_id__in=choice.place.venues)
+    if choice.board.kinds is not None:
+        rows = rows.filter(game__kind__in=choice.board.kinds)
+    sides: dict[bool, Counter[tuple[int, str]]] = {True: Counter(), False: Counter()}
+    for by, by_name, loser, loser_name in rows.order_by("pk").values_list("by", "by__name", "loser", "loser__name"):
+        sides[by == pk][(loser, loser_name) if by == pk else (by, by_name)] += 1
+    shown = choice.visit.privacy.name
+    return [
+        (heading, side.total(), [(other, shown(name), n) for (other, name), n in side.most_common(_MOST_RIVALS)])
+        for heading, side in (("Knockouts given", sides[True]), ("Knockouts taken", sides[False]))
+        if any(sides.values())
+    ]

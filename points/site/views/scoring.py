@@ -1,0 +1,72 @@
+"""How scoring works: the live rules in words, beside the league's house rules."""
+
+from collections.abc import Iterator
+
+from django.http import HttpResponse
+
+from league.models.rules import FROM_THE_START
+from league.rules.engine.rules import Award, Rules
+from league.rules.night import night_in_words
+from points.site.presenters import rule_descriptions as said
+from points.site.presenters.formatting import board_in_words
+from points.site.requests.board_selection import current
+from points.site.requests.league_request import LeagueRequest, public, query_string
+from points.site.views.venues import promotions
+
+
+@public()
+def scoring(visit: LeagueRequest) -> HttpResponse:
+    """Today's rules or, with `page`, another version of them, counted from the first."""
+    versions = visit.book.versions
+    in_force = next(n for n, (_, rules) in enumerate(versions, 1) if rules is visit.rules)
+    number = min(visit.whole("page", in_force), len(versions))
+    since, rules = versions[number - 1]
+    used = {board.key for board, _ in current(visit).tabs} | {r.board for f in rules.finals.values() for r in f.routes}
+    boards = [board for key, board in visit.privacy.boards(rules).items() if key in used or number != in_force]
+    awards = [(award, _award_row(visit, rules, award)) for award in rules.awards.values()]
+    context = {
+        "since": None if since == FROM_THE_START else since,
+        "versions": [
+            (f"The rules from {start.day} {start:%B %Y}" if n > 1 else "The first rules", query_string({"page": n}))
+            for n, (start, _) in enumerate(versions, 1)
+            if n != number
+        ],
+        "kinds": [
+            (kind, list(said.kind_in_words(kind, visit)), list(said.kind_grids(kind))) for kind in rules.kinds.values()
+        ],
+        "bounties": [
+            (b.name, said.bounty_terms(b), said.worth_in_words(b.worth, visit)) for b in rules.bounties.values()
+        ],
+        "awards": [row for award, row in awards if not award.worth.chips],
+        "bonuses": [row for award, row in awards if award.worth.chips],
+        "boards": [(board, board_in_words(board, rules, visit.privacy)) for board in boards],
+        "finals": [
+            (
+                final,
+                list(said.final_in_words(final, visit)),
+                [(r.name, said.route_in_words(r, rules, visit)) for r in final.routes],
+            )
+            for final in rules.finals.values()
+        ],
+        "promotions": promotions(visit),
+        "nights": list(_nights(visit, rules)),
+    }
+    return visit.render("scoring", context)
+
+
+def _award_row(visit: LeagueRequest, rules: Rules, award: Award) -> tuple[str, str, str]:
+    return award.name, said.award_terms(award, rules), said.worth_in_words(award.worth, visit)
+
+
+def _nights(visit: LeagueRequest, rules: Rules) -> Iterator[tuple[str, list[tuple[str, list[str]]]]]:
+    """The first kind of game in full; then, for other kinds and for finals, only what differs."""
+    currency = visit.league.currency if visit.privacy.shows_money else None
+    games = [(f"{kind.name} games", key, "") for key, kind in rules.kinds.items() if kind.night]
+    games += [(final.name, "", key) for key, final in rules.finals.items() if final.night]
+    usual: set[str] = set()
+    for name, kind_key, final_key in games:
+        sections = night_in_words(rules, kind_key, final_key, currency)
+        fresh = [(heading, own) for heading, every in sections if (own := [one for one in every if one not in usual])]
+        if fresh:
+            yield f"{name}, where different" if usual else name, fresh
+        usual = usual or {sentence for _, sentences in sections for sentence in sentences}

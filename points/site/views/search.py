@@ -1,0 +1,21 @@
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from points.site.requests.board_selection import current
+from points.site.requests.league_request import LeagueRequest, public
+
+_MOST_FOUND = 50
+
+
+@public()
+def search(visit: LeagueRequest) -> HttpResponse:
+    """A search that finds one player opens their page."""
+    query = visit.query.get("q", "")
+    found = visit.privacy.search(query, _MOST_FOUND + 1)
+    if len(found) == 1:
+        return redirect(visit.url("player", found[0][0]))
+    choice = current(visit)
+    rows = [(pk, name, number, choice.ranking.of(pk)) for pk, name, number in found[:_MOST_FOUND]]
+    return visit.render(
+        "search", {"q": query, "found": rows, "more": len(found) > _MOST_FOUND, "period": choice.period}
+    )

@@ -1,0 +1,1 @@
+"""Boards and ledgers, read from the stored scores."""

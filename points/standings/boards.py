@@ -1,0 +1,141 @@
+"""A league's boards, read from the stored scores and never stale.
+
+A ranking is kept in the process with the revision that it was read at. When the league has moved on, only the
+players who changed since are read again, so the first view after a result costs little however large the league.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import BigIntegerField, Max, Q, QuerySet, Sum
+from django.db.models.functions import Cast
+
+from league.changes.writing import is_writing
+from league.core.bulk import batches, raw_rows
+from league.core.date_ranges import ALL_TIME, DateRange
+from league.core.errors import Refused
+from league.core.revision_cache import RevisionCache
+from league.models import League, Player
+from league.rules.engine.rules import Board, Rules
+from league.rules.versions import rulebook
+from points.engine.boards import TALLIED, Contender, Ranking, Totals, tally
+from points.models import Score
+from points.scores.rows import board_points
+from tournaments.models import Game
+
+_MOST_CHANGED = 5000
+# Sized in rows. Even an empty ranking takes some room.
+_rankings: RevisionCache[tuple[int, Ranking]] = RevisionCache(400_000)
+_LEAST_ROWS = 150
+
+
+@dataclass(frozen=True)
+class BoardFilter:
+    """Which scores a board looks at."""
+
+    board: Board
+    span: DateRange = ALL_TIME
+    # None for the whole league, which also takes in adjustments that have no venue.
+    venues: frozenset[int] | None = None
+
+    def scores(self, league: League) -> QuerySet[Score]:
+        scores = self.span.limit(Score.objects.live(league))
+        if self.venues is not None:
+            scores = scores.filter(venue_id__in=self.venues)
+        if self.board.kinds is not None:
+            scores = scores.filter(Q(game=None) | Q(kind__in=self.board.kinds))
+        return scores
+
+    def games_counted(self, league: League) -> int | None:
+        if self.board.drop is None:
+            return self.board.best
+        games = self.span.limit(Game.objects.scoring().filter(event__league=league), "event__date")
+        if self.venues is not None:
+            games = games.filter(event__venue_id__in=self.venues)
+        if self.board.kinds is not None:
+            games = games.filter(kind__in=self.board.kinds)
+        return self.board.games_counted(games.count())
+
+
+def rules_for(league: League, span: DateRange = ALL_TIME) -> Rules:
+    """Those in force on the span's last day. With no end, that is today or the latest result's day."""
+    book, day = rulebook(league), span.end or league.today()
+    if span.end is None and book.versions[-1][0] > day:
+        day = Score.objects.live(league).filter(date__gt=day).aggregate(last=Max("date"))["last"] or day
+    return book.on(day)
+
+
+def find_board_filter(
+    league: League, board: str = "", span: DateRange = ALL_TIME, venues: Iterable[int] | None = None
+) -> BoardFilter:
+    """A board by key, or the default one."""
+    rules = rules_for(league, span)
+    key = board or rules.default_board
+    if key not in rules.boards:
+        raise Refused(f"There is no board “{key}”. Boards: {', '.join(rules.boards)}.")
+    return BoardFilter(rules.boards[key], span, None if venues is None else frozenset(venues))
+
+
+def standings(league: League, view: BoardFilter) -> Ranking:
+    if is_writing():
+        return _read(league, view, view.games_counted(league))
+    # Read before the scores: a write that lands in between is then picked up again next time.
+    stamp, revision = League.objects.values_list("rules_stamp", "standings_revision").get(pk=league.pk)
+    key = (stamp, view)
+    cached_revision, ranking = _rankings.get(key) or (-1, None)
+    if ranking is not None and cached_revision == revision:
+        return ranking
+    counted = view.games_counted(league)
+    changed = changed_since(league, cached_revision) if ranking is not None and ranking.counted == counted else None
+    if ranking is None or changed is None:
+        ranking = _read(league, view, counted)
+    elif changed:
+        totals = tally(tallied_rows(view.scores(league).filter(player_id__in=changed), view.board), counted)
+        ranking = ranking.updated(changed, contenders(league, totals))
+    _rankings.put(key, None, (revision, ranking), max(_LEAST_ROWS, len(ranking.contenders)))
+    return ranking
+
+
+def changed_since(league: League, revision: int) -> list[int] | None:
+    """The players whose names or figures changed after a revision. None if it is quicker to read everyone again."""
+    players = Player.objects.filter(league=league, revision__gt=revision)
+    changed = list(players.values_list("pk", flat=True)[: _MOST_CHANGED + 1])
+    return changed if len(changed) <= _MOST_CHANGED else None
+
+
+def tallied_rows(scores: QuerySet[Score], board: Board, *extra: str) -> Iterator[tuple[Any, ...]]:
+    """Rows for `tally`, each followed by any `extra` columns, with a formula board's own points filled in."""
+    if board.formula is None:
+        return raw_rows(scores, *TALLIED, *extra)
+    text = board.formula.text
+    rows = raw_rows(scores, *TALLIED, *extra, "board_points")
+    return (row[:-1] if row[1] is None else (*row[:2], board_points(row[-1], text), *row[3:-1]) for row in rows)
+
+
+def contenders(league: League, totals: Mapping[int, Totals]) -> dict[int, Contender]:
+    return {pk: Contender(name, number, totals[pk]) for pk, name, number in _names(league, totals) if pk in totals}
+
+
+def _names(league: League, players: Collection[int]) -> Iterator[tuple[Any, ...]]:
+    if len(players) > _MOST_CHANGED:
+        yield from raw_rows(Player.objects.filter(league=league), "pk", "name", "number")
+    else:
+        for batch in batches(players):
+            yield from raw_rows(Player.objects.filter(pk__in=batch), "pk", "name", "number")
+
+
+def _read(league: League, view: BoardFilter, counted: int | None) -> Ranking:
+    scores = view.scores(league)
+    rows = _summed(scores) if counted is None and view.board.formula is None else tallied_rows(scores, view.board)
+    return Ranking(view.board, contenders(league, tally(rows, counted)), counted)
+
+
+def _summed(scores: QuerySet[Score]) -> Iterator[tuple[Any, ...]]:
+    """Where every game counts, the database can add them up, and `tally` takes the sums as figures brought forward.
+
+    Scores with different `games` stay apart, since only those that have some count toward the average.
+    """
+    sums = {f"total_{name}": Cast(Sum(name), BigIntegerField()) for name in TALLIED[2:]}
+    grouped = scores.values("player_id", "games").annotate(**sums)
+    return ((row[0], None, *row[2:]) for row in raw_rows(grouped, "player_id", "games", *sums))

@@ -1,0 +1,78 @@
+"""Where each of a player's figures came from."""
+
+import datetime
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from league.core.names import natural_order
+from league.models import League, Player
+from league.roster.finding import player_names
+from league.rules.engine.facts import Line, reason_of
+from league.rules.engine.numbers import UNIT, cents
+from points.engine.boards import dropped
+from points.scores.rows import board_points, read_lines
+from points.standings.boards import BoardFilter
+from tournaments.models import Game
+
+
+@dataclass(frozen=True)
+class LedgerEntry:
+    """One game, or one thing outside any game, with its lines as a board counts them."""
+
+    date: datetime.date
+    venue_id: int | None
+    venue: str
+    game_id: int | None
+    game: str
+    place: int | None
+    field: int | None
+    lines: list[Line]
+    dropped: bool
+
+    @property
+    def points(self) -> int:
+        return sum(line.points for line in self.lines)
+
+
+def ledger(league: League, player: Player, view: BoardFilter, shown: Callable[[str], str] = str) -> list[LedgerEntry]:
+    """Oldest first. The entries that are not dropped add up to the player's points on the view's board.
+
+    `shown` turns the name of another player, where a reason has one, into the form to show.
+    """
+    scores = list(view.scores(league).filter(player=player).select_related("venue"))
+    stored = Game.objects.filter(finishes__player=player).values_list("pk", "label", "players")
+    games = {pk: (label, field) for pk, label, field in stored}
+    about = {score.pk: games.get(score.game_id or 0, ("", None)) for score in scores}
+    scores.sort(key=lambda s: (s.date, s.game_id is None, str(s.venue), natural_order(about[s.pk][0]), s.pk))
+
+    lines = {score.pk: read_lines(score.lines) for score in scores}
+    played = [score for score in scores if score.game_id is not None]
+    if formula := view.board.formula:
+        for score in played:
+            worth = Line(f"On this board: {formula.text}", board_points(score.board_points, formula.text))
+            besides = (line._replace(points=0) for line in lines[score.pk])
+            lines[score.pk] = [worth, *(line for line in besides if any(line[1:]))]
+    points = [sum(line.points for line in lines[score.pk]) for score in played]
+    uncounted = {played[position].pk for position in dropped(points, view.games_counted(league))}
+    names = player_names(line.about for own in lines.values() for line in own if line.about)
+    names = {pk: shown(name) for pk, name in names.items()}
+    return [
+        LedgerEntry(
+            date=score.date,
+            venue_id=score.venue_id,
+            venue=score.venue.name if score.venue else "",
+            game_id=score.game_id,
+            game=about[score.pk][0],
+            place=score.place,
+            field=about[score.pk][1],
+            lines=[line._replace(reason=reason_of(line, names), about=0) for line in lines[score.pk]],
+            dropped=score.pk in uncounted,
+        )
+        for score in scores
+    ]
+
+
+def rounding(amounts: Iterable[int]) -> int:
+    """What to add to amounts shown at two decimals so that they come to their total as it is shown. In units."""
+    each = list(amounts)
+    return (cents(sum(each)) - sum(map(cents, each))) * (UNIT // 100)

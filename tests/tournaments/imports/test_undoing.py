@@ -1,0 +1,66 @@
+import pytest
+
+from league.core.errors import Refused
+from league.models import PlayerAlias, Region, Suspension
+from tests.support.leagues import figures, give, play, run
+from tests.support.sheets import games, load, sample
+from tournaments.imports.apply.undoing import undo_import
+from tournaments.models import Event, Game
+
+GAME = "date,player,place\n2026-03-03,Ann,1\n2026-03-03,Bob,2\n"
+
+
+def everything(league):
+    players = league.player_set.values_list("name", "number", "provisional", "guest", "referred_by")
+    venues = league.venue_set.values_list("name", "region", "tables")
+    counts = [model.objects.count() for model in (PlayerAlias, Region, Suspension, Event)]
+    return figures(league), games(league), set(players), set(venues), counts
+
+
+def test_undoing_each_import_in_turn_passes_back_through_every_state(league):
+    play(league, "2026-03-03", "Ann Lee", {"player": "Zed", "eliminated_by": ["Ann Lee"], "prize": 5})
+    steps = [
+        lambda: sample(league, "venues.csv", "venues"),
+        lambda: load(league, "number,player,guest\n2,Ann Lee,\n1,Zed,yes", "players"),
+        lambda: load(league, "number,player,aliases,referred_by\n9,Bob O'Hara,Bobby; #77,Cy\n8,Cy,,Bobby", "players"),
+        lambda: load(league, "number,player,suspended_from\n2,Ann Ray,2026-01-01", "players", replace=True),
+        lambda: sample(league, "results.csv", replace=True),
+        lambda: sample(league, "awards.csv", "awards"),
+        lambda: sample(league, "adjustments.csv", "adjustments"),
+        lambda: load(
+            league, "date,player,wins,note\n2026-02-28,Ann Lee,0,Brought forward", "adjustments", replace=True
+        ),
+        lambda: load(league, "date,player,place\n2026-03-19,Cy,1", venue="Café Noir", replace=True),
+    ]
+    history = [(everything(league), step().record) for step in steps]
+    for before, record in reversed(history):
+        assert everything(league) != before
+        assert undo_import(record) == []
+        assert everything(league) == before
+    assert Game.objects.get().by_hand
+
+
+def test_an_undo_that_would_lose_a_later_change_is_refused(league):
+    first = load(league, GAME).record
+    load(league, GAME.replace("Bob", "Cy"), replace=True)
+    with pytest.raises(Refused, match="2026-03-03 at Home, game 1 has been changed since"):
+        undo_import(first)
+    assert figures(league) == {"Ann": 140, "Cy": 120}
+
+
+def test_a_game_that_has_since_been_given_awards_is_not_removed(league):
+    record = load(league, GAME).record
+    give(league, "2026-03-03", "Ann", "league-hand", at="Home", game="1")
+    with pytest.raises(Refused, match="awards"):
+        undo_import(record)
+
+
+def test_a_new_player_who_has_played_since_is_kept(league):
+    record = load(league, GAME).record
+    play(league, "2026-03-10", "Bob")
+    _, err = run("undo_import", league.slug, record.pk)
+    assert "used since: Bob" in err
+    assert [found.name for found in league.player_set.all()] == ["Bob"]
+    assert figures(league) == {"Bob": 140}
+    with pytest.raises(Refused, match="already been undone"):
+        undo_import(record)

@@ -1,0 +1,162 @@
+"""The forms of an import: the upload, the answers given on its preview, and the confirmation."""
+
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from import_export.forms import ConfirmImportForm, ImportForm
+
+from league.access.scope import Scope
+from league.core.names import NAME_LENGTH
+from tournaments.imports.apply.records import pack_answers, unpack_answers
+from tournaments.imports.files import limits
+from tournaments.imports.files.encodings import ENCODINGS
+from tournaments.imports.files.sources import Answers, Source
+from tournaments.imports.parsing.dates import ORDERS
+from tournaments.imports.plans.kinds import KINDS
+from tournaments.models import Import, ImportFile
+
+_WHOLE_IMPORT = ("date_order", "decimal")
+_ABOUT_ONE_FILE = frozenset({"venue", "date", "first_date", "cells", "columns", "skip_sheets"})
+
+
+def _date_field() -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    return forms.DateField(required=False, widget=widget, help_text="For rows without one.")
+
+
+def _venue_field() -> forms.CharField:
+    widget = forms.TextInput({"list": "venues", "autocomplete": "off"})
+    return forms.CharField(required=False, max_length=NAME_LENGTH, widget=widget, help_text="For rows without one.")
+
+
+def _choice(label: str, choices: dict[str, str]) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, required=False, choices=[("", "Automatic"), *choices.items()])
+
+
+class _ManyFiles(forms.FileField):
+    class widget(forms.FileInput):
+        allow_multiple_selected = True
+
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+        files = [forms.FileField.clean(self, file) for file in data or ()]
+        if len(files) > limits.FILES:
+            raise forms.ValidationError(f"There are more files than the limit of {limits.FILES} for one import.")
+        if sum(file.size for file in files) > limits.FILE_BYTES:
+            raise forms.ValidationError(f"That is more than the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB.")
+        return files
+
+
+class UploadForm(ImportForm):
+    import_file = _ManyFiles(label="Drop files here, or choose them", required=False, allow_empty_file=True)
+    pasted = forms.CharField(
+        label="Or paste rows from a spreadsheet",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 5, "spellcheck": "false", "wrap": "off"}),
+        help_text="Include the row of headings.",
+    )
+    venue = _venue_field()
+    date = _date_field()
+
+    def clean(self) -> dict[str, Any]:
+        data: dict[str, Any] = self.cleaned_data
+        if not self.errors and not data["import_file"] and not data["pasted"].strip():
+            self.add_error("import_file", "Choose a file, or paste some rows.")
+        return data
+
+    def sources(self) -> list[Source]:
+        data = self.cleaned_data
+        answers = Answers(data["date"], data["venue"])
+        pasted = [Source("pasted rows", data["pasted"].encode(), answers)] if data["pasted"].strip() else []
+        return [Source(file.name, file.read(), answers) for file in data["import_file"]] + pasted
+
+
+class ConfirmForm(ConfirmImportForm):
+    format = forms.ChoiceField(choices=[("0", "")], widget=forms.HiddenInput)
+    resource = forms.ChoiceField(choices=[(str(at), what) for at, what in enumerate(KINDS)], widget=forms.HiddenInput)
+    previewed = forms.CharField(widget=forms.HiddenInput)
+
+
+class FileForm(forms.Form):
+    """What a person can say about one file. `seen` is what the preview made of it."""
+
+    def __init__(self, data: Any, file: ImportFile, record: Import) -> None:
+        self.file, self.answers = file, unpack_answers(file.answers)
+        self.seen = seen = record.preview.get("files", {}).get(str(file.pk), {})
+        super().__init__(data, prefix=f"file{file.pk}", initial=dict(vars(self.answers)))
+        if "date" in KINDS[record.what].form.columns:
+            self.fields["venue"] = _venue_field()
+            self.fields["date"] = _date_field()
+        if self.answers.cells or "total" in seen.get("choices", ()):
+            self.fields["cells"] = _choice("The cells hold", {"places": "Places", "points": "Points"})
+        if self.answers.encoding or "encoding" in seen.get("asks", ()):
+            self.fields["encoding"] = _choice("Encoding", ENCODINGS)
+        self.about = [self[name] for name in self.fields]
+        if tabs := seen.get("tabs"):
+            self.fields["skip_sheets"] = forms.MultipleChoiceField(
+                required=False, choices=[(tab, tab) for tab in tabs], widget=forms.CheckboxSelectMultiple
+            )
+        choices = [("", "Not used"), *((column, column.replace("_", " ")) for column in seen.get("choices", ()))]
+        self.columns = []
+        for position, (heading, column, sample) in enumerate(seen.get("columns", ())):
+            name = f"column{position}"
+            self.fields[name] = forms.ChoiceField(label=heading, required=False, choices=choices, initial=column)
+            self.columns.append((self[name], sample))
+
+    @property
+    def needs_attention(self) -> bool:
+        return bool(self.errors or _ABOUT_ONE_FILE.intersection(self.seen.get("asks", ())))
+
+    def save(self, shared: dict[str, Any]) -> None:
+        data = self.cleaned_data
+        corrected = {str(field.label): data[field.name] for field, _ in self.columns if field.name in self.changed_data}
+        own = {name: value for name, value in data.items() if hasattr(self.answers, name)}
+        answers = replace(self.answers, **own, **shared, columns={**self.answers.columns, **corrected})
+        ImportFile.objects.filter(pk=self.file.pk).update(answers=pack_answers(answers))
+
+
+class AnswersForm(forms.Form):
+    """Everything on the preview page that changes the plan."""
+
+    replace = forms.BooleanField(required=False, help_text="Overwrite what is stored with different content.")
+    no_new = forms.BooleanField(label="Refuse new names", required=False, help_text="Add no player and no venue.")
+    date_order = _choice("Order of dates", {order: words.capitalize() for order, words in ORDERS.items()})
+    decimal = _choice("Decimal mark", {"point": "Point (1,250.50)", "comma": "Comma (1.250,50)"})
+
+    def __init__(self, data: Any, record: Import, scope: Scope) -> None:
+        self.record = record
+        self.file_forms = [FileForm(data, file, record) for file in record.files.defer("packed").order_by("pk")]
+        shared = {name: getattr(form.answers, name) for form in self.file_forms[:1] for name in _WHOLE_IMPORT}
+        super().__init__(data, initial=record.options | shared)
+        names = {"players": scope.players(), "venues": scope.venues()}
+        # Each as (sort, the sheet's spelling, whom it was matched to).
+        self.matched = [
+            (sort, name, rows.filter(pk=pk).first())
+            for sort, rows in names.items()
+            for name, pk in record.options.get(f"same_{sort}", {}).items()
+        ]
+
+    def is_valid(self) -> bool:
+        return all([super().is_valid(), *(form.is_valid() for form in self.file_forms)])
+
+    def has_changed(self) -> bool:
+        return super().has_changed() or any(form.has_changed() for form in self.file_forms)
+
+    @transaction.atomic
+    def save(self) -> None:
+        options = self.record.options | {name: self.cleaned_data[name] for name in ("replace", "no_new")}
+        # Only a match that the preview offered can be made.
+        for near in self.record.preview.get("near", ()):
+            for pk, _ in near["known"]:
+                if self.data.get("match") == f"{near['sort']}:{pk}:{near['name']}":
+                    options.setdefault(f"same_{near['sort']}", {})[near["name"]] = pk
+        for sort, name, _ in self.matched:
+            if self.data.get("unmatch") == f"{sort}:{name}":
+                del options[f"same_{sort}"][name]
+        self.record.options = options
+        self.record.save(update_fields=["options"])
+        for form in self.file_forms:
+            form.save({name: self.cleaned_data[name] for name in _WHOLE_IMPORT})

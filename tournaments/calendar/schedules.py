@@ -1,0 +1,183 @@
+"""Weekly schedules: the events they lead us to expect, the next games, and the results that are late."""
+
+import datetime
+import zoneinfo
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from league.changes.writing import Write, snapshot, writing
+from league.core.bulk import batches
+from league.core.errors import Refused
+from league.models import League, Venue
+from tournaments.models import Award, Event, Game, Schedule
+from tournaments.results.games import Night, events_for
+
+DAY = datetime.timedelta(days=1)
+# Events are made this far ahead, so that a night can be cancelled in good time.
+AHEAD = datetime.timedelta(weeks=5)
+# A first day with a mistyped year must not make thousands of overdue nights.
+FARTHEST_BACK = datetime.timedelta(days=366)
+OVERDUE_AFTER = datetime.timedelta(hours=48)
+_UNTOUCHED = Q(scheduled=True, cancelled=False, note="", games=None, awards=None)
+
+
+@dataclass(frozen=True)
+class NextGame:
+    venue: Venue
+    # In the league's time zone.
+    starts_at: datetime.datetime
+    note: str
+
+    @property
+    def date(self) -> datetime.date:
+        return self.starts_at.date()
+
+
+def next_games(
+    league: League, venue: Venue | None = None, *, days: int = 14, first: datetime.date | None = None
+) -> list[NextGame]:
+    """The games of `days` days from today (or `first`), soonest first, without cancelled nights. Two queries.
+
+    It reads the schedules themselves, so it is right even where their events are yet to be made.
+    """
+    first = first or league.today()
+    last, zone = first + (days - 1) * DAY, zoneinfo.ZoneInfo(league.time_zone)
+    where = Q(league=league, venue=venue) if venue else Q(league=league)
+    # An event that a schedule made, and that nobody has touched since, adds nothing to its schedule.
+    special = Q(cancelled=True) | Q(scheduled=False, time__isnull=False) | ~Q(note="")
+    events = Event.objects.filter(where, special, date__range=(first, last)).select_related("venue")
+    nights = {(event.date, event.venue_id): event for event in events}
+    games = [
+        NextGame(event.venue, datetime.datetime.combine(event.date, event.time, zone), event.note)
+        for event in nights.values()
+        if event.time is not None and not (event.cancelled or event.scheduled)
+    ]
+    for schedule in Schedule.objects.filter(where).select_related("venue"):
+        for date in schedule.dates(first, last):
+            event = nights.get((date, schedule.venue_id))
+            if event is None or not (event.cancelled or (event.time is not None and not event.scheduled)):
+                note = (event and event.note) or schedule.note
+                games.append(NextGame(schedule.venue, datetime.datetime.combine(date, schedule.time, zone), note))
+    return sorted(games, key=lambda game: (game.starts_at, game.venue.key))
+
+
+def current_schedules(league: League) -> QuerySet[Schedule]:
+    """Those that have not ended."""
+    return league.schedules.filter(Q(end__isnull=True) | Q(end__gte=league.today())).select_related("venue")
+
+
+def create_expected_events(league: League, today: datetime.date | None = None) -> None:
+    """Make the schedules' events for the coming weeks, catching up on any missed. Standings don't move."""
+    today = today or league.today()
+    behind = league.schedules.filter(Q(made_through__isnull=True) | Q(made_through__lt=today + AHEAD))
+    if behind.exists():
+        with writing(league) as write:
+            _expect(write, list(behind), today)
+
+
+def save_schedule(write: Write, schedule: Schedule) -> None:
+    """Store a new or edited schedule. Coming nights follow it; past ones follow only its first day."""
+    schedule.league = write.league
+    old = Schedule.objects.filter(pk=schedule.pk).first()
+    same = Schedule.objects.filter(venue=schedule.venue, weekday=schedule.weekday, time=schedule.time)
+    for other in same.exclude(pk=schedule.pk):
+        first = max(schedule.start, other.start)
+        # Two cycles of at most eight weeks that ever meet do so within 56 weeks.
+        last = datetime.date.fromordinal(min(first.toordinal() + 7 * 57, datetime.date.max.toordinal()))
+        if {*schedule.dates(first, last)} & {*other.dates(first, last)}:
+            raise Refused(f"There is already a schedule for {other}.")
+    schedule.made_through = old.made_through if old else None
+    schedule.save()
+    write.log("changed" if old else "added", schedule, _facts(old) if old else None, _facts(schedule))
+    if old:
+        _move_first_day(write, old, schedule)
+    _replan(write, {schedule.venue_id, (old or schedule).venue_id})
+
+
+def remove_schedule(write: Write, schedule: Schedule) -> None:
+    write.log("removed", schedule, _facts(schedule))
+    schedule.delete()
+    _replan(write, {schedule.venue_id})
+
+
+def set_cancelled(write: Write, event: Event, cancelled: bool, reason: str = "") -> None:
+    """The reason becomes the night's note. Reinstating clears it."""
+    event.refresh_from_db()
+    if event.cancelled == cancelled:
+        return
+    if cancelled and event.games.exclude(status=Game.Status.VOID).exists():
+        raise Refused(f"{event} has a game, so it can't be cancelled. Void the game first.")
+    event.cancelled, event.note = cancelled, reason if cancelled else ""
+    event.save(update_fields=["cancelled", "note"])
+    write.log("cancelled" if cancelled else "reinstated", event, reason=reason)
+
+
+def awaited(events: QuerySet[Event]) -> QuerySet[Event]:
+    """The expected nights that have no result yet. An award outside a game, as for too few players, is a result."""
+    return events.filter(
+        ~Exists(Game.objects.finished().filter(event=OuterRef("pk"))),
+        ~Exists(Award.objects.filter(event=OuterRef("pk"), game=None)),
+        time__isnull=False,
+        cancelled=False,
+    )
+
+
+def started_before(league: League, moment: datetime.datetime) -> Q:
+    local = moment.astimezone(zoneinfo.ZoneInfo(league.time_zone))
+    return Q(date__lt=local.date()) | Q(date=local.date(), time__lte=local.time())
+
+
+def overdue_events(league: League, now: datetime.datetime | None = None) -> QuerySet[Event]:
+    """The expected nights that still have no result 48 hours after their start."""
+    # In UTC, where a day on which the clocks change is 24 hours long too.
+    cutoff = (now or timezone.now()).astimezone(datetime.UTC) - OVERDUE_AFTER
+    return awaited(league.events.filter(started_before(league, cutoff)))
+
+
+def _facts(schedule: Schedule) -> dict[str, str]:
+    return {**snapshot(schedule), "day": schedule.get_weekday_display()}
+
+
+def _move_first_day(write: Write, old: Schedule, new: Schedule) -> None:
+    """A corrected first day takes back the past nights before it, or adds those that it now covers."""
+    today = write.league.today()
+    earliest, last = today - FARTHEST_BACK, min(max(old.start, new.start), today) - DAY
+    if old.start < new.start:
+        on_its_day = Q(venue=old.venue_id, date__iso_week_day=old.weekday + 1, date__range=(old.start, last))
+        Event.objects.filter(_UNTOUCHED, on_its_day).delete()
+    else:
+        _make_events(write, {(date, new.venue_id): new.time for date in new.dates(max(new.start, earliest), last)})
+
+
+def _replan(write: Write, venue_ids: Collection[int]) -> None:
+    """Make these venues' events afresh from today on, keeping whatever a person recorded on them."""
+    today = write.league.today()
+    coming = Event.objects.filter(venue_id__in=venue_ids, date__gte=today, scheduled=True)
+    coming.filter(_UNTOUCHED).delete()
+    coming.update(time=None, scheduled=False)
+    schedules = Schedule.objects.filter(venue_id__in=venue_ids)
+    schedules.filter(made_through__gte=today).update(made_through=today - DAY)
+    _expect(write, list(schedules), today)
+
+
+def _expect(write: Write, schedules: list[Schedule], today: datetime.date) -> None:
+    times: dict[Night, datetime.time] = {}
+    # Latest first, so that a night with two schedules starts with the earlier.
+    for schedule in sorted(schedules, key=lambda schedule: schedule.time, reverse=True):
+        first = max(today - FARTHEST_BACK, schedule.made_through + DAY if schedule.made_through else schedule.start)
+        times |= {(date, schedule.venue_id): schedule.time for date in schedule.dates(first, today + AHEAD)}
+    _make_events(write, times)
+    for batch in batches(schedule.pk for schedule in schedules):
+        Schedule.objects.filter(pk__in=batch).update(made_through=today + AHEAD)
+
+
+def _make_events(write: Write, times: dict[Night, datetime.time]) -> None:
+    by_time: dict[datetime.time, list[int]] = {}
+    for night, pk in events_for(write, times).items():
+        by_time.setdefault(times[night], []).append(pk)
+    for time, ids in by_time.items():
+        for batch in batches(ids):
+            Event.objects.filter(pk__in=batch, time=None).update(time=time, scheduled=True)

@@ -1,0 +1,1 @@
+"""Storing a plan, and taking it back."""

@@ -1,0 +1,104 @@
+"""CSV, TSV and rows pasted from a spreadsheet."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any
+
+from tournaments.imports.columns import is_heading
+from tournaments.imports.files import limits
+from tournaments.imports.files.encodings import Encoding
+from tournaments.imports.files.limits import Unreadable
+from tournaments.imports.files.sources import HEAD_ROWS, Row, Sheet
+
+_SEPARATORS = "\t;,|"
+_DITTO = re.compile(r'(?<![^\t;,| ])"(?![^\t;,|\r\n])')
+_DECLARED = re.compile(r'"?sep=(.)"?[\s,;]*\Z', re.IGNORECASE)
+
+
+def delimited_sheet(data: bytes, encoding: Encoding) -> Sheet:
+    limits.check_shape(max(data.count(b"\n"), data.count(b"\r")) - 1, 0)
+    text = _Text(data, encoding)
+    return Sheet(text.rows, separator=text.separator)
+
+
+class _Text:
+    def __init__(self, data: bytes, encoding: Encoding) -> None:
+        self.data, self.encoding = data, encoding
+        declared = _DECLARED.match(encoding.open(data).readline(200))
+        self.declared = bool(declared)
+        self.separator = declared[1] if declared and declared[1] not in '"\r ' else self._likeliest_separator()
+
+    def rows(self) -> Iterator[Row]:
+        for number, cells, lines in self._records(self.separator):
+            if lines > 1 and self._stray_quote:
+                raise Unreadable(f'row {self._stray_quote} has a quotation mark (") that is not closed')
+            if "".join(cells).strip(" \t\r\n\xa0,;"):
+                limits.check_row(number, cells)
+                yield number, cells
+
+    def _records(self, separator: str, strict: bool = False) -> Iterator[tuple[int, list[str], int]]:
+        """Each record's number and cells, and how many lines it took."""
+        stream = self.encoding.open(self.data)
+        if self.declared:
+            # A spreadsheet hides this line, so it takes no row number.
+            stream.readline()
+        number = length = lines = 0
+
+        def limited() -> Iterator[str]:
+            nonlocal length, lines
+            while line := stream.readline(limits.ROW_LENGTH + 1):
+                length, lines = length + len(line), lines + 1
+                if length > limits.ROW_LENGTH:
+                    raise Unreadable(f"row {number + 1} is longer than the limit of {limits.ROW_LENGTH:,} characters")
+                # Joined files carry a mark at each seam, and old programs pad the end.
+                yield line.lstrip("\ufeff").rstrip("\x1a\x00")
+
+        try:
+            reader = csv.reader(
+                limited(), delimiter=separator, skipinitialspace=True, strict=strict, quoting=self._quoting
+            )
+            for cells in reader:
+                number += 1
+                yield number, cells, lines
+                length = lines = 0
+        except csv.Error:
+            if not strict:
+                raise Unreadable(
+                    f"row {number + 1} has a cell longer than the limit of {limits.CELL_LENGTH:,} characters, "
+                    'or a quotation mark (") that is not closed'
+                ) from None
+            yield number + 1, [], -1
+
+    @cached_property
+    def _quoting(self) -> Any:
+        """Where every quotation mark is a cell of its own they are dittos, and two of them enclose nothing."""
+        if b'"' not in self.data:
+            return csv.QUOTE_MINIMAL
+        lines = iter(partial(self.encoding.open(self.data).readline, limits.ROW_LENGTH), "")
+        return csv.QUOTE_MINIMAL if any('"' in _DITTO.sub("", line) for line in lines) else csv.QUOTE_NONE
+
+    @cached_property
+    def _stray_quote(self) -> int:
+        """The row of a quotation mark that swallows the rows after it, or 0."""
+        return next((number for number, _, lines in self._records(self.separator, strict=True) if lines < 0), 0)
+
+    def _likeliest_separator(self) -> str:
+        def fit(separator: str) -> tuple[int, int]:
+            try:
+                records = (cells for _, cells, _ in self._records(separator) if any(cells))
+                rows = [cells[: limits.COLUMNS] for cells in islice(records, HEAD_ROWS)]
+            except Unreadable:
+                return 0, 0
+            headings = max((sum(map(is_heading, cells)) for cells in rows), default=0)
+            widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+            return headings, max(widths.values(), default=0)
+
+        fits = {separator: fit(separator) for separator in _SEPARATORS}
+        best = max(fits, key=lambda separator: fits[separator])
+        # In a single column of names, a comma is part of the name.
+        alone = all(is_heading(cells[0]) and len(cells) == 1 for _, cells, _ in islice(self._records(best), 1) if cells)
+        return "\t" if alone and fits[best][0] == 1 and best == "," else best

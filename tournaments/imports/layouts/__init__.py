@@ -1,0 +1,1 @@
+"""The shapes in which people keep results. `known` lists them."""

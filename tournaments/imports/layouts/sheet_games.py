@@ -1,0 +1,56 @@
+"""What every layout gives: games as the sheet has them, before anyone is looked up."""
+
+import datetime
+from array import array
+from dataclasses import dataclass, field
+from typing import Any
+
+from tournaments.imports.columns import heading_key
+from tournaments.imports.layouts.packing import PackedFinishes
+from tournaments.imports.parsing.reading import Reading
+from tournaments.imports.parsing.table import BAD, Parser, Table, Values
+from tournaments.imports.parsing.values import quoted, read_label, read_name, read_optional
+from tournaments.results.drafts import FinishDraft
+
+GAME_WIDE = frozenset({"players", "kind", "final", "tables", "remaining", "buy_in"})
+
+
+def game_parsers(table: Table) -> dict[str, Parser]:
+    """For the columns that say which game it is, and those that hold for all of it."""
+    return {
+        "date": table.date,
+        "venue": read_name,
+        "game": read_label,
+        **dict.fromkeys(("kind", "final"), read_optional),
+        **dict.fromkeys(("players", "tables", "remaining"), table.numbers.count),
+        "buy_in": table.numbers.money,
+    }
+
+
+@dataclass(slots=True)
+class SheetGame:
+    """In its finishes, a `player` is the number of a mention, and those who knocked a player out are still text."""
+
+    reading: Reading
+    date: datetime.date
+    venue: int
+    label: str = "1"
+    finishes: PackedFinishes = field(default_factory=PackedFinishes)
+    rows: "array[int]" = field(default_factory=lambda: array("I"))
+    # Game-wide fields of `GameDraft`, each with the row that gave it.
+    settings: dict[str, tuple[Any, int]] = field(default_factory=dict)
+
+    def add(self, row: int, finish: FinishDraft) -> None:
+        self.finishes.append(finish)
+        self.rows.append(row)
+
+    def note_settings(self, values: Values, row: int) -> None:
+        for column in sorted(GAME_WIDE & values.keys()):
+            if (value := values[column]) is BAD:
+                continue
+            first, first_row = self.settings.setdefault(column, (value, row))
+            if value != first and heading_key(str(value)) != (heading_key(first) if isinstance(first, str) else None):
+                message = (
+                    f"{quoted(str(value))} disagrees with {quoted(str(first))} in row {first_row} of the same game"
+                )
+                self.reading.problem(message, row, column, values.get("player") or "")

@@ -1,0 +1,1 @@
+"""Which player or venue a sheet means."""

@@ -1,0 +1,80 @@
+"""Which venue a sheet means, and which are new."""
+
+from dataclasses import dataclass
+
+from league.core.names import fold
+from league.models import League, Venue, VenueAlias
+from league.roster.similar_names import VENUE_FILLERS, NameIndex
+from tournaments.imports.files.sources import Options
+from tournaments.imports.parsing.reading import Reading
+from tournaments.imports.parsing.values import BadValue, quoted
+
+FIRST_VENUE = "Home"
+
+
+@dataclass(frozen=True)
+class Near:
+    """A new name, and the stored players or venues that it may be, each as (id, name)."""
+
+    name: str
+    known: tuple[tuple[int, str], ...]
+
+
+class VenueDirectory:
+    """New venues get negative ids."""
+
+    def __init__(self, league: League, options: Options, allowed: frozenset[int] | None) -> None:
+        self.options, self.allowed = options, allowed
+        self.stored = Venue.objects.filter(league=league).in_bulk()
+        self.names = {pk: venue.name for pk, venue in self.stored.items()}
+        self.by_key = dict(VenueAlias.objects.filter(league=league).values_list("key", "venue_id"))
+        self.by_key |= {venue.key: pk for pk, venue in self.stored.items()}
+        self.matches = {fold(name): pk for name, pk in options.same_venues.items() if pk in self.stored}
+        self.new: dict[int, str] = {}
+        self.aliases: list[tuple[int, str]] = []
+        self.near: list[Near] = []
+        self.similar = NameIndex(((pk, key) for key, pk in self.by_key.items() if self.covers(pk)), VENUE_FILLERS)
+
+    def covers(self, pk: int) -> bool:
+        return self.allowed is None or pk in self.allowed
+
+    def known(self, name: str) -> int | None:
+        pk = self.by_key.get(fold(name)) or self.matches.get(fold(name))
+        return pk if pk in self.stored else None
+
+    def only_name(self) -> str:
+        """The venue of rows that name none, or "" if there is a choice."""
+        own = [venue.name for pk, venue in self.stored.items() if self.covers(pk)]
+        return own[0] if len(own) == 1 else "" if self.stored else FIRST_VENUE
+
+    def tables(self, pk: int) -> int:
+        return self.stored[pk].tables if pk > 0 else 1
+
+    def id_of(self, name: str, reading: Reading, row: int) -> int:
+        key = fold(name)
+        if not key:
+            raise BadValue("the venue has no name", ask="venue")
+        if key not in self.by_key and key in self.matches:
+            self.add_alias(self.matches[key], name)
+        pk = self.by_key.get(key) or self._add(name, reading, row)
+        if not self.covers(pk):
+            raise BadValue(f"{quoted(name)} is not one of your venues")
+        return pk
+
+    def add_alias(self, pk: int, name: str) -> None:
+        self.by_key[fold(name)] = pk
+        self.aliases.append((pk, name))
+
+    def _add(self, name: str, reading: Reading, row: int) -> int:
+        close = self.similar.close_to(name)[:3]
+        if stored := tuple((pk, self.names[pk]) for pk in close if pk > 0):
+            self.near.append(Near(name, stored))
+        likeness = f" is close to {' and '.join(quoted(self.names[pk]) for pk in close)}" if close else ""
+        if self.options.no_new:
+            reading.problem(f"the venue {quoted(name)} is not known{likeness and ', but'}{likeness}", row, ask="no_new")
+        elif close and self.allowed is None:
+            reading.warn(f"the new venue {quoted(name)}{likeness}", row)
+        pk = self.by_key[fold(name)] = -len(self.new) - 1
+        self.new[pk] = self.names[pk] = name
+        self.similar.add(pk, name)
+        return pk

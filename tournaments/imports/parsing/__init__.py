@@ -1,0 +1,1 @@
+"""From cells to headings, dates, places and money."""

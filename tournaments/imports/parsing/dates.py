@@ -1,0 +1,190 @@
+"""Reading dates, and settling whether 03/04 is in March or April."""
+
+import datetime
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from league.core.names import fold
+from tournaments.imports.parsing.values import BadValue, quoted
+from tournaments.imports.parsing.years import LEAP_YEAR, Years
+
+_MONTH_NAMES = (
+    "january jan januar janvier janv enero ene januari",
+    "february feb februar fevrier fevr febrero februari",
+    "march mar marz mrz mars marzo maart mrt",
+    "april apr avril avr abril abr",
+    "may mai mayo mei",
+    "june jun juni juin junio",
+    "july jul juli juillet juil julio",
+    "august aug aout agosto ago augustus",
+    "september sep sept septembre septiembre",
+    "october oct oktober okt octobre octubre",
+    "november nov novembre noviembre",
+    "december dec dezember dez decembre diciembre dic",
+)
+MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+WEEKDAY = re.compile(r"\b(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b\.?", re.IGNORECASE)
+_TIME = re.compile(
+    r"(?:t|\b)\d{1,2}(?::\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\b\.?)?| ?[ap]m\b)"
+    r"(?: ?(?:z|utc|gmt)\b)?(?: ?[+-]\d\d:?\d\d\b)?"
+)
+_WORD = r"(?P<word>[^\W\d_]{3,10})\.?"
+_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|er|\.)?"
+_YEAR = r"(?:(?:,? de |[ ,/_.-]+'?)(?P<year>\d{4}|\d\d))"
+_PATTERNS = [
+    re.compile(rf"(?<!\d){pattern}(?!\d)")
+    for pattern in (
+        r"(?P<year>\d{4})(?P<mark>[-/._ ]) ?(?P<month>\d{1,2})(?P=mark) ?(?P<day>\d{1,2})",
+        r"(?P<year>\d{4})年(?P<month>\d{1,2})月(?P<day>\d{1,2})日",
+        r"(?P<one>\d{1,2}) ?(?P<mark>[-/._]) ?(?P<two>\d{1,2}) ?(?P=mark) ?(?P<year>\d{4}|\d\d)",
+        r"(?P<one>\d{1,2}) (?P<two>\d{1,2}) (?P<year>\d{4})",
+        r"(?P<year>(?:19|20)\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)",
+        rf"(?P<year>\d{{4}})[ /_-]{_WORD}[ /_-]{_DAY}",
+        rf"{_WORD}[ /_-]?{_DAY}(?:,? |[,/_-])(?P<year>\d{{4}})",
+        rf"{_DAY}(?: of | de |[ /_-]?){_WORD}{_YEAR}",
+        rf"{_DAY}{_WORD}(?P<year>\d{{4}}|\d\d)",
+        rf"{_WORD}[ /_-]?{_DAY}{_YEAR}",
+        rf"{_DAY}(?: of | de |[ /_-]?){_WORD}",
+        rf"{_WORD}[ /_-]?{_DAY}",
+    )
+]
+_DAY_AND_MONTH = re.compile(r"(?P<one>\d{1,2})(?:[/-]|\.(?=\d+\.))(?P<two>\d{1,2})\.?")
+_SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
+ORDERS = {"dmy": "day first (31/12)", "mdy": "month first (12/31)"}
+
+
+class Written(NamedTuple):
+    """A date as it was written. Where `month` and `day` were both numbers, they may be the other way round."""
+
+    year: int | None
+    month: int
+    day: int
+    either_way: bool
+    text: str
+
+    def readings(self) -> dict[str, datetime.date]:
+        """The real dates that it can be, by order."""
+        pairs = {"mdy": (self.month, self.day), "dmy": (self.day, self.month)}
+        found = {}
+        for order, (month, day) in (pairs if self.either_way else {"": pairs["mdy"]}).items():
+            try:
+                found[order] = datetime.date(LEAP_YEAR if self.year is None else self.year, month, day)
+            except ValueError:
+                continue
+        return found
+
+
+def _written(match: re.Match[str]) -> Written | None:
+    parts = match.groupdict()
+    year = int(parts["year"]) if parts.get("year") else None
+    if year is not None and len(parts["year"]) == 2:
+        year += 2000 if year < 70 else 1900
+    if "one" in parts:
+        return Written(year, int(parts["one"]), int(parts["two"]), True, match[0])
+    month = MONTHS.get(fold(parts["word"])) if "word" in parts else int(parts["month"])
+    return None if month is None else Written(year, month, int(parts["day"]), False, match[0])
+
+
+def split_dates(text: str) -> tuple[list[Written], str]:
+    """The dates anywhere in some text, and what is left of it, in lower case, without times and weekdays."""
+    rest = _TIME.sub(" ", " ".join(text[:300].casefold().split()))
+    found = []
+
+    def take(match: re.Match[str]) -> str:
+        if written := _written(match):
+            found.append(written)
+        return "|" if written else match[0]
+
+    if any(map(str.isdigit, rest)):
+        for pattern in _PATTERNS:
+            rest = pattern.sub(take, rest)
+    return found, WEEKDAY.sub(" ", rest).replace("|", " ").strip(" ,.-()@:")
+
+
+def dates_in(text: str) -> list[Written]:
+    return [written for written in split_dates(text)[0] if written.readings()]
+
+
+def as_date(text: str) -> Written | None:
+    """The date that is the whole of a cell."""
+    found, rest = split_dates(text)
+    if not found and (match := _DAY_AND_MONTH.fullmatch(rest) or _DAY_AND_MONTH.fullmatch(text)):
+        return _written(match)
+    return found[0] if len(found) == 1 and set(rest.replace(",", " ").split()) <= {"at", "the"} else None
+
+
+def proven_orders(dates: Iterable[Written]) -> set[str]:
+    return {order for date in dates if date.either_way and len(orders := date.readings()) == 1 for order in orders}
+
+
+class Dates:
+    """Reads one file's dates. `others` gives every date in the file, and is called only at need."""
+
+    def __init__(
+        self, others: Callable[[], Iterable[Written]], file_name: str, name_orders: set[str], given: str, usual: str
+    ) -> None:
+        self.others = others
+        self.in_name = dates_in(file_name)
+        self.name_orders, self.given, self.usual = name_orders, given, usual
+
+    def read(self, text: str, years: Years | None = None) -> datetime.date:
+        written = as_date(text)
+        if written is None and (serial := re.fullmatch(r"([3-6]\d{4})(?:[.,]\d+)?", text)):
+            return _SPREADSHEET_EPOCH + datetime.timedelta(int(serial[1]))
+        if written is None:
+            raise BadValue(f"{quoted(text)} is not a date")
+        return self.settle(written._replace(text=text), years)
+
+    def settle(self, written: Written, years: Years | None = None, in_name: bool = False) -> datetime.date:
+        date, text = self._in_order(written, in_name), quoted(written.text)
+        if written.year is not None:
+            return date
+        if years is None:
+            raise BadValue(f"{text} has no year", ask="date")
+        try:
+            return date.replace(year=years.of(date, text))
+        except ValueError:
+            raise BadValue(f"{text} is not a date that exists") from None
+
+    def days_of_the_year(self) -> dict[datetime.date, bool]:
+        """In the order written, each with whether it lacks its year. One that can't be read is refused where used."""
+        days: dict[datetime.date, bool] = {}
+        for written in (*self._all, *self.in_name):
+            with suppress(BadValue):
+                day = self._in_order(written, False).replace(year=LEAP_YEAR)
+                days[day] = days.get(day) or written.year is None
+        return days
+
+    def _in_order(self, written: Written, in_name: bool) -> datetime.date:
+        text, readings = quoted(written.text), written.readings()
+        if not readings:
+            raise BadValue(f"{text} is not a date that exists")
+        if not all(1900 <= date.year <= 2200 for date in readings.values()):
+            raise BadValue(f"{text} is not between the years 1900 and 2200")
+        if len(set(readings.values())) == 1:
+            return next(iter(readings.values()))
+        proven = (self.name_orders if in_name else set()) or self._proven
+        order = next(iter(proven)) if len(proven) == 1 else self.given or ("" if proven else self.usual)
+        if not order:
+            both = " or ".join(f"{date.day} {date:%B}" for date in readings.values())
+            mixed = ", and the other dates are written both ways" if proven else ""
+            raise BadValue(f"{text} is ambiguous: it could be {both}{mixed}", ask="date_order")
+        return readings[order]
+
+    @cached_property
+    def _all(self) -> list[Written]:
+        return list(dict.fromkeys(self.others()))
+
+    @cached_property
+    def _proven(self) -> set[str]:
+        dates = self._all
+        if proven := proven_orders(dates) or proven_orders(self.in_name):
+            return proven
+        named = [set(date.readings().values()) for date in self.in_name if date.year]
+        clear = {day for days in named if len(days) == 1 for day in days}
+        doubtful = [readings for date in dates if len(set((readings := date.readings()).values())) > 1]
+        matching = {order for readings in doubtful for order, day in readings.items() if day in clear}
+        return matching if len(matching) == 1 else set()

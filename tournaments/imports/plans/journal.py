@@ -1,0 +1,81 @@
+"""What an import did, as plain JSON, in enough detail to undo it."""
+
+import datetime
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
+from decimal import Decimal
+from typing import Any
+
+from django.db import models
+
+from league.core.fixed_point import exact
+from tournaments.results.drafts import Bust, FinishDraft, GameDraft
+
+_FIGURES = ("spent", "prize", "adjustment", "points")
+
+
+@dataclass
+class Journal:
+    # Ids of new records, by model.
+    added: dict[str, list[int]] = field(default_factory=dict)
+    # [model, id, fields before, fields after]
+    changed: list[list[Any]] = field(default_factory=list)
+    # [id, version, status and by_hand before, the game before]
+    replaced_games: list[list[Any]] = field(default_factory=list)
+    # Once undone, [id, version then, version before the import] for each game that was put back.
+    restored_games: list[list[int]] = field(default_factory=list)
+    # [date, venue, player, award, game, hand, [count, note] before, [count, note] after]
+    awards: list[list[Any]] = field(default_factory=list)
+    # [date, venue, player, note, figures before, figures after]; None where there was no adjustment.
+    adjustments: list[list[Any]] = field(default_factory=list)
+
+    def add(self, model: type[models.Model], ids: Iterable[int]) -> None:
+        self.added.setdefault(model._meta.label_lower, []).extend(ids)
+
+    def ids(self, model: type[models.Model]) -> list[int]:
+        return self.added.get(model._meta.label_lower, [])
+
+    def change(self, model: type[models.Model], pk: int, before: dict[str, Any], after: dict[str, Any]) -> None:
+        if differing := [name for name in after if before[name] != after[name]]:
+            pair = [{name: values[name] for name in differing} for values in (before, after)]
+            self.changed.append([model._meta.label_lower, pk, *pair])
+
+
+def pack_game(game: GameDraft) -> dict[str, Any]:
+    packed = {item.name: getattr(game, item.name) for item in fields(game)}
+    finishes = [
+        {
+            name: exact(value) if name in _FIGURES else value
+            for name, value in finish._asdict().items()
+            if name == "player" or value != FinishDraft._field_defaults[name]
+        }
+        for finish in game.finishes
+    ]
+    buy_in = None if game.buy_in is None else exact(game.buy_in)
+    return packed | {"date": game.date.isoformat(), "finishes": finishes, "buy_in": buy_in}
+
+
+def unpack_game(packed: dict[str, Any]) -> GameDraft:
+    values = dict(packed)
+    values["date"] = datetime.date.fromisoformat(packed["date"])
+    values["finishes"] = tuple(map(_unpack_finish, packed["finishes"]))
+    values["buy_in"] = packed["buy_in"] and Decimal(packed["buy_in"])
+    return GameDraft(**values)
+
+
+def _unpack_finish(packed: dict[str, Any]) -> FinishDraft:
+    values: dict[str, Any] = {name: Decimal(value) if name in _FIGURES else value for name, value in packed.items()}
+    values["eliminated_by"] = tuple(packed.get("eliminated_by", ()))
+    values["earlier_busts"] = tuple(Bust(tuple(by), bounty) for by, bounty in packed.get("earlier_busts", ()))
+    return FinishDraft(**values)
+
+
+def with_players(finish: FinishDraft, player: int, other: Callable[[Any], int | None]) -> FinishDraft:
+    """The finish for `player`, with `other` applied to each of those who knocked them out."""
+    if not (finish.eliminated_by or finish.earlier_busts):
+        return finish if player == finish.player else FinishDraft(player, *finish[1:])
+    return finish._replace(
+        player=player,
+        eliminated_by=tuple(filter(None, map(other, finish.eliminated_by))),
+        earlier_busts=tuple(Bust(tuple(filter(None, map(other, by))), bounty) for by, bounty in finish.earlier_busts),
+    )

@@ -1,0 +1,137 @@
+"""From files to a plan. Nothing here writes."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import PurePath
+
+from league.core.names import fold
+from league.models import League
+from tournaments.imports.files import limits
+from tournaments.imports.files.formats import read_sheets
+from tournaments.imports.files.limits import Unreadable
+from tournaments.imports.files.sources import Options, Sheet, Source
+from tournaments.imports.layouts.games_across import heading_date
+from tournaments.imports.parsing.dates import Dates, Written, dates_in, proven_orders
+from tournaments.imports.parsing.reading import Reading
+from tournaments.imports.parsing.table import find_header
+from tournaments.imports.parsing.values import quoted
+from tournaments.imports.plans.base import Plan, Progress
+from tournaments.imports.plans.kinds import KINDS
+from tournaments.models import ColumnChoice
+
+_SUMMARY = re.compile(
+    r"(.* )?(standings|summary|totals|leaderboard|leader board|rankings|overall|league table|ytd|year to date)( \d+)?\Z"
+    r"|(notes|rules|instructions)\Z"
+)
+_MAY_HOLD_A_DATE = re.compile(r"\d ?[-/._ ] ?\d|\d.{0,6}[^\W\d_]{3}|[^\W\d_]{3}.{0,2}\d")
+
+
+def no_progress(done: int, total: int) -> None:
+    return None
+
+
+def make_plan(
+    league: League,
+    what: str,
+    sources: Sequence[Source],
+    options: Options,
+    venue_ids: frozenset[int] | None = None,
+    score: bool = True,
+    progress: Progress = no_progress,
+) -> Plan:
+    """`venue_ids` are a host's. Without `score`, only applying finds a formula that fails for some finish."""
+    league.refresh_from_db()
+    plan = KINDS[what](league, options, venue_ids)
+    if venue_ids is not None and not plan.hosts_may:
+        plan.findings.problems.add(f"Only a manager of the league can import {what}.")
+        return plan
+    if len(sources) > limits.FILES:
+        plan.findings.problems.add(f"There are more files than the limit of {limits.FILES} for one import.")
+        return plan
+    remembered: dict[int | None, dict[str, str]] = defaultdict(dict)
+    for choice in ColumnChoice.objects.filter(league=league, what=what):
+        remembered[choice.venue_id][choice.heading] = choice.column
+    name_orders = proven_orders(date for source in sources for date in dates_in(PurePath(source.name).name))
+    for source in sources:
+        try:
+            _read(plan, source, name_orders, remembered)
+        except Unreadable as error:
+            plan.findings.problems.add(plan.findings.sentence(source.name, str(error)))
+    plan.check(score or bool(plan.findings.problems), progress)
+    return plan
+
+
+def _read(plan: Plan, source: Source, name_orders: set[str], remembered: dict[int | None, dict[str, str]]) -> None:
+    sheets = [sheet for sheet in read_sheets(source) if sheet.head]
+    if not sheets:
+        raise Unreadable("the file is empty")
+    name, order = PurePath(source.name).name, source.answers.date_order
+    dates = Dates(partial(_dates, sheets), name, name_orders, order, plan.words().date_order)
+    readings = [
+        Reading(source, sheet, dates, plan.venues, plan.findings, remembered, len(sheets) > 1) for sheet in sheets
+    ]
+    plan.readings += readings
+    skipped = set(map(fold, source.answers.skip_sheets))
+    wanted = [reading for reading in readings if not reading.sheet.tab or fold(reading.sheet.tab) not in skipped]
+    reasons = [_reason_to_skip(plan, reading) for reading in wanted]
+    for reading, reason in zip(wanted, reasons, strict=True):
+        if reason and not all(reasons):
+            reading.warn(f"this sheet was left out, as {reason}")
+            continue
+        reading.among_data = reasons.count("") > 1
+        if reading.sheet.remark:
+            reading.warn(reading.sheet.remark, ask="encoding")
+        plan.read(reading)
+    _doubt_summaries([reading for reading in wanted if reading.layout])
+    for reading in readings:
+        reading.release()
+
+
+def _doubt_summaries(readings: list[Reading]) -> None:
+    """Beside sheets that date their games, one that doesn't is as likely the season's table as a game."""
+    undated = [reading for reading in readings if reading.borrowed_date and not reading.venues.known(reading.sheet.tab)]
+    for reading in () if all(reading.borrowed_date for reading in readings) else undated:
+        doubt = "unlike the other sheets, this one has no date, so it may be a summary and not a game"
+        (reading.warn if reading.source.answers.date else reading.problem)(doubt, ask="skip_sheets")
+
+
+def _reason_to_skip(plan: Plan, reading: Reading) -> str:
+    """A workbook often holds other things beside the sheets that are wanted."""
+    tab = fold(reading.sheet.tab)
+    if not reading.among_others:
+        return ""
+    if reading.sheet.hidden:
+        return "it is hidden"
+    if (_SUMMARY.match(tab) and not plan.venues.known(reading.sheet.tab)) or (tab in KINDS and tab != plan.what):
+        return f"it is called {quoted(reading.sheet.tab)}"
+    if find_header(reading, plan.form) is None and all(sum(map(bool, cells)) < 3 for _, cells in reading.sheet.head):
+        return "it has no known headings"
+    return ""
+
+
+def _dates(sheets: list[Sheet]) -> Iterator[Written]:
+    for sheet in sheets:
+        yield from dates_in(sheet.tab)
+        seen: set[str] = set()
+        for _, cells in sheet.rows():
+            for cell in cells:
+                if cell not in seen and _MAY_HOLD_A_DATE.search(cell):
+                    seen.add(cell)
+                    whole = heading_date(cell)
+                    # In a row of data, a date inside other text is a note's, and proves nothing about the column.
+                    yield from [whole] if whole else dates_in(cell) if sum(map(bool, cells)) == 1 else []
+
+
+def fingerprint(plan: Plan) -> str:
+    """Equal for two plans that would write the same things under the same rules."""
+    people, venues = plan.players, plan.venues
+    new = [(people.name(pk), people.people[pk].number) for pk in people.new]
+    digest = hashlib.sha256(str(plan.league.rules_stamp).encode())
+    for step in (new, people.numbered, people.renamed, people.aliases, venues.new, venues.aliases):
+        digest.update(repr(step).encode())
+    for later in plan.steps():
+        digest.update(repr(later).encode())
+    return digest.hexdigest()

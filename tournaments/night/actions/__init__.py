@@ -1,0 +1,1 @@
+"""What a host can do. Each action is checked against the rules, and says which step to store."""

@@ -1,0 +1,54 @@
+"""What the host's screen needs from the rules, for a game that is not stored yet."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from league.access.privacy import Privacy
+from league.core.errors import Refused
+from league.models import League
+from league.rules.engine.chips import break_into_chips
+from league.rules.engine.event import objection
+from league.rules.engine.facts import Claim, Entry
+from league.rules.engine.rules import REFERRAL, Rules
+from league.rules.night import night_rules
+from tournaments.night.state.settings import AwardJudge, AwardSettings, GameSettings
+from tournaments.results.drafts import GameDraft
+from tournaments.results.scoring import UNSAVED, event_with
+
+
+def game_settings(league: League, rules: Rules, kind_key: str, final: str) -> GameSettings:
+    if kind_key not in rules.kinds or (final and final not in rules.finals):
+        raise Refused(f"The rules have no “{final if kind_key in rules.kinds else kind_key}” on this date.")
+    kind, night = rules.kinds[kind_key], night_rules(rules, kind_key, final)
+    awards = {
+        key: AwardSettings(award.name, award.worth.chips, bool(award.best_hand_from))
+        for key, award in rules.awards.items()
+        if key not in (REFERRAL, night.no_game_award)
+    }
+    return GameSettings(
+        name=rules.finals[final].name if final else kind.name,
+        rules=replace(night, no_game_award="") if final else night,
+        denominations=rules.denominations,
+        min_players=0 if final else kind.min_players,
+        buy_in=kind.buy_in,
+        rebuy=kind.buy_in if kind.rebuy is None else kind.rebuy,
+        addon=kind.buy_in if kind.addon is None else kind.addon,
+        awards={} if final else awards,
+        bounties={} if final else {key: bounty.name for key, bounty in rules.bounties.items()},
+        winning_places=kind.winning_places,
+        in_chips=lambda stack: break_into_chips(stack, rules.denominations),
+        public_name=Privacy(league).name,
+    )
+
+
+def award_judge(rules: Rules, game: GameDraft) -> AwardJudge:
+    stored = cache(lambda: event_with(game))
+
+    def judge(player: int, held: Sequence[str], award: str, hand: str) -> str:
+        event = stored()
+        games = [replace(one, entries=[Entry(player)]) if one.id == UNSAVED else one for one in event.games]
+        claims = [*event.claims, *(Claim(player, key, UNSAVED) for key in held)]
+        return objection(rules, replace(event, games=games, claims=claims), Claim(player, award, UNSAVED, hand=hand))
+
+    return judge

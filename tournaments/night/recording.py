@@ -1,0 +1,244 @@
+"""Opening a game, recording its taps, and confirming its result. Each runs under the league's lock."""
+
+import contextlib
+import datetime
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from uuid import UUID, uuid4
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from league.changes.writing import Write, writing
+from league.core.errors import Refused
+from league.models import League, Player, User
+from league.rules.vocabulary import vocabulary
+from tournaments.models import Event, Game
+from tournaments.night.actions import door, ending
+from tournaments.night.actions.action_input import ActionInput
+from tournaments.night.actions.action_registry import DECIDE
+from tournaments.night.arrivals import arrival, chosen_player
+from tournaments.night.hosted_game import HostedGame
+from tournaments.night.state.replay import UNDO, Broken
+from tournaments.results.awards import load_awards, save_awards
+from tournaments.results.checks import check_game
+from tournaments.results.drafts import AwardDraft, GameDraft
+from tournaments.results.games import GameSave, call_off, call_on, open_game, save_game, set_status
+from tournaments.results.scoring import Earned, preview_with_awards
+
+MOST_STEPS = 20_000
+_LATER_BUSTS = (
+    "Others have gone out since. Tapped out again, this player would place ahead of them; their own screen can "
+    "correct that."
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    game: GameDraft
+    awards: list[AwardDraft]
+
+
+def open_hosted_game(league: League, user: User | None, blank: GameDraft, token: UUID, another: bool = False) -> Game:
+    """Two hosts who open the same game get the same one, unless they ask for `another` beside it."""
+    with writing(league, user) as write:
+        games = Game.objects.filter(league=league, event__venue=blank.venue, event__date=blank.date).order_by("pk")
+        alike = games.filter(status=Game.Status.RUNNING, kind=blank.kind, final=blank.final)
+        repeated = games.filter(steps__token=token).first()
+        return repeated or (None if another else alike.first()) or _open(write, blank, token).game
+
+
+def _open(
+    write: Write, blank: GameDraft, token: UUID | None = None, now: datetime.datetime | None = None
+) -> HostedGame:
+    run = HostedGame(open_game(write, blank), now or timezone.now())
+    run.add("open", {}, write.user, token)
+    for seat in run.door_list.seats if run.door_list else ():
+        if seat.checked_in and not seat.suspended:
+            _check_in(write, run, Player.objects.get(pk=seat.player), run.tap({}))
+    return run
+
+
+def record(
+    game: Game,
+    user: User | None,
+    kind: str,
+    values: Mapping[str, Sequence[str]],
+    token: UUID | None = None,
+    now: datetime.datetime | None = None,
+) -> HostedGame:
+    """Check one tap against the game as it now stands, and store it. A token already stored changes nothing."""
+    with writing(game.league, user) as write:
+        fresh = Game.objects.select_related("event__venue").get(pk=game.pk)
+        fresh.league = write.league
+        run, token = HostedGame(fresh, now or timezone.now()), token or uuid4()
+        if game.steps.filter(token=token).exists():
+            return run
+        if not run.is_running and kind not in ("next", "reopen"):
+            raise Refused(f"This game is {'already confirmed' if fresh.status == Game.Status.FINISHED else 'void'}.")
+        if kind in _WITH_RECORDS:
+            _WITH_RECORDS[kind](write, run, run.tap(values), token)
+        elif kind not in DECIDE:
+            raise Refused("That tap was not understood. Reload the page.")
+        elif len(run.steps) >= MOST_STEPS:
+            raise Refused(f"A game can't have more than {MOST_STEPS:,} steps.")
+        else:
+            run.add(kind, DECIDE[kind](run.live, run.tap(values)), user, token)
+        return run
+
+
+def _check_in(
+    write: Write, run: HostedGame, player: Player, tap: ActionInput, token: UUID | None = None, bounty: str = ""
+) -> None:
+    run.add("check-in", door.check_in(run.live, tap, arrival(run, player, bounty)), write.user, token)
+
+
+def _arrive(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
+    _check_in(write, run, chosen_player(write, run, tap), tap, token)
+
+
+def _undo(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
+    said = {step.id: text for step, text in run.live.log}
+    if (number := tap.whole("step", "the step")) not in said:
+        raise Refused("That step is already undone.")
+    busts = [step.id for step, _ in run.live.log if step.kind == "bust"]
+    if number in busts[:-1]:
+        run.warnings = [_LATER_BUSTS]
+    try:
+        run.add(UNDO, {"step": number}, write.user, token)
+    except Broken as broken:
+        raise Refused(f"A later step depends on it. First undo “{said[broken.step.id]}”.") from None
+
+
+def result(run: HostedGame) -> Result:
+    game = ending.game_draft(run.live, run.blank, run.kept)
+    return Result(game, list(ending.award_drafts(run.live, game, run.kept)))
+
+
+def preview(run: HostedGame) -> dict[int, Earned]:
+    """What confirming would give each player. Raises `Refused` with whatever confirming would be refused for."""
+    outcome = result(run)
+    checked = check_game(outcome.game, vocabulary(run.league, run.event.date), run.live.name)
+    if checked.problems:
+        raise Refused(*(f"{issue.message[:1].upper()}{issue.message[1:]}." for issue in checked.problems))
+    listed = [finish.player for finish in checked.game.finishes]
+    guests = set(Player.objects.filter(pk__in=listed, guest=True).values_list("pk", flat=True))
+    finishes = tuple(f._replace(guest=f.guest or f.player in guests) for f in checked.game.finishes)
+    return preview_with_awards(run.league, replace(checked.game, finishes=finishes), outcome.awards)
+
+
+def _confirm(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
+    if not run.live.over:
+        raise Refused("The game is not over yet.")
+    tap.expect("seen", len(run.steps), "The game has changed since you looked. Check the result again.")
+    outcome = result(run)
+    # A game that was reopened still has the awards of its first confirmation.
+    withdrawn = [replace(award, count=0) for award in load_awards(run.game.awards.all()).values()]
+    game = save_game(write, GameSave(outcome.game, run.game.pk))
+    save_awards(write, [*withdrawn, *outcome.awards])
+    write.settle()
+    # Warnings can name players, so they are shown once instead of being kept in the log.
+    run.warnings = write.warnings
+    run.add("confirm", {"version": game.version}, write.user, token)
+    run.game.refresh_from_db()
+
+
+def may_reopen(run: HostedGame) -> bool:
+    """Not once it has been corrected elsewhere, as confirming again would overwrite the correction."""
+    if run.game.status == Game.Status.VOID:
+        return run.steps[-1].kind == "call-off"
+    confirmed = run.last("confirm")
+    if confirmed is None or run.game.status != Game.Status.FINISHED or confirmed.data["version"] != run.game.version:
+        return False
+    stored = {(a.player, a.award, a.hand): a.count for a in load_awards(run.game.awards.all()).values()}
+    return stored == {(a.player, a.award, a.hand): a.count for a in result(run).awards}
+
+
+def _reopen(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
+    if run.is_running:
+        raise Refused("The game is already open.")
+    if not may_reopen(run):
+        raise Refused("This game was changed in the admin after the night, so correct it there.")
+    if run.game.status == Game.Status.VOID:
+        called_off, event = run.steps[-1].data, run.event
+        waited = (run.kept.get(player, player) for player in called_off["awarded"])
+        save_awards(write, (AwardDraft(event.date, event.venue_id, pk, called_off["award"], count=0) for pk in waited))
+        call_on(write, run.game)
+    else:
+        set_status(write, run.game, Game.Status.RUNNING)
+    run.add("reopen", {}, write.user, token)
+
+
+def no_game_awards(run: HostedGame) -> list[AwardDraft]:
+    """What calling the game off now would give. A night on which a game was played gives none."""
+    if run.event.games.finished().exists():
+        return []
+    key, event = run.terms.rules.no_game_award, run.event
+    waited = (run.kept.get(entry.player, entry.player) for entry in door.waited_in_vain(run.live))
+    return [AwardDraft(event.date, event.venue_id, player, key) for player in waited]
+
+
+def _call_off(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
+    tap.expect("seen", len(run.steps), "The game has changed since you looked. Look again.")
+    awards, too_few = no_game_awards(run), bool(run.live.playing) and door.too_few(run.live)
+    save_awards(write, awards)
+    call_off(write, run.game)
+    given = {"award": run.terms.rules.no_game_award, "awarded": [award.player for award in awards]}
+    run.add("call-off", given, write.user, token)
+    if too_few and not run.event.games.exclude(status=Game.Status.VOID).exists():
+        # So that nobody is chased for its result.
+        Event.objects.filter(pk=run.event.pk).update(cancelled=True)
+        write.log("cancelled", run.event, reason="Too few players came.")
+
+
+def next_game(run: HostedGame) -> Game | None:
+    step = run.last("next")
+    return step and run.event.games.exclude(status=Game.Status.VOID).filter(pk=step.data["game"]).first()
+
+
+def _running_later(run: HostedGame) -> QuerySet[Game]:
+    """The night's games that hosts opened after this one and are still running, oldest first."""
+    return run.event.games.filter(status=Game.Status.RUNNING, pk__gt=run.game.pk, steps__number=1).order_by("pk")
+
+
+def game_on_tv(run: HostedGame) -> Game | None:
+    """The game that a TV moves on to once this one has ended, however it was opened."""
+    return None if run.is_running else next_game(run) or _running_later(run).first()
+
+
+def _next(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
+    if run.game.status != Game.Status.FINISHED or run.game.final:
+        raise Refused("Only a confirmed game that is not a final has a next game.")
+    if next_game(run):
+        return
+    new = _opened_since(run)
+    if new is None:
+        new = _open(write, run.blank, now=run.now)
+        if run.live.tables != new.live.tables:
+            new.add("tables", {"tables": run.live.tables, "admitted": []}, write.user)
+    order = door.next_game_order(run.live) if new.live.started is None else []
+    players = Player.objects.in_bulk([run.kept.get(entry.player, entry.player) for entry in order])
+    how = new.tap({"as": ["expected"]} if new.terms.rules.pay_first else {})
+    for entry in order:
+        # Someone who was suspended during the game is left off, and the other host may have checked some in.
+        with contextlib.suppress(Refused):
+            player = players[run.kept.get(entry.player, entry.player)]
+            _check_in(write, new, player, how, bounty="" if entry.drawn else entry.bounty)
+    run.add("next", {"game": new.game.pk}, write.user, token)
+
+
+def _opened_since(run: HostedGame) -> HostedGame | None:
+    """The next game, if another host has opened it. One that was already being played beside this one is not."""
+    ended = run.last("confirm") or run.steps[-1]
+    others = (HostedGame(game, run.now) for game in _running_later(run).filter(kind=run.game.kind, final=""))
+    return next((other for other in others if other.live.started is None or other.live.started >= ended.at), None)
+
+
+_WITH_RECORDS: dict[str, Callable[[Write, HostedGame, ActionInput, UUID], None]] = {
+    "check-in": _arrive,
+    UNDO: _undo,
+    "confirm": _confirm,
+    "reopen": _reopen,
+    "call-off": _call_off,
+    "next": _next,
+}

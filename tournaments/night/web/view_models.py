@@ -1,0 +1,185 @@
+"""The state of a game in the shape that the screens show it."""
+
+import hashlib
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from league.core.fixed_point import grouped
+from tournaments.night.actions import door, ending, play, stacks
+from tournaments.night.actions.prompts import prompts
+from tournaments.night.hosted_game import HostedGame
+from tournaments.night.state.clock import MINUTE
+from tournaments.night.state.game_state import Entry, GameState, Status
+
+
+class Timer(NamedTuple):
+    """Seconds left as the page is made. Script counts a running one down."""
+
+    seconds: float
+    running: bool = True
+
+    def __str__(self) -> str:
+        minutes, seconds = divmod(math.ceil(self.seconds), MINUTE)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+@dataclass
+class Person:
+    """One entry, with what the rules offer it now."""
+
+    live: GameState
+    entry: Entry
+    name: str
+    place: int | None
+
+    @property
+    def id(self) -> int:
+        return self.entry.player
+
+    @property
+    def stack(self) -> int:
+        return stacks.stack(self.live, self.entry)
+
+    @property
+    def bounty(self) -> str:
+        return self.live.terms.bounties.get(self.entry.bounty, self.entry.bounty)
+
+    @property
+    def time_out(self) -> Timer | None:
+        left = self.entry.time_out_until - self.live.now
+        return Timer(left) if left > 0 else None
+
+    @property
+    def minutes_away(self) -> int | None:
+        since = play.absent_since(self.live, self.entry)
+        return None if since is None else self.live.minutes_since(since)
+
+    @property
+    def may_remove(self) -> bool:
+        return play.may_remove(self.live, self.entry)
+
+    @property
+    def may_rebuy(self) -> bool:
+        return not stacks.rebuy_problem(self.live, self.entry)
+
+    @property
+    def may_add_on(self) -> bool:
+        return stacks.may_add_on(self.live, self.entry)
+
+
+class GameViewModel:
+    """`public` is for the TV, which follows the league's settings on names and money."""
+
+    def __init__(self, run: HostedGame, public: bool = False) -> None:
+        self.run, self.live, self.clock, self.rules = run, run.live, run.live.clock, run.live.rules
+        self.shows_money = not (public and run.league.hide_money)
+        self.prompts = prompts(self.live)
+        self.closed = self.live.entry_closed()
+        self.late = door.late_cost(self.live)
+        named, places = run.terms.public_name if public else str, ending.places(self.live)
+        self.people = {
+            pk: Person(self.live, entry, named(self.live.name(pk)), places.get(pk))
+            for pk, entry in self.live.entries.items()
+        }
+
+    def having(self, *statuses: Status) -> list[Person]:
+        return [person for person in self.people.values() if person.entry.status in statuses]
+
+    @cached_property
+    def playing(self) -> list[Person]:
+        return sorted(self.having(Status.IN), key=lambda person: person.name.casefold())
+
+    @cached_property
+    def finishers(self) -> list[Person]:
+        """The whole field, best first."""
+        field = self.having(Status.IN, Status.OUT, Status.DISQUALIFIED)
+        return sorted(field, key=lambda person: person.place or math.inf)
+
+    @property
+    def gone(self) -> list[Person]:
+        return [person for person in self.finishers if person.entry.status != Status.IN]
+
+    @property
+    def lists(self) -> list[tuple[str, list[Person]]]:
+        """Everyone who is not out, under headings, in order of arrival."""
+        headings = {
+            Status.EXPECTED: "Expected",
+            Status.IN: "Checked in" if self.live.started is None else "Playing",
+            Status.WAITING: "Waiting list",
+            Status.NEXT: "For the next game",
+        }
+        return [(heading, people) for status, heading in headings.items() if (people := self.having(status))]
+
+    @cached_property
+    def tables(self) -> list[tuple[int, list[Person]]]:
+        return [(table, [self.people[e.player] for e in entries]) for table, entries in self.live.by_table().items()]
+
+    @property
+    def wearers(self) -> list[Person]:
+        return [person for person in self.playing if person.entry.bounty]
+
+    @property
+    def timed_out(self) -> list[Person]:
+        return [person for person in self.playing if person.time_out]
+
+    @property
+    def just_out(self) -> list[Person]:
+        """Those of the latest bust-out who may buy in again."""
+        busts = (step for step, _ in reversed(self.live.log) if step.kind == "bust")
+        losers = next(([loser for loser, _ in step.data["by"]] for step in busts), [])
+        return [person for person in self.gone if person.id in losers and person.may_rebuy]
+
+    @property
+    def ticking(self) -> bool:
+        return self.clock.running and not self.live.over and self.run.is_running
+
+    @property
+    def level_timer(self) -> Timer | None:
+        return None if self.clock.left is None else Timer(self.clock.left, self.ticking and not self.clock.held)
+
+    @property
+    def decision_timer(self) -> Timer | None:
+        """It stays at zero for a while, so that the table sees that time ran out."""
+        left = self.live.decision_until - self.live.now
+        return Timer(max(0, left), left > 0) if left > -10 else None
+
+    @property
+    def deadlines(self) -> list[tuple[str, Timer]]:
+        rules, ends = self.rules, []
+        if stacks.rebuys_open(self.live) and rules.rebuy_minutes:
+            ends.append((f"{rules.rebuy_name.capitalize()}s close", rules.rebuy_minutes))
+        if stacks.addons_open(self.live) and rules.addon_minutes:
+            ends.append(("Add-ons close", rules.rebuy_minutes + rules.addon_minutes))
+        if rules.time_limit_minutes and not self.live.time_is_up:
+            ends.append(("Time limit", rules.time_limit_minutes))
+        return [(what, Timer(minutes * MINUTE - self.clock.played, self.ticking)) for what, minutes in ends]
+
+    @property
+    def average_stack(self) -> int:
+        return stacks.average_stack(self.live)
+
+    def money(self, amount: Decimal) -> str:
+        return f"{self.run.league.currency}{grouped(amount)}"
+
+    @property
+    def prizes(self) -> list[str]:
+        if not self.shows_money:
+            return []
+        if self.live.chop:
+            amounts = sorted(filter(None, ending.prizes(self.live).values()), reverse=True)
+        else:
+            amounts = ending.schedule(self.live)
+        return [self.money(amount) for amount in amounts]
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever a screen would, the ticking of its timers aside."""
+        live, decision = self.live, self.decision_timer
+        facts: list[Any] = [len(self.run.steps), self.run.game.version, str(self.run.league.rules_stamp)]
+        facts += [self.clock.index, self.clock.held, self.closed, self.late, self.prompts, door.stand_in_problem(live)]
+        facts += [[what for what, _ in self.deadlines], decision is not None and [decision.running]]
+        facts += [[(bool(p.time_out), p.minutes_away) for p in self.playing], len(door.waited_in_vain(live))]
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]

@@ -1,0 +1,210 @@
+"""The host's screens. Every screen takes every tap by POST, so that a refused one keeps what was typed."""
+
+import datetime
+import json
+import uuid
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from league.access.scope import Scope, choose_league, current_scope, require_scope, scope_in, working_leagues
+from league.changes.writing import writing
+from league.core.errors import Refused
+from league.models import Player, Venue
+from league.rules.vocabulary import vocabulary
+from tournaments.models import Game
+from tournaments.models.games import GameQuerySet
+from tournaments.night import recording
+from tournaments.night.arrivals import suspended
+from tournaments.night.hosted_game import HostedGame
+from tournaments.night.web.screens import SCREENS
+from tournaments.night.web.view_models import GameViewModel
+from tournaments.results.drafts import GameDraft
+from tournaments.results.games import call_off
+
+_FINISHED_SHOWN = 5
+_NOT_PART_OF_A_TAP = ("csrfmiddlewaretoken", "token")
+# Where a tap leads, if not back to the screen that it was made on.
+_LEADS_TO = {
+    **dict.fromkeys(("start", "bust", "stop", "chop", "confirm", "reopen", "call-off", "disqualify", "remove"), "game"),
+    **dict.fromkeys(("seat", "merge", "break"), "seats"),
+}
+
+
+class OpenForm(forms.Form):
+    venue = forms.ModelChoiceField(Venue.objects.none(), empty_label=None)
+    game = forms.ChoiceField()
+    date = forms.DateField(widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    token = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4)
+    another = forms.BooleanField(label="A second game at the same time", required=False)
+
+    def __init__(self, scope: Scope, data: QueryDict | None) -> None:
+        today, words = scope.league.today(), vocabulary(scope.league, scope.league.today())
+        tonight = scope.venues().filter(events__date=today, events__cancelled=False).first()
+        super().__init__(data, initial={"date": today, "venue": tonight}, label_suffix="")
+        self.today, self.first_kind = today, next(iter(words.kinds))
+        self.fields["venue"].queryset = scope.venues()  # type: ignore[attr-defined]
+        self.fields["game"].choices = [  # type: ignore[attr-defined]
+            *((f"kind/{key}", name) for key, name in words.kinds.items()),
+            *((f"final/{key}", f"Final: {name}") for key, name in words.finals.items()),
+        ]
+
+    def clean_date(self) -> datetime.date:
+        day: datetime.date = self.cleaned_data["date"]
+        if abs((day - self.today).days) > 366:
+            raise forms.ValidationError("The date is more than a year from today.")
+        return day
+
+    def draft(self) -> GameDraft:
+        chosen = self.cleaned_data
+        sort, _, key = chosen["game"].partition("/")
+        kind, final = (key, "") if sort == "kind" else (self.first_kind, key)
+        return GameDraft(chosen["date"], chosen["venue"].pk, (), kind=kind, final=final)
+
+
+def _hosted(scope: Scope) -> GameQuerySet:
+    games = scope.limit(Game.objects.filter(steps__number=1), venue="event__venue")
+    return games.select_related("league", "event__venue").order_by("-event__date", "-pk")
+
+
+@never_cache
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def home(request: HttpRequest) -> HttpResponse:
+    leagues = working_leagues(request.user)
+    if slug := request.GET.get("league", "").replace("\0", ""):
+        choose_league(request, get_object_or_404(leagues, slug=slug))
+    scope, problems = require_scope(request), []
+    form = OpenForm(scope, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            token, another = form.cleaned_data["token"], form.cleaned_data["another"]
+            return redirect(
+                "night:game", recording.open_hosted_game(scope.league, scope.user, form.draft(), token, another).pk
+            )
+        except Refused as refusal:
+            problems = refusal.problems
+    context = {
+        "league": scope.league,
+        "scope": scope,
+        "form": form,
+        "problems": problems + [f"{form[name].label}: {errors[0]!s}" for name, errors in form.errors.items()],
+        "has_venues": scope.venues().exists(),
+        "running": _hosted(scope).filter(status=Game.Status.RUNNING),
+        "finished": _hosted(scope).finished()[:_FINISHED_SHOWN],
+        "other_leagues": leagues.exclude(pk=scope.league.pk),
+    }
+    return render(request, "night/home.html", context)
+
+
+@never_cache
+@login_required
+@require_safe
+def card(request: HttpRequest, pk: int) -> HttpResponse:
+    """Where a player's card leads a host who scanned it with the phone's own camera."""
+    player = get_object_or_404(Player.objects.filter(league__in=working_leagues(request.user)), pk=pk)
+    player, scope = player.merged_into or player, scope_in(request.user, player.league)
+    if scope is None:
+        raise PermissionDenied
+    open_runs = []
+    for game in _hosted(scope).filter(status=Game.Status.RUNNING):
+        try:
+            run = HostedGame(game, timezone.now())
+        except Refused:
+            continue
+        open_runs.append((GameViewModel(run), run.live.entries.get(player.pk), bool(suspended(run, [player.pk]))))
+    context = {"league": scope.league, "player": player, "runs": open_runs, "token": uuid.uuid4()}
+    return render(request, "night/card.html", context)
+
+
+@never_cache
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def screen(request: HttpRequest, pk: int, name: str) -> HttpResponse:
+    game, scope = _game(request, pk)
+    problems: list[str] = []
+    if request.method == "POST":
+        try:
+            return _tap(request, game, scope)
+        except Refused as refusal:
+            problems = refusal.problems
+        if "X-Tap" in request.headers:
+            return JsonResponse({"problems": problems})
+        game, scope = _game(request, pk)
+    try:
+        run = HostedGame(game, timezone.now())
+        if name == "tv" and (following := recording.game_on_tv(run)):
+            # Nobody has to touch the TV between games.
+            return redirect("night:tv", following.pk)
+        shown = GameViewModel(run, public=name == "tv")
+        if request.headers.get("X-Stamp") == shown.stamp:
+            return HttpResponse(status=204)
+        if not run.is_running and name not in ("game", "tv", "log"):
+            return redirect("night:game", pk)
+        context = {"template": name.replace("-", "_"), **SCREENS[name](shown, request.GET)}
+    except Http404:
+        # The player was taken off the list, perhaps by the other host.
+        return redirect("night:players", pk)
+    except Refused as refusal:
+        return render(request, "night/stuck.html", {"league": game.league, "game": game, "problems": refusal.problems})
+    context |= {"league": game.league, "game": game, "run": run, "live": run.live, "rules": run.live.rules}
+    context |= {"shown": shown, "screen": name, "problems": problems, "token": uuid.uuid4(), "typed": request.POST}
+    return render(request, f"night/{context['template']}.html", context)
+
+
+def _game(request: HttpRequest, pk: int) -> tuple[Game, Scope]:
+    if current_scope(request) is None:
+        raise PermissionDenied("You don't work in any league.")
+    games = Game.objects.filter(league__in=working_leagues(request.user), steps__number=1)
+    game = get_object_or_404(games.select_related("league", "event__venue"), pk=pk)
+    scope = scope_in(request.user, game.league)
+    if scope is None or not scope.covers(game.event.venue_id):
+        raise Http404
+    return game, scope
+
+
+def _tap(request: HttpRequest, game: Game, scope: Scope) -> HttpResponse:
+    values = {key: sent for key, sent in request.POST.lists() if key not in _NOT_PART_OF_A_TAP}
+    kind = request.POST.get("do", "")
+    if kind == "discard":
+        return _discard(game, scope)
+    try:
+        # A page's forms share its token, and what was tapped tells them apart.
+        token = uuid.uuid5(uuid.UUID(request.POST.get("token", "")), json.dumps(values, sort_keys=True))
+    except ValueError:
+        raise Refused("That tap was not understood. Reload the page.") from None
+    run = recording.record(game, scope.user, kind, values, token)
+    for warning in run.warnings:
+        messages.warning(request, warning)
+    return redirect(_after(run, kind, request.get_full_path()))
+
+
+def _discard(game: Game, scope: Scope) -> HttpResponse:
+    """The way out for a game whose rules are gone, and which so can't be opened."""
+    with writing(game.league, scope.user) as write:
+        game.refresh_from_db()
+        if game.status == Game.Status.RUNNING:
+            call_off(write, game)
+    return redirect("night:home")
+
+
+def _after(run: HostedGame, kind: str, here: str) -> str:
+    if kind == "next" and (following := recording.next_game(run)):
+        return reverse("night:game", args=[following.pk])
+    if kind == "check-in":
+        step = run.last("check-in")
+        entry = run.live.entries.get(step.data["player"]) if step else None
+        # Only where there is something to tap or to hand over that differs from one player to the next.
+        varies = run.game.final or run.live.started or any(award.chips for award in run.terms.awards.values())
+        if entry and varies and entry.status in ("in", "waiting"):
+            return f"{reverse('night:player', args=[run.game.pk])}?id={entry.player}"
+        return reverse("night:check-in", args=[run.game.pk])
+    return reverse(f"night:{_LEADS_TO[kind]}", args=[run.game.pk]) if kind in _LEADS_TO else here

@@ -1,0 +1,1 @@
+"""Results: drafts, their checks, storing them and reading them back."""

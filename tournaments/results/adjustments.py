@@ -1,0 +1,47 @@
+"""Checking and storing adjustments."""
+
+from league.changes.writing import Write, snapshot
+from league.core.errors import Refused
+from league.core.fixed_point import LARGEST
+from league.core.names import tidy
+from tournaments.models import Adjustment
+from tournaments.models.awards import NOTE_LENGTH
+from tournaments.results.checks import LARGEST_COUNT, Issue
+
+
+def check_adjustment(adjustment: Adjustment) -> list[Issue]:
+    problems = []
+    if not adjustment.note.strip():
+        problems.append(Issue("an adjustment needs a note that says what it is for", "note"))
+    if len(adjustment.note) > NOTE_LENGTH:
+        problems.append(Issue(f"the note is longer than {NOTE_LENGTH} characters", "note"))
+    for column in ("points", "games", "wins", "cards", "final_chips"):
+        largest = LARGEST if column in ("points", "final_chips") else LARGEST_COUNT
+        if abs(getattr(adjustment, column)) > largest:
+            problems.append(Issue(f"{column} must be from {-largest:,} to {largest:,}", column))
+    return problems
+
+
+def save_adjustment(write: Write, adjustment: Adjustment) -> None:
+    """Store a new or edited adjustment. Its date, venue, player and note must be no other's."""
+    adjustment.league, adjustment.note = write.league, tidy(adjustment.note)
+    problems = [issue.message for issue in check_adjustment(adjustment)]
+    if any(owned and owned.league_id != write.league.pk for owned in (adjustment.player, adjustment.venue)):
+        problems.append(f"the player or venue is not in {write.league}")
+    twins = Adjustment.objects.filter(
+        player=adjustment.player, date=adjustment.date, venue=adjustment.venue, note=adjustment.note
+    )
+    if twins.exclude(pk=adjustment.pk or 0).exists():
+        problems.append("there is already an adjustment with this date, venue, player and note")
+    if problems:
+        raise Refused(*(f"{adjustment}: {problem}" for problem in problems))
+    old = Adjustment.objects.filter(pk=adjustment.pk).first() if adjustment.pk else None
+    adjustment.save()
+    write.log("changed" if old else "added", adjustment, snapshot(old) if old else None, snapshot(adjustment))
+    write.touch_players([adjustment.player_id, old.player_id if old else None])
+
+
+def remove_adjustment(write: Write, adjustment: Adjustment) -> None:
+    write.log("removed", adjustment, snapshot(adjustment))
+    write.touch_players([adjustment.player_id])
+    adjustment.delete()

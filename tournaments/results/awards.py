@@ -1,0 +1,112 @@
+"""Checking and storing awards."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from django.db.models import QuerySet
+
+from league.changes.writing import Write
+from league.core.bulk import batches
+from league.core.errors import Refused
+from league.core.names import tidy
+from league.models import Player, Venue
+from league.rules.vocabulary import Vocabulary, vocabulary
+from tournaments.models import Award, Finish, Game
+from tournaments.models.awards import NOTE_LENGTH
+from tournaments.results.checks import LARGEST_COUNT, Issue, match_key, unknown_key
+from tournaments.results.drafts import AwardDraft
+from tournaments.results.games import events_for
+
+RANKS = "23456789TJQKA"
+
+
+def read_hand(text: str) -> str | None:
+    """Five ranks in their usual order (`QQQ44`), or None if the text is not a hand."""
+    ranks = re.sub(r"[\s,\-]", "", text.upper()).replace("10", "T")
+    counts = Counter(ranks)
+    if len(ranks) != 5 or not set(ranks) <= set(RANKS) or len(counts) == 1:
+        return None
+    return "".join(sorted(ranks, key=lambda rank: (counts[rank], RANKS.index(rank)), reverse=True))
+
+
+def check_award(draft: AwardDraft, words: Vocabulary) -> tuple[AwardDraft, list[Issue]]:
+    """The award as it would be stored, and what is wrong with it, short of looking up its game."""
+    key, hand = match_key(draft.award, words.awards), read_hand(draft.hand)
+    problems = []
+    if key not in words.awards:
+        problems.append(Issue(unknown_key("award", key, words.awards), "award"))
+    if draft.hand and hand is None:
+        problems.append(Issue(f"“{draft.hand}” is not a hand of five ranks, such as QQQ44 or 5555T", "hand"))
+    elif key in words.awards_with_hand and not hand and draft.count:
+        problems.append(Issue(f"{key} needs the hand, as five ranks such as QQQ44", "hand"))
+    if not 0 <= draft.count <= LARGEST_COUNT:
+        problems.append(Issue(f"the count is {draft.count}, but must be from 0 to {LARGEST_COUNT:,}", "count"))
+    if len(draft.note) > NOTE_LENGTH:
+        problems.append(Issue(f"the note is longer than {NOTE_LENGTH} characters", "note"))
+    return replace(draft, award=key, hand=hand or "", game=tidy(draft.game), note=tidy(draft.note)), problems
+
+
+def load_awards(awards: QuerySet[Award]) -> dict[int, AwardDraft]:
+    """Each award by id, in the order recorded."""
+    columns = ("pk", "event__date", "event__venue_id", "player_id", "award", "game__label", "count", "hand", "note")
+    return {
+        pk: AwardDraft(date, venue, player, award, label or "", count, hand, note)
+        for pk, date, venue, player, award, label, count, hand, note in awards.order_by("pk").values_list(*columns)
+    }
+
+
+def save_awards(write: Write, drafts: Iterable[AwardDraft]) -> None:
+    """Set each award to its draft's count and note. Of two drafts for one award, the later stands."""
+    for batch in batches(drafts):
+        _save_awards(write, batch)
+
+
+def _save_awards(write: Write, drafts: list[AwardDraft]) -> None:
+    league = write.league
+    players = Player.objects.filter(league=league).in_bulk({draft.player for draft in drafts})
+    venues = Venue.objects.filter(league=league).in_bulk({draft.venue for draft in drafts})
+    if any(draft.player not in players or draft.venue not in venues for draft in drafts):
+        raise Refused(f"A player or venue is not in {league}.")
+    events = events_for(write, ((draft.date, draft.venue) for draft in drafts))
+    games = {(g.event_id, g.label.casefold()): g.pk for g in Game.objects.filter(event_id__in=events.values())}
+    finishes = Finish.objects.filter(game__event_id__in=events.values())
+    played = set(finishes.values_list("game_id", "player_id"))
+    stored = {
+        old.identity: (pk, old) for pk, old in load_awards(Award.objects.filter(event__in=events.values())).items()
+    }
+
+    checked = [check_award(draft, vocabulary(league, draft.date)) for draft in drafts]
+    problems, new, logged = [], [], []
+    for draft, issues in {draft.identity: (draft, issues) for draft, issues in checked}.values():
+        event = events[draft.date, draft.venue]
+        game = games.get((event, draft.game.casefold()))
+        title = f"{draft.award} for {players[draft.player]}, {draft.date} at {venues[draft.venue]}"
+        if draft.game and draft.count and (game, draft.player) not in played:
+            issues.append(Issue(f"they did not play game {draft.game}"))
+        problems += [f"{title}: {issue.message}" for issue in issues]
+        pk, old = stored.get(draft.identity, (None, replace(draft, count=0)))
+        if issues or (old.count, old.note) == (draft.count, draft.note):
+            continue
+        award = Award(pk=pk, league=league, event_id=event, game_id=game, player_id=draft.player, award=draft.award)
+        award.count, award.hand, award.note = draft.count, draft.hand, draft.note
+        if pk is None:
+            new.append(award)
+        elif draft.count:
+            award.save()
+        else:
+            Award.objects.filter(pk=pk).delete()
+        action = "added" if pk is None else "changed" if draft.count else "removed"
+        logged.append((action, award, _describe(old), _describe(draft), title))
+        write.touch_events([event])
+    if problems:
+        raise Refused(*problems)
+    Award.objects.bulk_create(new)
+    for action, award, before, after, title in logged:
+        write.log(action, award, before, after, title=title)
+
+
+def _describe(award: AwardDraft) -> dict[str, str]:
+    facts = {"game": award.game, "count": str(award.count), "hand": award.hand, "note": award.note}
+    return {label: text for label, text in facts.items() if text} if award.count else {}

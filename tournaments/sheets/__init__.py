@@ -1,1 +1,0 @@
-"""Importing: file -> cells -> layout -> plan -> apply. `importing` is the way in."""
