@@ -18,4 +18,4 @@ def embed(visit: LeagueRequest) -> HttpResponse:
         "leaders": leaders(choice, min(visit.whole("top", 10), _MOST)),
         "theme": visit.query.get("theme") if visit.query.get("theme") in ("light", "dark") else "",
     }
-    return visit.render("embed", context)
+    return visit.render("sharing/embed", context)

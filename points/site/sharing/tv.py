@@ -40,7 +40,7 @@ def tv(visit: LeagueRequest) -> HttpResponse:
         "seconds": _SECONDS,
         "qr": qr_code(visit.origin + visit.url("home")),
     }
-    return visit.render("tv", context)
+    return visit.render("sharing/tv", context)
 
 
 def _slides(choice: BoardSelection) -> Iterator[Slide]:

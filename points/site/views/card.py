@@ -13,4 +13,4 @@ def card(visit: LeagueRequest, pk: int) -> HttpResponse:
     if player.pk != pk:
         return redirect(visit.url("card", player.pk))
     code = qr_code(visit.origin + visit.url("player", pk))
-    return visit.render("card", {"player": player, "name": visit.privacy.name(player.name), "qr": code})
+    return visit.render("players/card", {"player": player, "name": visit.privacy.name(player.name), "qr": code})

@@ -42,7 +42,7 @@ def champions(visit: LeagueRequest) -> HttpResponse:
         "toppers": [_topper(BoardSelection(visit, period, pinned=True)) for period in page],
         "pager": pager(page, {}),
     }
-    return visit.render("champions", context)
+    return visit.render("finals/champions", context)
 
 
 def _finished_periods(visit: LeagueRequest) -> list[Period]:

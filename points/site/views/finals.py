@@ -53,7 +53,7 @@ def final(visit: LeagueRequest, key: str) -> HttpResponse:
         "summary": f"{len(listing.seats):,} qualified{'' if listing.closed else ' so far'} for {listing.title}.",
         **_neighbours(visit, listing),
     }
-    return visit.render("final", context)
+    return visit.render("finals/final", context)
 
 
 def _listing(visit: LeagueRequest, key: str, notices: list[str]) -> Qualifiers:

@@ -35,7 +35,7 @@ def game(visit: LeagueRequest, pk: int) -> HttpResponse:
         "night": [(other, game_name(visit, other)) for other in others] if len(others) > 1 else [],
         "summary": f"{game.players} players. {leaders}" if leaders else "",
     }
-    return visit.render("game", context)
+    return visit.render("games/game", context)
 
 
 def _rows(visit: LeagueRequest, game: Game) -> list[dict[str, Any]]:

@@ -90,7 +90,7 @@ def player(visit: LeagueRequest, pk: int) -> HttpResponse:
         "summary": f"{ordinal(standing.rank)} with {figure}. {choice.title}" if standing else "",
         **menus(choice),
     }
-    return visit.render("player", context)
+    return visit.render("players/player", context)
 
 
 @public()
@@ -98,7 +98,7 @@ def am_i_in(visit: LeagueRequest, pk: int) -> HttpResponse:
     player = find_player(visit, pk)
     found = [] if player.guest else qualification_status(visit, player.pk)
     context = {"section": "final", "player": player, "name": visit.privacy.name(player.name), "chances": found}
-    return visit.render("chances", context)
+    return visit.render("players/qualification_status", context)
 
 
 def _money_apart(choice: BoardSelection, totals: Totals) -> str:

@@ -82,4 +82,4 @@ def results(visit: LeagueRequest) -> HttpResponse:
         "count": page.paginator.count,
         "pager": pager(page, {"venue": choice.place.key}),
     }
-    return visit.render("results", context)
+    return visit.render("games/results", context)

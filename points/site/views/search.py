@@ -17,5 +17,5 @@ def search(visit: LeagueRequest) -> HttpResponse:
     choice = current(visit)
     rows = [(pk, name, number, choice.ranking.of(pk)) for pk, name, number in found[:_MOST_FOUND]]
     return visit.render(
-        "search", {"q": query, "found": rows, "more": len(found) > _MOST_FOUND, "period": choice.period}
+        "players/search", {"q": query, "found": rows, "more": len(found) > _MOST_FOUND, "period": choice.period}
     )

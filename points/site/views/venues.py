@@ -48,7 +48,7 @@ def venues(visit: LeagueRequest) -> HttpResponse:
         "coming": coming(visit, 8),
         "promotions": promotions(visit),
     }
-    return visit.render("venues", context)
+    return visit.render("venues/venues", context)
 
 
 @public()
@@ -67,4 +67,4 @@ def venue(visit: LeagueRequest, pk: int) -> HttpResponse:
         "results": with_winners(visit, finished_games(visit, choice.place)[:5]),
         "summary": ". ".join(filter(None, [venue.address, *(schedule.in_words() for schedule in schedules)])),
     }
-    return visit.render("venue", context)
+    return visit.render("venues/venue", context)

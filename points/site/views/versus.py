@@ -35,7 +35,7 @@ def rivals(visit: LeagueRequest, pk: int) -> HttpResponse:
             for other, name, games in often[:_MOST_OFFERED]
         ]
     context = {"player": player, "name": visit.privacy.name(player.name), "offered": offered, "q": query}
-    return visit.render("rivals", {"section": "rankings", **context})
+    return visit.render("players/rivals", {"section": "rankings", **context})
 
 
 @public()
@@ -71,7 +71,7 @@ def versus(visit: LeagueRequest, pk: int, other: int) -> HttpResponse:
         "pager": pager(page, {}),
         "summary": f"{names[0]} {ahead[1]}, {names[1]} {ahead[2]}, in {len(games)} games together.",
     }
-    return visit.render("versus", context)
+    return visit.render("players/versus", context)
 
 
 def _ahead(one: int | None, two: int | None) -> int:
