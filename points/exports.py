@@ -33,24 +33,24 @@ EVERYTHING = "all"
 
 
 @dataclass(frozen=True)
-class Selection:
+class ExportSelection:
     league: League
     # One of `TABLES`, or `EVERYTHING`.
     what: str
     format: str = "csv"
-    span: DateRange = ALL_TIME
+    dates: DateRange = ALL_TIME
     venue: Venue | None = None
     board: str = ""
 
     def __post_init__(self) -> None:
         if self.board and self.what != "standings":
             raise Refused("A board can be chosen only for standings.")
-        if self.what in ("players", "venues", EVERYTHING) and (self.venue or self.span != ALL_TIME):
+        if self.what in ("players", "venues", EVERYTHING) and (self.venue or self.dates != ALL_TIME):
             raise Refused("A range or venue can be chosen only for standings, results, awards and adjustments.")
 
     @property
     def stem(self) -> str:
-        parts = (self.league.slug, self.what, self.board, self.venue, self.span.start, self.span.end)
+        parts = (self.league.slug, self.what, self.board, self.venue, self.dates.start, self.dates.end)
         return "-".join(str(part) for part in parts if part)
 
     @property
@@ -76,7 +76,7 @@ class Selection:
             case "adjustments":
                 return adjustments_table(self._chosen(league.adjustments.all(), ""))
         venues = [self.venue.pk] if self.venue else None
-        ranking = standings(league, find_board_filter(league, self.board, self.span, venues))
+        ranking = standings(league, find_board_filter(league, self.board, self.dates, venues))
         rows: Iterator[Any] = ((row.rank, row.name, row.number, *row.totals.values().values()) for row in ranking)
         return Table(("rank", "player", "number", *MEASURES), rows)
 
@@ -99,7 +99,7 @@ class Selection:
             archive.writestr(name, dump_rules(self.league, start))
             yield f"chipleader load_rules LEAGUE {name}" + ("" if first else f" --from {start}")
         for what in TABLES:
-            part, name = Selection(self.league, what, self.format), f"{what}.{self.format}"
+            part, name = ExportSelection(self.league, what, self.format), f"{what}.{self.format}"
             header, rows = part.table()
             rest = iter(rows)
             # An import refuses a sheet with no rows, so none is written.
@@ -110,7 +110,7 @@ class Selection:
                     yield f"chipleader import_{what} LEAGUE {name}"
 
     def _chosen(self, rows: QuerySet[Any], path: str) -> QuerySet[Any]:
-        rows = self.span.limit(rows, f"{path}date")
+        rows = self.dates.limit(rows, f"{path}date")
         return rows.filter(**{f"{path}venue": self.venue}) if self.venue else rows
 
 

@@ -1,7 +1,8 @@
 """Keeps programs that were written against an earlier release working. No new code imports from here.
 
 `aliases.toml` says where each old name went. A row's old name is a module, something in a module, or an attribute of a
-class (written `module:Class.attribute`). Its new name is today's, or an adapter in this package.
+class (written `module:Class.attribute`). Its new name is today's, or an adapter in this package. A row written
+`module(argument)` renames an argument of the functions and constructors in an old module, or in all of an old package.
 """
 
 import pkgutil
@@ -14,11 +15,16 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-ALIASES: dict[str, str] = {
+from league.old_names.arguments import with_old_arguments
+
+_ROWS: dict[str, str] = {
     old: new
     for path in sorted(Path(__file__).parent.glob("aliases*.toml"))
     for old, new in tomllib.loads(path.read_text("utf-8")).items()
 }
+ALIASES = {old: new for old, new in _ROWS.items() if "(" not in old}
+# In this order, a module's row overrides its package's.
+_ARGUMENTS = sorted((*old.removesuffix(")").split("("), new) for old, new in _ROWS.items() if "(" in old)
 _MODULES = {*ALIASES, *(old.partition(":")[0] if ":" in old else old.rpartition(".")[0] for old in ALIASES)}
 
 
@@ -68,6 +74,11 @@ def _execute(run: Any, module: ModuleType) -> None:
 
 
 def _look_up(module: ModuleType, name: str) -> Any:
+    old_names = {new: old for within, old, new in _ARGUMENTS if f"{module.__name__}.".startswith(f"{within}.")}
+    return with_old_arguments(_find(module, name), old_names) if old_names else _find(module, name)
+
+
+def _find(module: ModuleType, name: str) -> Any:
     old = module.__name__
     if new := ALIASES.get(f"{old}.{name}"):
         found = pkgutil.resolve_name(new)

@@ -16,7 +16,7 @@ from league.core.date_ranges import DateRange
 from league.core.downloads import FORMATS
 from league.core.errors import Refused
 from league.models import Season, Venue
-from points.exports import EVERYTHING, TABLES, Selection
+from points.exports import EVERYTHING, TABLES, ExportSelection
 from points.models import Export
 from points.standings.boards import rules_for
 
@@ -42,12 +42,12 @@ class ExportForm(forms.Form):
         fields["board"].choices = [("", "The default"), *((key, board.name) for key, board in boards.items())]
         fields["venue"].queryset, fields["season"].queryset = scope.venues(), scope.league.seasons.all()
 
-    def selection(self) -> Selection:
+    def selection(self) -> ExportSelection:
         chosen, season = self.cleaned_data, self.cleaned_data["season"]
         if season and (chosen["start"] or chosen["end"]):
             raise Refused("Give a season or dates, not both.")
-        span = DateRange(season.start, season.end) if season else DateRange(chosen["start"], chosen["end"])
-        return Selection(self.league, chosen["what"], chosen["format"], span, chosen["venue"], chosen["board"])
+        dates = DateRange(season.start, season.end) if season else DateRange(chosen["start"], chosen["end"])
+        return ExportSelection(self.league, chosen["what"], chosen["format"], dates, chosen["venue"], chosen["board"])
 
 
 @admin.register(Export)
@@ -69,7 +69,7 @@ class ExportAdmin(ScopedAdmin):
         return self.render(request, "admin/export.html", "Export", form=form, fields=fields, opts=None)
 
 
-def _as_file(selection: Selection) -> HttpResponseBase:
+def _as_file(selection: ExportSelection) -> HttpResponseBase:
     # On disk, since a large league's results would fill the memory. The response closes it.
     file = tempfile.TemporaryFile()  # noqa: SIM115
     try:

@@ -56,15 +56,19 @@ def list_venues(request: HttpRequest, league: str, asked: Query[Paging]) -> Any:
 def list_standings(request: HttpRequest, league: str, asked: Query[BoardRange]) -> Any:
     """A board, highest first. Players who are level share a rank."""
     privacy = admitted(request, league)
-    view = asked.view(privacy)
+    board_filter = asked.view(privacy)
 
     def show(page: list[Any]) -> Any:
         for row in page:
             who = player(privacy, row.player, row.name, row.number)
             yield {"rank": row.rank, "player": who, "measures": measures(privacy, row.totals)}
 
-    about = {"board": board(privacy, view.board), "start": view.span.start, "end": view.span.end}
-    return about | asked.of(request, standings(privacy.league, view), show)
+    about = {
+        "board": board(privacy, board_filter.board),
+        "start": board_filter.dates.start,
+        "end": board_filter.dates.end,
+    }
+    return about | asked.of(request, standings(privacy.league, board_filter), show)
 
 
 @router.get("/{league}/finals/{final}/qualifiers", response=schemas.Qualifiers, tags=["finals"])

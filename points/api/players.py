@@ -45,12 +45,12 @@ def list_players(request: HttpRequest, league: str, asked: Query[Search]) -> Any
 def get_player(request: HttpRequest, league: str, id: int, asked: Query[BoardChoice]) -> Any:
     """With their rank and figures on one board. The id of a merged duplicate gives the player who was kept."""
     privacy = admitted(request, league)
-    found, view = _find(privacy, id), asked.view(privacy)
-    ranking = standings(privacy.league, view)
+    found, board_filter = _find(privacy, id), asked.view(privacy)
+    ranking = standings(privacy.league, board_filter)
     standing, contender = ranking.of(found.pk), ranking.contenders.get(found.pk)
     return player(privacy, found.pk, found.name, found.number) | {
         "guest": found.guest,
-        "board": board(privacy, view.board),
+        "board": board(privacy, board_filter.board),
         "rank": standing.rank if standing else None,
         "measures": measures(privacy, contender.totals if contender else Totals()),
     }

@@ -35,12 +35,12 @@ class BoardFilter:
     """Which scores a board looks at."""
 
     board: Board
-    span: DateRange = ALL_TIME
+    dates: DateRange = ALL_TIME
     # None for the whole league, which also takes in adjustments that have no venue.
     venues: frozenset[int] | None = None
 
     def scores(self, league: League) -> QuerySet[Score]:
-        scores = self.span.limit(Score.objects.live(league))
+        scores = self.dates.limit(Score.objects.live(league))
         if self.venues is not None:
             scores = scores.filter(venue_id__in=self.venues)
         if self.board.kinds is not None:
@@ -50,7 +50,7 @@ class BoardFilter:
     def games_counted(self, league: League) -> int | None:
         if self.board.drop is None:
             return self.board.best
-        games = self.span.limit(Game.objects.scoring().filter(event__league=league), "event__date")
+        games = self.dates.limit(Game.objects.scoring().filter(event__league=league), "event__date")
         if self.venues is not None:
             games = games.filter(event__venue_id__in=self.venues)
         if self.board.kinds is not None:
@@ -58,40 +58,42 @@ class BoardFilter:
         return self.board.games_counted(games.count())
 
 
-def rules_for(league: League, span: DateRange = ALL_TIME) -> Rules:
-    """Those in force on the span's last day. With no end, that is today or the latest result's day."""
-    book, day = rulebook(league), span.end or league.today()
-    if span.end is None and book.versions[-1][0] > day:
+def rules_for(league: League, dates: DateRange = ALL_TIME) -> Rules:
+    """Those in force on the range's last day. With no end, that is today or the latest result's day."""
+    book, day = rulebook(league), dates.end or league.today()
+    if dates.end is None and book.versions[-1][0] > day:
         day = Score.objects.live(league).filter(date__gt=day).aggregate(last=Max("date"))["last"] or day
     return book.on(day)
 
 
 def find_board_filter(
-    league: League, board: str = "", span: DateRange = ALL_TIME, venues: Iterable[int] | None = None
+    league: League, board: str = "", dates: DateRange = ALL_TIME, venues: Iterable[int] | None = None
 ) -> BoardFilter:
     """A board by key, or the default one."""
-    rules = rules_for(league, span)
+    rules = rules_for(league, dates)
     key = board or rules.default_board
     if key not in rules.boards:
         raise Refused(f"There is no board “{key}”. Boards: {', '.join(rules.boards)}.")
-    return BoardFilter(rules.boards[key], span, None if venues is None else frozenset(venues))
+    return BoardFilter(rules.boards[key], dates, None if venues is None else frozenset(venues))
 
 
-def standings(league: League, view: BoardFilter) -> Ranking:
+def standings(league: League, board_filter: BoardFilter) -> Ranking:
     if is_writing():
-        return _read(league, view, view.games_counted(league))
+        return _read(league, board_filter, board_filter.games_counted(league))
     # Read before the scores: a write that lands in between is then picked up again next time.
     stamp, revision = League.objects.values_list("rules_stamp", "standings_revision").get(pk=league.pk)
-    key = (stamp, view)
+    key = (stamp, board_filter)
     cached_revision, ranking = _rankings.get(key) or (-1, None)
     if ranking is not None and cached_revision == revision:
         return ranking
-    counted = view.games_counted(league)
+    counted = board_filter.games_counted(league)
     changed = changed_since(league, cached_revision) if ranking is not None and ranking.counted == counted else None
     if ranking is None or changed is None:
-        ranking = _read(league, view, counted)
+        ranking = _read(league, board_filter, counted)
     elif changed:
-        totals = tally(tallied_rows(view.scores(league).filter(player_id__in=changed), view.board), counted)
+        totals = tally(
+            tallied_rows(board_filter.scores(league).filter(player_id__in=changed), board_filter.board), counted
+        )
         ranking = ranking.updated(changed, contenders(league, totals))
     _rankings.put(key, None, (revision, ranking), max(_LEAST_ROWS, len(ranking.contenders)))
     return ranking
@@ -125,10 +127,14 @@ def _names(league: League, players: Collection[int]) -> Iterator[tuple[Any, ...]
             yield from raw_rows(Player.objects.filter(pk__in=batch), "pk", "name", "number")
 
 
-def _read(league: League, view: BoardFilter, counted: int | None) -> Ranking:
-    scores = view.scores(league)
-    rows = _summed(scores) if counted is None and view.board.formula is None else tallied_rows(scores, view.board)
-    return Ranking(view.board, contenders(league, tally(rows, counted)), counted)
+def _read(league: League, board_filter: BoardFilter, counted: int | None) -> Ranking:
+    scores = board_filter.scores(league)
+    rows = (
+        _summed(scores)
+        if counted is None and board_filter.board.formula is None
+        else tallied_rows(scores, board_filter.board)
+    )
+    return Ranking(board_filter.board, contenders(league, tally(rows, counted)), counted)
 
 
 def _summed(scores: QuerySet[Score]) -> Iterator[tuple[Any, ...]]:

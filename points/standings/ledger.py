@@ -34,12 +34,14 @@ class LedgerEntry:
         return sum(line.points for line in self.lines)
 
 
-def ledger(league: League, player: Player, view: BoardFilter, shown: Callable[[str], str] = str) -> list[LedgerEntry]:
-    """Oldest first. The entries that are not dropped add up to the player's points on the view's board.
+def ledger(
+    league: League, player: Player, board_filter: BoardFilter, public_name: Callable[[str], str] = str
+) -> list[LedgerEntry]:
+    """Oldest first. The entries that are not dropped add up to the player's points on the filter's board.
 
-    `shown` turns the name of another player, where a reason has one, into the form to show.
+    `public_name` turns the name of another player, where a reason has one, into the form to show.
     """
-    scores = list(view.scores(league).filter(player=player).select_related("venue"))
+    scores = list(board_filter.scores(league).filter(player=player).select_related("venue"))
     stored = Game.objects.filter(finishes__player=player).values_list("pk", "label", "players")
     games = {pk: (label, field) for pk, label, field in stored}
     about = {score.pk: games.get(score.game_id or 0, ("", None)) for score in scores}
@@ -47,15 +49,15 @@ def ledger(league: League, player: Player, view: BoardFilter, shown: Callable[[s
 
     lines = {score.pk: read_lines(score.lines) for score in scores}
     played = [score for score in scores if score.game_id is not None]
-    if formula := view.board.formula:
+    if formula := board_filter.board.formula:
         for score in played:
             worth = Line(f"On this board: {formula.text}", board_points(score.board_points, formula.text))
             besides = (line._replace(points=0) for line in lines[score.pk])
             lines[score.pk] = [worth, *(line for line in besides if any(line[1:]))]
     points = [sum(line.points for line in lines[score.pk]) for score in played]
-    uncounted = {played[position].pk for position in dropped(points, view.games_counted(league))}
+    uncounted = {played[position].pk for position in dropped(points, board_filter.games_counted(league))}
     names = player_names(line.about for own in lines.values() for line in own if line.about)
-    names = {pk: shown(name) for pk, name in names.items()}
+    names = {pk: public_name(name) for pk, name in names.items()}
     return [
         LedgerEntry(
             date=score.date,

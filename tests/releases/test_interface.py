@@ -1,5 +1,6 @@
 """A program that was written against a release keeps working."""
 
+import dataclasses
 import inspect
 import pkgutil
 import subprocess
@@ -7,6 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from points.standings.boards import BoardFilter
 
 RELEASES = sorted(Path(__file__).parent.glob("*/interface.txt"))
 ROOT = Path(__file__).parents[2]
@@ -72,3 +75,10 @@ assert (Night, score_night) == (today.PlayedEvent, today.score_event) and game.s
 assert "django" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True).stderr == ""
+
+
+def test_a_renamed_argument_can_be_given_and_read_back_by_its_old_name():
+    view = pkgutil.resolve_name("points.standings:View")("a board", span="March")
+    assert (view.span, view.dates) == ("March", "March")
+    assert dataclasses.replace(view, span="April").dates == "April"
+    assert type(view) is BoardFilter

@@ -12,7 +12,7 @@ from league.core.errors import Refused
 from league.core.snapshots import one_moment
 from league.management.base import LeagueCommand
 from league.roster.finding import find_league, find_venue
-from points.exports import EVERYTHING, TABLES, Selection
+from points.exports import EVERYTHING, TABLES, ExportSelection
 from points.management.ranges import add_range_arguments, chosen_range
 
 
@@ -33,7 +33,7 @@ class Command(LeagueCommand):
         ending = output.suffix.lower().removeprefix(".") if output else ""
         format = options["format"] or (ending if ending in FORMATS else "csv")
         venue = None if options["venue"] is None else find_venue(league, options["venue"])
-        export = Selection(league, what, format, chosen_range(league, options), venue, options["board"])
+        export = ExportSelection(league, what, format, chosen_range(league, options), venue, options["board"])
         kind = export.ending
         if output is None and kind == "csv":
             text = io.StringIO()
@@ -45,7 +45,7 @@ class Command(LeagueCommand):
         else:
             self._save(export, output)
 
-    def _save(self, export: Selection, output: Path) -> None:
+    def _save(self, export: ExportSelection, output: Path) -> None:
         # Finished elsewhere first, so that a refusal leaves an earlier export as it was.
         try:
             with tempfile.TemporaryFile() as draft:

@@ -14,8 +14,8 @@ _IMAGES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp
 
 
 @public(standings_only=True)
-def theme(visit: LeagueRequest) -> HttpResponse:
-    brand = colours.parse(visit.league.colour)
+def theme(request: LeagueRequest) -> HttpResponse:
+    brand = colours.parse(request.league.colour)
     light, dark = (
         "".join(f"--{name}:{colours.as_hex(colour)};" for name, colour in palette.items())
         for palette in (colours.light(brand), colours.dark(brand))
@@ -29,11 +29,11 @@ def theme(visit: LeagueRequest) -> HttpResponse:
 
 
 @public(standings_only=True)
-def icon(visit: LeagueRequest) -> HttpResponse:
+def icon(request: LeagueRequest) -> HttpResponse:
     """A chip in the league's colour, for the browser's tab."""
     chip = (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke="#fff">'
-        f'<circle cx="16" cy="16" r="16" stroke="none" fill="{colours.as_hex(colours.parse(visit.league.colour))}"/>'
+        f'<circle cx="16" cy="16" r="16" stroke="none" fill="{colours.as_hex(colours.parse(request.league.colour))}"/>'
         '<circle cx="16" cy="16" r="13" stroke-width="4" stroke-dasharray="5.2 8.41"/>'
         '<circle cx="16" cy="16" r="7" stroke-width="1.5"/></svg>'
     )
@@ -41,8 +41,8 @@ def icon(visit: LeagueRequest) -> HttpResponse:
 
 
 @public(standings_only=True)
-def logo(visit: LeagueRequest) -> HttpResponse:
-    file = visit.league.logo
+def logo(request: LeagueRequest) -> HttpResponse:
+    file = request.league.logo
     kind = _IMAGES.get(PurePath(file.name or "").suffix.lower())
     if kind is None:
         raise Http404

@@ -16,9 +16,9 @@ _MOST_SAMPLES = 7
 _MOST_ROWS = 100_000
 
 
-def total_chart(choice: BoardSelection, entries: Sequence[LedgerEntry]) -> Chart | None:
+def total_chart(selection: BoardSelection, entries: Sequence[LedgerEntry]) -> Chart | None:
     """The running total of what counts now, so the line ends at the player's figure on the board."""
-    measure = choice.board.rank_by
+    measure = selection.board.rank_by
     if measure not in ("wins", "profit"):
         measure = "points" if any(entry.points for entry in entries) else "wins"
     total, days = Decimal(0), {}
@@ -32,7 +32,7 @@ def total_chart(choice: BoardSelection, entries: Sequence[LedgerEntry]) -> Chart
         days[entry.date] = total
     if not any(days.values()):
         return None
-    currency = choice.visit.league.currency
+    currency = selection.request.league.currency
     title = (
         "Points that count now"
         if measure == "points" and any(e.dropped for e in entries)
@@ -41,14 +41,14 @@ def total_chart(choice: BoardSelection, entries: Sequence[LedgerEntry]) -> Chart
     return line_chart(title, list(days.items()), lambda value: formatting.figure(value, measure, currency))
 
 
-def rank_chart(choice: BoardSelection, player: int) -> Chart | None:
-    catalogue, span = choice.visit.catalogue, choice.period.span
-    if catalogue.first_day is None or catalogue.last_day is None or not choice.ranking.contenders:
+def rank_chart(selection: BoardSelection, player: int) -> Chart | None:
+    catalogue, dates = selection.request.catalogue, selection.period.dates
+    if catalogue.first_day is None or catalogue.last_day is None or not selection.ranking.contenders:
         return None
-    first = max(span.start or catalogue.first_day, catalogue.first_day)
-    last = min(span.end or catalogue.last_day, catalogue.last_day)
-    most = min(_MOST_SAMPLES, max(2, _MOST_ROWS // len(choice.ranking.contenders)))
-    boards = [*((day, choice.until(day)) for day in sample_days(first, last, most)), (last, choice.ranking)]
+    first = max(dates.start or catalogue.first_day, catalogue.first_day)
+    last = min(dates.end or catalogue.last_day, catalogue.last_day)
+    most = min(_MOST_SAMPLES, max(2, _MOST_ROWS // len(selection.ranking.contenders)))
+    boards = [*((day, selection.until(day)) for day in sample_days(first, last, most)), (last, selection.ranking)]
     series = [(day, Decimal(row.rank)) for day, board in boards if (row := board.of(player))]
     return line_chart("Rank", series, lambda rank: ordinal(int(rank)), ranks=True)
 

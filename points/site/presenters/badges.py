@@ -1,4 +1,4 @@
-"""The small marks beside a player's name."""
+"""The small badges beside a player's name."""
 
 import zlib
 
@@ -10,8 +10,8 @@ _HUES = 8
 
 def avatar(name: str) -> SafeString:
     """Initials on a colour. Give it the public name, as both come from it."""
-    words = name.split()
-    initials = "".join(word[0] for word in words[:1] + words[1:][-1:]).upper()
+    parts = name.split()
+    initials = "".join(part[0] for part in parts[:1] + parts[1:][-1:]).upper()
     hue = zlib.crc32(name.encode()) % _HUES
     return format_html('<span class="avatar hue-{}" aria-hidden="true" data-initials="{}"></span>', hue, initials)
 

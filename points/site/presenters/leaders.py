@@ -20,9 +20,11 @@ class Leader(NamedTuple):
     gap: int = 0
 
 
-def leader(choice: BoardSelection, row: Standing) -> Leader:
-    return Leader(row.rank, row.player, choice.visit.privacy.name(row.name), choice.figure(row), choice.movement(row))
+def leader(selection: BoardSelection, row: Standing) -> Leader:
+    return Leader(
+        row.rank, row.player, selection.request.privacy.name(row.name), selection.figure(row), selection.movement(row)
+    )
 
 
-def leaders(choice: BoardSelection, top: int) -> list[Leader]:
-    return [leader(choice, row) for row in choice.ranking[:top]]
+def leaders(selection: BoardSelection, top: int) -> list[Leader]:
+    return [leader(selection, row) for row in selection.ranking[:top]]

@@ -11,18 +11,20 @@ from points.site.requests.board_selection import BoardSelection
 Group = tuple[str, Iterable[tuple[str, str]]]
 
 
-def menus(choice: BoardSelection) -> dict[str, SafeString | None]:
-    catalogue = choice.visit.catalogue
-    when = [(label, [(p.key, p.name) for p in group]) for label, group in periods.menu(choice.visit, choice.period)]
+def menus(selection: BoardSelection) -> dict[str, SafeString | None]:
+    catalogue = selection.request.catalogue
+    when = [
+        (label, [(p.key, p.name) for p in group]) for label, group in periods.menu(selection.request, selection.period)
+    ]
     where: list[Group] = [
         ("", [("", "All venues")]),
         ("Regions", [(f"region:{pk}", name) for pk, name in catalogue.regions]),
         ("Venues", [(str(pk), name) for pk, name, _ in catalogue.venues]),
     ]
-    several = len(catalogue.venues) > 1 or choice.place.key
+    several = len(catalogue.venues) > 1 or selection.venue_filter.key
     return {
-        "periods": _options(when, choice.period.key),
-        "places": _options(where, choice.place.key) if several else None,
+        "periods": _options(when, selection.period.key),
+        "places": _options(where, selection.venue_filter.key) if several else None,
     }
 
 

@@ -35,7 +35,7 @@ class Rows(TableData):
     def order_by(self, aliases: Sequence[str]) -> None:
         if not aliases or aliases[0] == "rank":
             return
-        column, shown = aliases[0].lstrip("-"), self.table.choice.visit.privacy.name
+        column, shown = aliases[0].lstrip("-"), self.table.selection.request.privacy.name
         if column == "rank":
             self.data = list(self.data)[::-1]
         elif column == "player":
@@ -65,30 +65,30 @@ class RankingTable(tables.Table):
         order_by_field = "sort"
         per_page = 50
 
-    def __init__(self, choice: BoardSelection, rows: Sequence[Standing], sort: str = "") -> None:
-        self.choice = choice
-        visit, board = choice.visit, choice.board
-        self._players = f"{visit.url('home')}players/"
-        further = [measure for measure in _FURTHER if measure in choice.in_use]
-        if "all_points" in choice.in_use and choice.ranking.counted is not None:
+    def __init__(self, selection: BoardSelection, rows: Sequence[Standing], sort: str = "") -> None:
+        self.selection = selection
+        request, board = selection.request, selection.board
+        self._players = f"{request.url('home')}players/"
+        further = [measure for measure in _FURTHER if measure in selection.in_use]
+        if "all_points" in selection.in_use and selection.ranking.counted is not None:
             further.append("all_points")
-        further += [measure for measure in ("bounty_money", sort.lstrip("-")) if measure in choice.in_use]
-        self.measures = visit.privacy.measures(dict.fromkeys([board.rank_by, *board.tiebreaks, *further]))
-        columns = [(measure, MeasureColumn(measure, visit.league.currency)) for measure in self.measures]
+        further += [measure for measure in ("bounty_money", sort.lstrip("-")) if measure in selection.in_use]
+        self.measures = request.privacy.measures(dict.fromkeys([board.rank_by, *board.tiebreaks, *further]))
+        columns = [(measure, MeasureColumn(measure, request.league.currency)) for measure in self.measures]
         super().__init__(Rows(rows), extra_columns=columns, order_by=[sort] if sort else None)
 
     def render_rank(self, record: Standing) -> str:
         if record.rank == UNRANKED:
             return rank_badge(None)
-        return rank_badge(record.rank) + movement(self.choice.movement(record))
+        return rank_badge(record.rank) + movement(self.selection.movement(record))
 
     def render_player(self, record: Standing) -> str:
-        name = self.choice.visit.privacy.name(record.name)
+        name = self.selection.request.privacy.name(record.name)
         note = ""
         if record.rank == UNRANKED:
-            missing = self.choice.board.min_games - record.totals.games
+            missing = self.selection.board.min_games - record.totals.games
             note = f"<small>{missing} more game{'s' * (missing != 1)} to count</small>"
-        address = escape(f"{self._players}{record.player}/{self.choice.query}")
+        address = escape(f"{self._players}{record.player}/{self.selection.query}")
         return mark_safe(f'<a class="who" href="{address}">{avatar(name)}<span>{escape(name)}{note}</span></a>')
 
     @property
@@ -103,7 +103,10 @@ class RankingTable(tables.Table):
         return ["place", "player", "figure lead", *others]
 
     def headings(self) -> Iterator[dict[str, Any]]:
-        parameters, sort = {**self.choice.parameters, "q": self.choice.visit.query.get("q")}, self.sort or "rank"
+        parameters, sort = (
+            {**self.selection.parameters, "q": self.selection.request.query.get("q")},
+            self.sort or "rank",
+        )
         for column, classes in zip(self.columns, self._classes(), strict=True):
             descending = column.name in self.measures
             order = {column.name: "ascending", f"-{column.name}": "descending"}.get(sort, "")

@@ -45,10 +45,10 @@ def formula_text(formula: Formula) -> str:
     return text if "," in text else re.sub(r"(?<![\w.])\d{4,}\b", lambda digits: f"{int(digits[0]):,}", text)
 
 
-def _points(formula: Formula, visit: LeagueRequest) -> str:
+def _points(formula: Formula, request: LeagueRequest) -> str:
     if not formula.names:
         return formatting.amount(formula({}), "points")
-    if not visit.privacy.shows_formula(formula):
+    if not request.privacy.shows_formula(formula):
         return "points by the league's formula"
     return f"{formula_text(formula)} points"
 
@@ -69,32 +69,32 @@ def _between(start: int, following: int | None) -> str:
     return str(start) if following == start + 1 else f"{start}–{following - 1}"
 
 
-def kind_in_words(kind: Kind, visit: LeagueRequest) -> Iterator[str]:
+def kind_in_words(kind: Kind, request: LeagueRequest) -> Iterator[str]:
     if kind.min_players > 1:
         yield f"A game needs at least {kind.min_players} players."
-    if visit.privacy.shows_money:
+    if request.privacy.shows_money:
         prices = {"The buy-in": kind.buy_in, "A rebuy": kind.rebuy, "An add-on": kind.addon}
-        yield from (f"{what} is {money(price, visit.league.currency)}." for what, price in prices.items() if price)
+        yield from (f"{what} is {money(price, request.league.currency)}." for what, price in prices.items() if price)
     if _earns(kind.played):
-        yield f"Everyone who plays gets {_points(kind.played, visit)}."
+        yield f"Everyone who plays gets {_points(kind.played, request)}."
     for tier, field in zip(kind.tiers, _fields(kind), strict=True):
         if tier.formula.text != "table":
             when = f"With {field} players, a" if len(kind.tiers) > 1 else "A"
-            yield f"{when} placed finish earns {_points(tier.formula, visit)}.{_example(kind, tier, visit)}"
+            yield f"{when} placed finish earns {_points(tier.formula, request)}.{_example(kind, tier, request)}"
     if _earns(kind.knockout):
-        yield f"Each knockout earns {_points(kind.knockout, visit)}."
-    yield from _legend(kind, visit)
+        yield f"Each knockout earns {_points(kind.knockout, request)}."
+    yield from _legend(kind, request)
     if kind.tiers:
         yield _TIES[kind.ties]
     yield from _wins(kind)
 
 
-def _example(kind: Kind, tier: Tier, visit: LeagueRequest) -> str:
+def _example(kind: Kind, tier: Tier, request: LeagueRequest) -> str:
     field = max(tier.from_players, _EXAMPLE_FIELD)
     field = field if kind.tier_for(field) is tier else max(tier.from_players, 1)
     if not {*tier.formula.names} <= {"place", "players", "table", "buy_in", "spent", "pot"}:
         return ""
-    if not tier.formula.names or not visit.privacy.shows_formula(tier.formula):
+    if not tier.formula.names or not request.privacy.shows_formula(tier.formula):
         return ""
     paid = {"buy_in": kind.buy_in, "spent": kind.buy_in, "pot": kind.buy_in * field}
     places = range(1, min(field, _EXAMPLE_PLACES) + 1)
@@ -109,12 +109,12 @@ def _example(kind: Kind, tier: Tier, visit: LeagueRequest) -> str:
     return f" With {counted(field, 'player')}{plain}, that is {each}."
 
 
-def _legend(kind: Kind, visit: LeagueRequest) -> Iterator[str]:
+def _legend(kind: Kind, request: LeagueRequest) -> Iterator[str]:
     formulas = (kind.played, kind.knockout, *(tier.formula for tier in kind.tiers))
-    shown = [formula for formula in formulas if formula.text != "table" and visit.privacy.shows_formula(formula)]
-    names = {name for formula in shown for name in formula.names}
+    public = [formula for formula in formulas if formula.text != "table" and request.privacy.shows_formula(formula)]
+    names = {name for formula in public for name in formula.names}
     meanings = [
-        f"“{name}” is {formula_text(one)}" for name, one in kind.let.items() if visit.privacy.shows_formula(one)
+        f"“{name}” is {formula_text(one)}" for name, one in kind.let.items() if request.privacy.shows_formula(one)
     ]
     meanings += [f"“{name}” is {meaning}" for name, meaning in _VARIABLES.items() if name in names]
     if "table" in names:
@@ -168,10 +168,10 @@ def kind_grids(kind: Kind) -> Iterator[Grid]:
         yield Grid("How many places win", ["Tables", "Players", "Winners"], rows)
 
 
-def worth_in_words(worth: Worth, visit: LeagueRequest) -> str:
+def worth_in_words(worth: Worth, request: LeagueRequest) -> str:
     parts = [formatting.amount(value, name) for name, value in vars(worth).items() if value and name != "money"]
-    if worth.money and visit.privacy.shows_money:
-        parts.append(money(worth.money, visit.league.currency))
+    if worth.money and request.privacy.shows_money:
+        parts.append(money(worth.money, request.league.currency))
     return ", ".join(parts)
 
 
@@ -181,7 +181,7 @@ def bounty_terms(bounty: Bounty) -> str:
 
 
 def award_terms(award: Award, rules: Rules) -> str:
-    terms = {
+    conditions = {
         "For bringing a newcomer, on the night of their first game.": award.key == REFERRAL,
         f"For the night's best hand of {award.best_hand_from} or better.": award.best_hand_from,
         f"You must play the night's first {counted(award.needs_games or 0, 'game')}.": award.needs_games,
@@ -189,18 +189,18 @@ def award_terms(award: Award, rules: Rules) -> str:
         f"At most {award.max_per_night} a night.": award.max_per_night is not None,
         f"Not with {listed((rules.awards[key].name.lower() for key in sorted(award.excludes)), 'or')}.": award.excludes,
     }
-    return " ".join(term for term, applies in terms.items() if applies)
+    return " ".join(text for text, applies in conditions.items() if applies)
 
 
-def route_in_words(route: Route, rules: Rules, visit: LeagueRequest) -> str:
+def route_in_words(route: Route, rules: Rules, request: LeagueRequest) -> str:
     board = rules.boards[route.board]
-    if not visit.privacy.shows_board(board):
+    if not request.privacy.shows_board(board):
         return "Decided by figures that the league keeps private."
     limits = [] if route.top is None else [str(route.top)]
     if route.top_percent is not None:
         limits.append(f"{formatting.number(route.top_percent)}%")
     where = {"league": "", "region": " in each region", "venue": " at each venue"}[route.per]
-    least = "" if route.at_least is None else formatting.amount(route.at_least, board.rank_by, visit.league.currency)
+    least = "" if route.at_least is None else formatting.amount(route.at_least, board.rank_by, request.league.currency)
     games = f" It takes {counted(board.min_games, 'game')} to count." * bool(board.min_games)
     if not limits:
         return f"Everyone {f'with at least {least}' if least else f'on the {board.name} board'}{where}.{games}"
@@ -211,14 +211,14 @@ def route_in_words(route: Route, rules: Rules, visit: LeagueRequest) -> str:
     return f"The top {' or '.join(limits)}{fewer} on the {board.name} board{where}{floor}.{games}{passed}"
 
 
-def final_in_words(final: Final, visit: LeagueRequest) -> Iterator[str]:
+def final_in_words(final: Final, request: LeagueRequest) -> Iterator[str]:
     if final.months == 1:
         yield "Each month is a race of its own."
     else:
         starts = sorted((final.first_month - 1 + step) % 12 + 1 for step in range(0, 12, final.months))
         yield f"Each race lasts {final.months} months, starting in {listed(calendar.month_name[n] for n in starts)}."
     yield "Routes are tried in order. Everyone level with the last slot gets a seat."
-    if final.stack.names and visit.privacy.shows_formula(final.stack):
+    if final.stack.names and request.privacy.shows_formula(final.stack):
         yield f"The starting stack is {formula_text(final.stack).replace('_', ' ')}."
     elif not final.stack.names and (stack := final.stack({})):
         yield f"Everyone starts with {formatting.number(stack)} chips."

@@ -32,9 +32,9 @@ class VenueFilter:
 
 @dataclass(frozen=True)
 class BoardSelection:
-    visit: LeagueRequest
+    request: LeagueRequest
     period: Period
-    place: VenueFilter = VenueFilter()
+    venue_filter: VenueFilter = VenueFilter()
     board_key: str = ""
     # Whether the period was asked for. If not, links leave it out, and so follow the calendar when bookmarked.
     pinned: bool = False
@@ -45,29 +45,29 @@ class BoardSelection:
 
     @cached_property
     def rules(self) -> Rules:
-        return rules_for(self.visit.league, self.period.span)
+        return rules_for(self.request.league, self.period.dates)
 
     @cached_property
     def boards(self) -> dict[str, Board]:
-        return self.visit.privacy.boards(self.rules)
+        return self.request.privacy.boards(self.rules)
 
     @cached_property
     def board(self) -> Board:
         return self.boards.get(self.board_key) or next(iter(self.boards.values()))
 
     @cached_property
-    def view(self) -> BoardFilter:
-        return BoardFilter(self.board, self.period.span, self.place.venues)
+    def board_filter(self) -> BoardFilter:
+        return BoardFilter(self.board, self.period.dates, self.venue_filter.venues)
 
     @cached_property
     def ranking(self) -> Ranking:
-        return standings(self.visit.league, self.view)
+        return standings(self.request.league, self.board_filter)
 
     @cached_property
     def parameters(self) -> dict[str, str]:
-        """What a link needs to keep to this choice."""
+        """What a link needs to keep to this selection."""
         board = "" if self.board.key == next(iter(self.boards)) else self.board.key
-        return {"board": board, "period": self.period.key if self.pinned else "", "venue": self.place.key}
+        return {"board": board, "period": self.period.key if self.pinned else "", "venue": self.venue_filter.key}
 
     @cached_property
     def query(self) -> str:
@@ -75,11 +75,11 @@ class BoardSelection:
 
     @property
     def title(self) -> str:
-        return " · ".join(filter(None, (self.board.name, self.period.name, self.place.name)))
+        return " · ".join(filter(None, (self.board.name, self.period.name, self.venue_filter.name)))
 
     @property
     def explanation(self) -> list[str]:
-        return formatting.board_in_words(self.board, self.rules, self.visit.privacy)
+        return formatting.board_in_words(self.board, self.rules, self.request.privacy)
 
     @cached_property
     def in_use(self) -> set[str]:
@@ -87,7 +87,7 @@ class BoardSelection:
         sample = [row.totals for row in self.ranking[:_SAMPLE]]
         sample += [one.totals for one in islice(self.ranking.contenders.values(), _SAMPLE)]
         used = (measure for measure, column in zip(MEASURES, zip(*sample, strict=True), strict=False) if any(column))
-        return set(self.visit.privacy.measures(used))
+        return set(self.request.privacy.measures(used))
 
     @property
     def tabs(self) -> list[tuple[Board, str]]:
@@ -101,14 +101,14 @@ class BoardSelection:
 
     def until(self, day: datetime.date) -> Ranking:
         """The board as it stood on an earlier day of the period."""
-        return standings(self.visit.league, replace(self.view, span=DateRange(self.period.span.start, day)))
+        return standings(self.request.league, replace(self.board_filter, dates=DateRange(self.period.dates.start, day)))
 
     @cached_property
     def week_before(self) -> Ranking | None:
         """None while the period is in its first week. A finished period looks back from its last day."""
-        span = self.period.span
-        day = min(self.visit.today, span.end or self.visit.today) - WEEK
-        return (self.until(day) or None) if day in span else None
+        dates = self.period.dates
+        day = min(self.request.today, dates.end or self.request.today) - WEEK
+        return (self.until(day) or None) if day in dates else None
 
     def movement(self, row: Standing) -> int | str | None:
         if self.week_before is None:
@@ -118,51 +118,55 @@ class BoardSelection:
 
     def figure(self, row: Standing) -> str:
         measure = self.board.rank_by
-        return formatting.figure(row.totals.value(measure), measure, self.visit.league.currency)
+        return formatting.figure(row.totals.value(measure), measure, self.request.league.currency)
 
     def or_latest(self, who: str = "", **whose: int) -> "BoardSelection":
-        """For a choice with no results: the period of the latest, so that nobody is greeted by an empty page."""
-        scores = replace(self.view, span=DateRange()).scores(self.visit.league).filter(**whose)
+        """For a selection with no results: the period of the latest, so that nobody is greeted by an empty page."""
+        scores = replace(self.board_filter, dates=DateRange()).scores(self.request.league).filter(**whose)
         days = scores.order_by("-date").values_list("date", flat=True)
         # A game with a mistyped year must not become the league's front page.
-        day = days.filter(date__lte=self.visit.today).first() or days.last()
-        if day is None or day in self.period.span:
+        day = days.filter(date__lte=self.request.today).first() or days.last()
+        if day is None or day in self.period.dates:
             return self
-        period = periods.holding(self.visit, day)
+        period = periods.holding(self.request, day)
         notice = f"{who or 'There are'} no results in {self.period.name} yet, so this is {period.name}."
         return replace(self, period=period, notices=[*self.notices, notice])
 
 
-def current(visit: LeagueRequest, place: VenueFilter | None = None, board: str = "") -> BoardSelection:
-    choice = BoardSelection(visit, periods.holding(visit, visit.today), place or VenueFilter(), board)
-    return choice if choice.ranking.contenders else choice.or_latest()
+def current(request: LeagueRequest, venue_filter: VenueFilter | None = None, board: str = "") -> BoardSelection:
+    selection = BoardSelection(request, periods.holding(request, request.today), venue_filter or VenueFilter(), board)
+    return selection if selection.ranking.contenders else selection.or_latest()
 
 
-def chosen(visit: LeagueRequest) -> BoardSelection:
+def chosen(request: LeagueRequest) -> BoardSelection:
     """What can't be found is named in a notice, and the default is shown in its place."""
     notices: list[str] = []
-    period, place, board = None, VenueFilter(), visit.query.get("board", "")
+    period, venue_filter, board = None, VenueFilter(), request.query.get("board", "")
     try:
-        period = periods.asked_for(visit)
+        period = periods.asked_for(request)
     except Refused as refusal:
         notices.append(str(refusal))
     try:
-        place = _place(visit)
+        venue_filter = _place(request)
     except Refused as refusal:
         notices.append(str(refusal))
-    choice = BoardSelection(visit, period, place, board, pinned=True) if period else current(visit, place, board)
-    if board and board not in choice.boards:
+    selection = (
+        BoardSelection(request, period, venue_filter, board, pinned=True)
+        if period
+        else current(request, venue_filter, board)
+    )
+    if board and board not in selection.boards:
         notices.append(f"There is no board “{board}”.")
-    return replace(choice, notices=notices + choice.notices, mistaken=True) if notices else choice
+    return replace(selection, notices=notices + selection.notices, mistaken=True) if notices else selection
 
 
 def at_venue(pk: int, name: str) -> VenueFilter:
     return VenueFilter(name, frozenset([pk]), str(pk))
 
 
-def _place(visit: LeagueRequest) -> VenueFilter:
+def _place(request: LeagueRequest) -> VenueFilter:
     """By id or by name. A menu of places sends a region as `venue=region:3`."""
-    catalogue, venue, region = visit.catalogue, visit.query.get("venue", ""), visit.query.get("region", "")
+    catalogue, venue, region = request.catalogue, request.query.get("venue", ""), request.query.get("region", "")
     if venue.startswith("region:"):
         venue, region = "", venue.removeprefix("region:")
     if venue:

@@ -39,12 +39,12 @@ _ROOM = 32_000_000
 class LeagueRequest:
     """One request for one league's page."""
 
-    request: HttpRequest
+    http: HttpRequest
     league: League
 
     @cached_property
     def query(self) -> dict[str, str]:
-        values = ((name, tidy(self.request.GET.get(name, "")[:_LONGEST_VALUE])) for name in PARAMETERS)
+        values = ((name, tidy(self.http.GET.get(name, "")[:_LONGEST_VALUE])) for name in PARAMETERS)
         return {name: value for name, value in values if value}
 
     @cached_property
@@ -74,7 +74,7 @@ class LeagueRequest:
 
     @cached_property
     def origin(self) -> str:
-        return f"{self.request.scheme}://{self.request.get_host()}"
+        return f"{self.http.scheme}://{self.http.get_host()}"
 
     @property
     def brand_version(self) -> str:
@@ -90,8 +90,8 @@ class LeagueRequest:
         return max(1, int(text)) if text.isascii() and text.isdecimal() else default
 
     def render(self, template: str, context: Mapping[str, Any] | None = None, status: int = 200) -> HttpResponse:
-        """Without the request, so that nothing of one person's can get into a page that others are served."""
-        shared = {"visit": self, "league": self.league, "slug": self.league.slug, "path": self.request.path}
+        """Without the HTTP request, so that nothing of one person's can get into a page that others are served."""
+        shared = {"site": self, "league": self.league, "slug": self.league.slug, "path": self.http.path}
         return HttpResponse(
             render_to_string(f"points/site/{template}.html", {**shared, **(context or {})}), status=status
         )
@@ -112,43 +112,43 @@ _pages: RevisionCache[tuple[bytes, dict[str, str]]] = RevisionCache(_ROOM)
 
 
 def public(*, standings_only: bool = False) -> Callable[[View], View]:
-    """Turn `view(visit, ...)` into a Django view. A `standings_only` page outlives writes that move no board."""
+    """Turn `view(request, ...)` into a Django view. A `standings_only` page outlives writes that move no board."""
 
     def decorate(view: View) -> View:
         @require_safe
         @wraps(view)
-        def serve(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+        def serve(http: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
             try:
                 league = League.objects.get(slug=slug)
             except League.DoesNotExist:
                 raise Http404 from None
-            visit = LeagueRequest(request, league)
-            if not visit.privacy.admits(request.user):
-                if request.user.is_authenticated:
+            request = LeagueRequest(http, league)
+            if not request.privacy.admits(http.user):
+                if http.user.is_authenticated:
                     raise PermissionDenied("This league is private, and your login is not one of its members.")
-                return redirect_to_login(request.get_full_path(), reverse("site:login"))
-            response = _cached(visit, standings_only, lambda: view(visit, **arguments))
+                return redirect_to_login(http.get_full_path(), reverse("site:login"))
+            response = _cached(request, standings_only, lambda: view(request, **arguments))
             # A browser asks each time, and is told when its copy is still good.
             keep = response.headers.get("Cache-Control", "no-cache")
             response["Cache-Control"] = f"private, {keep}" if league.private else keep
             if response.status_code != 200:
                 return response
-            return get_conditional_response(request, etag=response["ETag"], response=response) or response
+            return get_conditional_response(http, etag=response["ETag"], response=response) or response
 
         return serve
 
     return decorate
 
 
-def _cached(visit: LeagueRequest, standings_only: bool, view: Callable[[], HttpResponse]) -> HttpResponse:
-    league = visit.league
-    key = (visit.origin, visit.request.path, *visit.query.items())
+def _cached(request: LeagueRequest, standings_only: bool, view: Callable[[], HttpResponse]) -> HttpResponse:
+    league = request.league
+    key = (request.origin, request.http.path, *request.query.items())
     # The league was read first, so a page may be newer than its version but never older.
-    facts = (league.standings_revision, visit.catalogue) if standings_only else league.revision
-    version = (league.rules_stamp, facts, visit.today, [str(getattr(league, name)) for name in _SETTINGS])
+    facts = (league.standings_revision, request.catalogue) if standings_only else league.revision
+    version = (league.rules_stamp, facts, request.today, [str(getattr(league, name)) for name in _SETTINGS])
     if kept := _pages.get(key, version):
         return HttpResponse(kept[0], headers=kept[1])
-    if not visit.catalogue.has_rules:
+    if not request.catalogue.has_rules:
         raise Http404
     response = view()
     if response.status_code == 200:

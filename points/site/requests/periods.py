@@ -20,7 +20,7 @@ _MOST_LISTED = 240
 @dataclass(frozen=True)
 class Period:
     name: str
-    span: DateRange
+    dates: DateRange
     # What `period=` takes to show it.
     key: str
 
@@ -36,9 +36,9 @@ def month(day: datetime.date) -> Period:
     return Period(f"{day:%B %Y}", month_of(day), f"{day:%Y-%m}")
 
 
-def of_final(visit: LeagueRequest, final: Final, day: datetime.date) -> Period:
+def of_final(request: LeagueRequest, final: Final, day: datetime.date) -> Period:
     """Its period that holds a day, or the day's month if the rules had no such final then."""
-    found = Calendar(visit.book, final.key).holding(day)
+    found = Calendar(request.book, final.key).holding(day)
     return between(final, *found) if found else month(day)
 
 
@@ -49,37 +49,37 @@ def between(final: Final, first: datetime.date, last: datetime.date) -> Period:
     return Period(f"{opening}–{last:%b %Y}", DateRange(first, last), f"final:{final.key}:{first:%Y-%m}")
 
 
-def holding(visit: LeagueRequest, day: datetime.date) -> Period:
+def holding(request: LeagueRequest, day: datetime.date) -> Period:
     """The race that a day belongs to: its season, or else the first final's period, or else its month.
 
     A league with neither seasons nor finals has never started its race again, so there it is all time.
     """
-    seasons = visit.catalogue.seasons
+    seasons = request.catalogue.seasons
     if running := [row for row in seasons if row.start <= day <= row.end]:
         return season(min(running, key=lambda row: row.end - row.start))
-    if visit.final:
-        return of_final(visit, visit.final, day)
+    if request.final:
+        return of_final(request, request.final, day)
     return month(day) if seasons else EVER
 
 
-def asked_for(visit: LeagueRequest) -> Period | None:
+def asked_for(request: LeagueRequest) -> Period | None:
     """Raises `Refused` for a period that the league doesn't have."""
-    query = visit.query
+    query = request.query
     key = query.get("period") or query.get("month") or (f"season:{query['season']}" if "season" in query else "")
     kind, _, rest = key.partition(":")
     if not key or key == EVER.key:
         return EVER if key else None
     if kind == "season":
-        rows = visit.catalogue.seasons
+        rows = request.catalogue.seasons
         found = [row for row in rows if row.name == rest] or [row for row in rows if fold(row.name) == fold(rest)]
         if not found:
             raise Refused(f"There is no season “{rest}”.")
         return season(found[0])
     if kind == "final":
         name, _, text = rest.rpartition(":")
-        if name not in visit.rules.finals:
+        if name not in request.rules.finals:
             raise Refused(f"There is no final “{name}”.")
-        return of_final(visit, visit.rules.finals[name], first_day(text))
+        return of_final(request, request.rules.finals[name], first_day(text))
     return month(first_day(key))
 
 
@@ -88,21 +88,23 @@ def first_day(text: str) -> datetime.date:
     return month_range(text).start or datetime.date.min
 
 
-def back_from(visit: LeagueRequest, day: datetime.date, final: Final | None = None) -> Iterator[Period]:
+def back_from(request: LeagueRequest, day: datetime.date, final: Final | None = None) -> Iterator[Period]:
     """Months, or a final's periods, from the one that holds `day` back to the league's first result."""
     for _ in range(_MOST_LISTED):
-        period = of_final(visit, final, day) if final else month(day)
+        period = of_final(request, final, day) if final else month(day)
         yield period
-        if period.span.start is None or period.span.start <= (visit.catalogue.first_day or day):
+        if period.dates.start is None or period.dates.start <= (request.catalogue.first_day or day):
             return
-        day = period.span.start - DAY
+        day = period.dates.start - DAY
 
 
-def menu(visit: LeagueRequest, chosen: Period) -> list[tuple[str, list[Period]]]:
+def menu(request: LeagueRequest, chosen: Period) -> list[tuple[str, list[Period]]]:
     """Headings, each with its periods."""
-    latest = visit.catalogue.last_day or visit.today
-    groups = [("Seasons", [season(row) for row in visit.catalogue.seasons if row.start <= max(latest, visit.today)])]
-    groups += [(f.name, list(back_from(visit, latest, f))) for f in visit.rules.finals.values() if f.months > 1]
-    groups.append(("Months", list(back_from(visit, latest))))
+    latest = request.catalogue.last_day or request.today
+    groups = [
+        ("Seasons", [season(row) for row in request.catalogue.seasons if row.start <= max(latest, request.today)])
+    ]
+    groups += [(f.name, list(back_from(request, latest, f))) for f in request.rules.finals.values() if f.months > 1]
+    groups.append(("Months", list(back_from(request, latest))))
     unlisted = chosen != EVER and not any(chosen in periods for _, periods in groups)
     return [("", [chosen, EVER] if unlisted else [EVER]), *(group for group in groups if group[1])]

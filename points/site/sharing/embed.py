@@ -10,12 +10,12 @@ _MOST = 100
 
 @xframe_options_exempt
 @public(standings_only=True)
-def embed(visit: LeagueRequest) -> HttpResponse:
+def embed(request: LeagueRequest) -> HttpResponse:
     """A board with nothing around it, for a frame on the league's own website."""
-    choice = chosen(visit)
+    selection = chosen(request)
     context = {
-        "choice": choice,
-        "leaders": leaders(choice, min(visit.whole("top", 10), _MOST)),
-        "theme": visit.query.get("theme") if visit.query.get("theme") in ("light", "dark") else "",
+        "selection": selection,
+        "leaders": leaders(selection, min(request.whole("top", 10), _MOST)),
+        "theme": request.query.get("theme") if request.query.get("theme") in ("light", "dark") else "",
     }
-    return visit.render("sharing/embed", context)
+    return request.render("sharing/embed", context)

@@ -17,24 +17,24 @@ _LENGTH = datetime.timedelta(hours=3)
 
 
 @public()
-def calendar(visit: LeagueRequest, pk: int | None = None) -> HttpResponse:
-    league = visit.league
+def calendar(request: LeagueRequest, pk: int | None = None) -> HttpResponse:
+    league = request.league
     venue = None if pk is None else get_object_or_404(Venue, league=league, pk=pk)
     feed = Calendar()
     feed.add("prodid", "-//Chip Leader//Games//EN")
     feed.add("version", "2.0")
     feed.add("x-wr-calname", f"{league.name} at {venue.name}" if venue else league.name)
-    for game in next_games(league, venue, days=_DAYS_AHEAD, first=visit.today):
+    for game in next_games(league, venue, days=_DAYS_AHEAD, first=request.today):
         start = game.starts_at.astimezone(datetime.UTC)
         event = Event()
         event.add("uid", f"{league.slug}-{game.venue.pk}-{game.starts_at:%Y%m%dT%H%M}@chipleader")
-        event.add("dtstamp", datetime.datetime.combine(visit.today, datetime.time(), datetime.UTC))
+        event.add("dtstamp", datetime.datetime.combine(request.today, datetime.time(), datetime.UTC))
         event.add("dtstart", start)
         event.add("dtend", start + _LENGTH)
         event.add("summary", f"{league.name} at {game.venue.name}")
         event.add("location", ", ".join(filter(None, (game.venue.name, game.venue.address))))
-        event.add("url", visit.origin + visit.url("venue", game.venue.pk))
-        if details := "\n".join(filter(None, (*offers(visit, game), game.note))):
+        event.add("url", request.origin + request.url("venue", game.venue.pk))
+        if details := "\n".join(filter(None, (*offers(request, game), game.note))):
             event.add("description", details)
         feed.add_component(event)
     return HttpResponse(feed.to_ical(), content_type="text/calendar; charset=utf-8")

@@ -18,23 +18,23 @@ _MARGIN = 80
 
 
 @public(standings_only=True)
-def preview(visit: LeagueRequest) -> HttpResponse:
-    choice, palette = current(visit), colours.light(colours.parse(visit.league.colour))
+def preview(request: LeagueRequest) -> HttpResponse:
+    selection, palette = current(request), colours.light(colours.parse(request.league.colour))
     picture = Image.new("RGB", _SIZE, palette["band"])
     draw = ImageDraw.Draw(picture)
     faint = colours.mix(palette["band"], palette["on-band"], 0.1)
     for start in range(0, 360, 45):
         draw.arc((870, -200, 1320, 250), start, start + 22, faint, 48)
     draw.ellipse((950, -120, 1240, 170), outline=faint, width=6)
-    _write(draw, (_MARGIN, 90), choice.title.upper(), 30, palette["on-band-soft"], 1040)
-    _write(draw, (_MARGIN, 165), visit.league.name, 84, palette["on-band"], 1040)
-    for position, row in enumerate(choice.ranking[:3]):
+    _write(draw, (_MARGIN, 90), selection.title.upper(), 30, palette["on-band-soft"], 1040)
+    _write(draw, (_MARGIN, 165), request.league.name, 84, palette["on-band"], 1040)
+    for position, row in enumerate(selection.ranking[:3]):
         y = 320 + 104 * position
         draw.rounded_rectangle((_MARGIN, y - 44, 1120, y + 44), 22, palette["band-shade"])
         draw.ellipse((98, y - 30, 158, y + 30), _METALS[row.rank - 1])
         _write(draw, (128, y), str(row.rank), 36, colours.INK, 50, "mm")
-        _write(draw, (184, y), visit.privacy.name(row.name), 46, palette["on-band"], 640)
-        _write(draw, (1090, y), choice.figure(row), 46, palette["on-band"], 240, "rm")
+        _write(draw, (184, y), request.privacy.name(row.name), 46, palette["on-band"], 640)
+        _write(draw, (1090, y), selection.figure(row), 46, palette["on-band"], 240, "rm")
     content = io.BytesIO()
     picture.save(content, "png")
     return HttpResponse(content.getvalue(), content_type="image/png")

@@ -27,39 +27,43 @@ class Slide(NamedTuple):
 
 
 @public()
-def tv(visit: LeagueRequest) -> HttpResponse:
-    choice = chosen(visit)
-    slides = list(_slides(choice)) or [Slide("Leaderboard", choice.period.name, [])]
-    position = (visit.whole("page") - 1) % len(slides)
+def tv(request: LeagueRequest) -> HttpResponse:
+    selection = chosen(request)
+    slides = list(_slides(selection)) or [Slide("Leaderboard", selection.period.name, [])]
+    position = (request.whole("page") - 1) % len(slides)
     context = {
         "slide": slides[position],
         "rows": list(slides[position].rows),
         "number": position + 1,
         "count": len(slides),
-        "next": visit.request.path + query_string(choice.parameters, page=(position + 1) % len(slides) + 1),
+        "next": request.http.path + query_string(selection.parameters, page=(position + 1) % len(slides) + 1),
         "seconds": _SECONDS,
-        "qr": qr_code(visit.origin + visit.url("home")),
+        "qr": qr_code(request.origin + request.url("home")),
     }
-    return visit.render("sharing/tv", context)
+    return request.render("sharing/tv", context)
 
 
-def _slides(choice: BoardSelection) -> Iterator[Slide]:
+def _slides(selection: BoardSelection) -> Iterator[Slide]:
     """Those with anything on them."""
-    visit = choice.visit
-    others = [replace(choice, board_key=board.key) for board, _ in choice.tabs if board.key != choice.board.key]
-    if choice.place.key:
-        others.insert(0, replace(choice, place=VenueFilter()))
-    for board, start in ((choice, 0), (choice, _ROWS), *((other, 0) for other in others)):
+    request = selection.request
+    others = [
+        replace(selection, board_key=board.key) for board, _ in selection.tabs if board.key != selection.board.key
+    ]
+    if selection.venue_filter.key:
+        others.insert(0, replace(selection, venue_filter=VenueFilter()))
+    for board, start in ((selection, 0), (selection, _ROWS), *((other, 0) for other in others)):
         if rows := board.ranking[start : start + _ROWS]:
-            about = " · ".join(filter(None, (board.period.name, board.place.name)))
+            about = " · ".join(filter(None, (board.period.name, board.venue_filter.name)))
             yield Slide(board.board.name, about, map(partial(leader, board), rows))
-    results = [one for one in with_winners(visit, finished_games(visit, choice.place)[:_ROWS]) if one.winners]
+    results = [
+        one for one in with_winners(request, finished_games(request, selection.venue_filter)[:_ROWS]) if one.winners
+    ]
     if results:
         winners = (_entry(", ".join(one.winners), date_format(one.game.event.date, "j M")) for one in results)
-        yield Slide("Latest winners", choice.place.name or "All venues", winners)
-    if games := coming(visit, _ROWS):
-        nights = (_entry(game.venue.name, date_format(game.starts_at, "D j, H:i")) for game, _ in games)
-        yield Slide("Next games", "All venues", nights)
+        yield Slide("Latest winners", selection.venue_filter.name or "All venues", winners)
+    if games := coming(request, _ROWS):
+        events = (_entry(game.venue.name, date_format(game.starts_at, "D j, H:i")) for game, _ in games)
+        yield Slide("Next games", "All venues", events)
 
 
 def _entry(name: str, when: str) -> Leader:

@@ -7,10 +7,10 @@ from points.site.views.player import find_player
 
 
 @public()
-def card(visit: LeagueRequest, pk: int) -> HttpResponse:
+def card(request: LeagueRequest, pk: int) -> HttpResponse:
     """The code holds the address of the player's page. Check-in reads the player's id from it."""
-    player = find_player(visit, pk)
+    player = find_player(request, pk)
     if player.pk != pk:
-        return redirect(visit.url("card", player.pk))
-    code = qr_code(visit.origin + visit.url("player", pk))
-    return visit.render("players/card", {"player": player, "name": visit.privacy.name(player.name), "qr": code})
+        return redirect(request.url("card", player.pk))
+    code = qr_code(request.origin + request.url("player", pk))
+    return request.render("players/card", {"player": player, "name": request.privacy.name(player.name), "qr": code})

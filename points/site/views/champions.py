@@ -20,46 +20,46 @@ _PERIODS_PER_PAGE = 6
 _MOST_TIED = 5
 
 
-def champions_of(visit: LeagueRequest, finals: Iterable[PastFinal]) -> list[dict[str, Any]]:
+def champions_of(request: LeagueRequest, finals: Iterable[PastFinal]) -> list[dict[str, Any]]:
     return [
         {
             "final": final,
-            "names": [visit.privacy.name(player.name) for player in final.champions],
-            "address": f"{visit.url('final', final.key)}?month={final.period.start:%Y-%m}",
+            "names": [request.privacy.name(player.name) for player in final.champions],
+            "address": f"{request.url('final', final.key)}?month={final.period.start:%Y-%m}",
         }
         for final in finals
     ]
 
 
 @public()
-def champions(visit: LeagueRequest) -> HttpResponse:
-    page = Paginator(_finished_periods(visit), _PERIODS_PER_PAGE).get_page(visit.whole("page"))
-    finals = champions_of(visit, past_finals(visit.league))
+def champions(request: LeagueRequest) -> HttpResponse:
+    page = Paginator(_finished_periods(request), _PERIODS_PER_PAGE).get_page(request.whole("page"))
+    finals = champions_of(request, past_finals(request.league))
     context = {
         "section": "results",
         "finals": finals,
         "reigning": next((final for final in finals if final["names"]), None),
-        "toppers": [_topper(BoardSelection(visit, period, pinned=True)) for period in page],
+        "toppers": [_topper(BoardSelection(request, period, pinned=True)) for period in page],
         "pager": pager(page, {}),
     }
-    return visit.render("finals/champions", context)
+    return request.render("finals/champions", context)
 
 
-def _finished_periods(visit: LeagueRequest) -> list[Period]:
+def _finished_periods(request: LeagueRequest) -> list[Period]:
     """Seasons; or else the first final's periods; or else months."""
-    first, last = visit.catalogue.first_day, visit.catalogue.last_day
+    first, last = request.catalogue.first_day, request.catalogue.last_day
     if first is None or last is None:
         return []
-    seasons = [periods.season(row) for row in visit.catalogue.seasons if row.end >= first and row.start <= last]
-    every = seasons or periods.back_from(visit, last, visit.final)
-    return [period for period in every if (period.span.end or datetime.date.max) < visit.today]
+    seasons = [periods.season(row) for row in request.catalogue.seasons if row.end >= first and row.start <= last]
+    every = seasons or periods.back_from(request, last, request.final)
+    return [period for period in every if (period.dates.end or datetime.date.max) < request.today]
 
 
-def _topper(choice: BoardSelection) -> dict[str, Any]:
-    first = list(takewhile(lambda row: row.rank == 1, choice.ranking))
+def _topper(selection: BoardSelection) -> dict[str, Any]:
+    first = list(takewhile(lambda row: row.rank == 1, selection.ranking))
     return {
-        "choice": choice,
-        "names": [choice.visit.privacy.name(row.name) for row in first[:_MOST_TIED]],
+        "selection": selection,
+        "names": [selection.request.privacy.name(row.name) for row in first[:_MOST_TIED]],
         "more": len(first[_MOST_TIED:]),
-        "figure": choice.figure(first[0]) if first else "",
+        "figure": selection.figure(first[0]) if first else "",
     }

@@ -15,7 +15,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
         "heading": "No such page",
         "lines": ["The link may be mistyped, or what it pointed to may have been removed."],
     }
-    visit = LeagueRequest(request, league) if league else None
-    if visit and visit.catalogue.has_rules:
-        return visit.render("error", context, status=404)
+    in_league = LeagueRequest(request, league) if league else None
+    if in_league and in_league.catalogue.has_rules:
+        return in_league.render("error", context, status=404)
     return render(request, "points/site/error.html", context, status=404)

@@ -20,30 +20,30 @@ from tournaments.models import Game
 
 
 @public()
-def game(visit: LeagueRequest, pk: int) -> HttpResponse:
-    game = get_object_or_404(Game.objects.select_related("event__venue"), league=visit.league, pk=pk)
-    rows = _rows(visit, game) if game.status == Game.Status.FINISHED else []
+def game(request: LeagueRequest, pk: int) -> HttpResponse:
+    game = get_object_or_404(Game.objects.select_related("event__venue"), league=request.league, pk=pk)
+    rows = _rows(request, game) if game.status == Game.Status.FINISHED else []
     others = sorted(game.event.games.finished(), key=lambda other: natural_order(other.label))
     leaders = ", ".join(f"{row['place']}. {row['name']}" for row in rows[:3] if row["place"])
     context = {
         "section": "results",
         "game": game,
-        "name": game_name(visit, game),
+        "name": game_name(request, game),
         "rows": rows,
         "scores_points": any(row["points"] for row in rows),
         "unlisted": game.players - len(rows),
-        "night": [(other, game_name(visit, other)) for other in others] if len(others) > 1 else [],
+        "other_games": [(other, game_name(request, other)) for other in others] if len(others) > 1 else [],
         "summary": f"{game.players} players. {leaders}" if leaders else "",
     }
-    return visit.render("games/game", context)
+    return request.render("games/game", context)
 
 
-def _rows(visit: LeagueRequest, game: Game) -> list[dict[str, Any]]:
+def _rows(request: LeagueRequest, game: Game) -> list[dict[str, Any]]:
     finishes = list(game.finishes.select_related("player").order_by("pk"))
     finishes.sort(key=lambda finish: (finish.disqualified, finish.place is None, finish.place or 0))
-    names = {finish.player_id: visit.privacy.name(finish.player.name) for finish in finishes}
+    names = {finish.player_id: request.privacy.name(finish.player.name) for finish in finishes}
     holders = Counter(finish.place for finish in finishes)
-    scores = Score.objects.live(visit.league).filter(event=game.event, game=game)
+    scores = Score.objects.live(request.league).filter(event=game.event, game=game)
     stored = {player: read_lines(text) for player, text in scores.values_list("player_id", "lines")}
     out_by = defaultdict(list)
     for loser, by in game.knockouts.filter(bust=0).order_by("position").values_list("loser_id", "by_id"):
@@ -51,9 +51,9 @@ def _rows(visit: LeagueRequest, game: Game) -> list[dict[str, Any]]:
     rows = []
     for finish in finishes:
         lines = [line._replace(reason=reason_of(line, names)) for line in stored.get(finish.player_id, ())]
-        earned = besides(visit, lines, ("wins", "cards"))
-        if not lines and finish.prize and visit.privacy.shows_money:
-            earned = f"{money(finish.prize, visit.league.currency)} prize"
+        earned = besides(request, lines, ("wins", "cards"))
+        if not lines and finish.prize and request.privacy.shows_money:
+            earned = f"{money(finish.prize, request.league.currency)} prize"
         notes = {
             "Guest": finish.guest or finish.player.guest,
             "Disqualified": finish.disqualified,
@@ -69,7 +69,7 @@ def _rows(visit: LeagueRequest, game: Game) -> list[dict[str, Any]]:
                 "points": decimal(sum(line.points for line in lines)),
                 "scored": bool(lines),
                 "earned": earned,
-                "lines": shown_lines(visit, lines),
+                "lines": shown_lines(request, lines),
             }
         )
     return rows

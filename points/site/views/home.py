@@ -25,34 +25,34 @@ _LEADERS, _AROUND = 5, 3
 
 
 @public()
-def home(visit: LeagueRequest) -> HttpResponse:
-    finals = [PublicList(visit, listing) for listing in current_lists(visit.league, visit.today)]
-    race = _race(finals[0]) if finals else None
+def home(request: LeagueRequest) -> HttpResponse:
+    finals = [PublicList(request, listing) for listing in current_lists(request.league, request.today)]
+    race = _race(request, finals[0]) if finals else None
     if race is None:
-        choice = current(visit)
-        race = {"choice": choice, "leaders": leaders(choice, _TOP)}
+        selection = current(request)
+        race = {"selection": selection, "leaders": leaders(selection, _TOP)}
     context = {
         "section": "home",
         **race,
         "finals": [one for running in finals for one in (running.awaited(), running) if one],
-        "results": with_winners(visit, finished_games(visit)[:5]),
-        "coming": coming(visit, 4),
-        "promotions": promotions(visit)[:3],
-        "summary": summary(race["choice"]) if race["leaders"] else "",
+        "results": with_winners(request, finished_games(request)[:5]),
+        "coming": coming(request, 4),
+        "promotions": promotions(request)[:3],
+        "summary": summary(race["selection"]) if race["leaders"] else "",
     }
-    return visit.render("home", context)
+    return request.render("home", context)
 
 
-def _race(final: PublicList) -> dict[str, Any] | None:
+def _race(request: LeagueRequest, final: PublicList) -> dict[str, Any] | None:
     """The board of a final's leading route, over its period. None while nobody is on it."""
-    visit, listing = final.visit, final.listing
-    usual = next(iter(visit.privacy.boards(listing.rules)))
+    listing = final.listing
+    usual = next(iter(request.privacy.boards(listing.rules)))
     cuts = [cut for cut in final.cuts if cut.route.per == "league"]
     cut = min(cuts, key=lambda cut: (cut.board.key != usual, cut.slots is None), default=None)
     period = periods.between(listing.final, *listing.period)
-    choice = BoardSelection(visit, period, board_key=cut.board.key if cut else "", pinned=True)
-    carried = listing.race.results.carried if listing.race and choice.board.rank_by == "wins" else {}
-    ranking = _with_carried(choice, carried) if carried else choice.ranking
+    selection = BoardSelection(request, period, board_key=cut.board.key if cut else "", pinned=True)
+    carried = listing.race.results.carried if listing.race and selection.board.rank_by == "wins" else {}
+    ranking = _with_carried(selection, carried) if carried else selection.ranking
     if not ranking:
         return None
     above = _above(ranking, cut) if cut else None
@@ -65,18 +65,18 @@ def _race(final: PublicList) -> dict[str, Any] | None:
         seat = listing.seat_of(row.player)
         line = f"{cut.route.name}: cut line" if cut and position + 1 == above else ""
         note = f"In: {seat.route}" if seat else ""
-        shown = leader(choice, row)._replace(note=note, cut=line, gap=following - position - 1)
+        entry = leader(selection, row)._replace(note=note, cut=line, gap=following - position - 1)
         # Last week's board has no carried wins to compare with.
-        rows.append(shown._replace(movement=None) if carried else shown)
-    return {"choice": choice, "leaders": rows, "race": final, "cut": cut, "counts_carried": bool(carried)}
+        rows.append(entry._replace(movement=None) if carried else entry)
+    return {"selection": selection, "leaders": rows, "race": final, "cut": cut, "counts_carried": bool(carried)}
 
 
-def _with_carried(choice: BoardSelection, carried: Mapping[int, int]) -> Ranking:
+def _with_carried(selection: BoardSelection, carried: Mapping[int, int]) -> Ranking:
     """Wins that were carried in count in the race, though on no board."""
-    earned = choice.ranking.contenders
+    earned = selection.ranking.contenders
     totals = {player: earned[player].totals if player in earned else Totals() for player in carried}
     raised = {player: own._replace(wins=own.wins + carried[player]) for player, own in totals.items()}
-    return choice.ranking.updated(carried, contenders(choice.visit.league, raised))
+    return selection.ranking.updated(carried, contenders(selection.request.league, raised))
 
 
 def _above(ranking: Ranking, cut: Cut) -> int | None:

@@ -30,101 +30,102 @@ _MONEY_TILES = ("spent", "prizes", "profit", "bounty_money")
 _MOST_RIVALS = 5
 _ENTRIES_PER_PAGE = 100
 # A final's list is worked out whole after each result. With more players in the race than this, that takes longer
-# than all the rest of the page, so "Am I in?" is a tap away instead.
+# than all the rest of the page, so "Am I in?" is on a page of its own instead.
 MOST_FOR_INLINE_CHANCES = 3000
 
 
-def find_player(visit: LeagueRequest, pk: int) -> Player:
+def find_player(request: LeagueRequest, pk: int) -> Player:
     """For a duplicate that was merged away, the player who was kept."""
-    player = get_object_or_404(Player, league=visit.league, pk=pk)
+    player = get_object_or_404(Player, league=request.league, pk=pk)
     while player.merged_into:
         player = player.merged_into
     return player
 
 
 @public()
-def player(visit: LeagueRequest, pk: int) -> HttpResponse:
-    player = find_player(visit, pk)
+def player(request: LeagueRequest, pk: int) -> HttpResponse:
+    player = find_player(request, pk)
     if player.pk != pk:
         # Not for good, as a merge can be undone.
-        return redirect(visit.url("player", player.pk) + query_string(visit.query))
-    name, choice = visit.privacy.name(player.name), chosen(visit)
-    if not choice.pinned and pk not in choice.ranking.contenders:
-        latest = choice.or_latest(f"{name} has", player_id=pk)
-        choice = replace(latest, pinned=True) if latest is not choice else choice
-    contender, standing = choice.ranking.contenders.get(pk), choice.ranking.of(pk)
+        return redirect(request.url("player", player.pk) + query_string(request.query))
+    name, selection = request.privacy.name(player.name), chosen(request)
+    if not selection.pinned and pk not in selection.ranking.contenders:
+        latest = selection.or_latest(f"{name} has", player_id=pk)
+        selection = replace(latest, pinned=True) if latest is not selection else selection
+    contender, standing = selection.ranking.contenders.get(pk), selection.ranking.of(pk)
     totals = contender.totals if contender else Totals()
-    entries = ledger(visit.league, player, choice.view, visit.privacy.name)
-    page = Paginator(entries[::-1], _ENTRIES_PER_PAGE).get_page(visit.whole("page"))
+    entries = ledger(request.league, player, selection.board_filter, request.privacy.name)
+    page = Paginator(entries[::-1], _ENTRIES_PER_PAGE).get_page(request.whole("page"))
     here = [entry.points for entry in page if not entry.dropped]
     elsewhere = sum(entry.points for entry in entries if not entry.dropped) - sum(here)
-    measure = choice.board.rank_by
-    figure = formatting.amount(totals.value(measure), measure, visit.league.currency)
-    racing = visit.final is not None and not player.guest
-    crowded = racing and len(current(visit).ranking.contenders) > MOST_FOR_INLINE_CHANCES
+    measure = selection.board.rank_by
+    figure = formatting.amount(totals.value(measure), measure, request.league.currency)
+    racing = request.final is not None and not player.guest
+    crowded = racing and len(current(request).ranking.contenders) > MOST_FOR_INLINE_CHANCES
     context = {
         "section": "rankings",
         "player": player,
         "name": name,
-        "choice": choice,
-        "notices": choice.notices,
+        "selection": selection,
+        "notices": selection.notices,
         "standing": standing,
-        "movement": standing and choice.movement(standing),
-        "games_short": choice.board.min_games - totals.games if contender and not standing else 0,
-        "tiles": _tiles(choice, totals),
-        "cards": Score.objects.live(visit.league).filter(player=player).aggregate(left=Sum("cards"))["left"],
-        "charts": [chart for chart in (total_chart(choice, entries), rank_chart(choice, pk)) if chart],
-        "entries": [_entry(visit, entry, player.name) for entry in page],
-        "pager": pager(page, choice.parameters),
+        "movement": standing and selection.movement(standing),
+        "games_short": selection.board.min_games - totals.games if contender and not standing else 0,
+        "tiles": _tiles(selection, totals),
+        "cards": Score.objects.live(request.league).filter(player=player).aggregate(left=Sum("cards"))["left"],
+        "charts": [chart for chart in (total_chart(selection, entries), rank_chart(selection, pk)) if chart],
+        "entries": [_entry(request, entry, player.name) for entry in page],
+        "pager": pager(page, selection.parameters),
         "scores_points": any(entry.points for entry in entries),
         "rounding": decimal(rounding([elsewhere, *here])),
         "elsewhere": decimal(elsewhere),
         "total": decimal(totals.points),
-        "money_apart": _money_apart(choice, totals),
-        "total_besides": besides(visit, (line for entry in entries for line in entry.lines), ("wins", "cards")),
+        "money_apart": _money_apart(selection, totals),
+        "total_besides": besides(request, (line for entry in entries for line in entry.lines), ("wins", "cards")),
         "dropped": sum(entry.dropped for entry in entries),
-        "chances": qualification_status(visit, pk) if racing and not crowded else [],
+        "chances": qualification_status(request, pk) if racing and not crowded else [],
         "chances_apart": racing and crowded,
-        "knockouts": _knockouts(choice, pk),
-        "ever": query_string(choice.parameters, period="all"),
-        "summary": f"{ordinal(standing.rank)} with {figure}. {choice.title}" if standing else "",
-        **menus(choice),
+        "knockouts": _knockouts(selection, pk),
+        "ever": query_string(selection.parameters, period="all"),
+        "summary": f"{ordinal(standing.rank)} with {figure}. {selection.title}" if standing else "",
+        **menus(selection),
     }
-    return visit.render("players/player", context)
+    return request.render("players/player", context)
 
 
 @public()
-def am_i_in(visit: LeagueRequest, pk: int) -> HttpResponse:
-    player = find_player(visit, pk)
-    found = [] if player.guest else qualification_status(visit, player.pk)
-    context = {"section": "final", "player": player, "name": visit.privacy.name(player.name), "chances": found}
-    return visit.render("players/qualification_status", context)
+def am_i_in(request: LeagueRequest, pk: int) -> HttpResponse:
+    player = find_player(request, pk)
+    found = [] if player.guest else qualification_status(request, player.pk)
+    context = {"section": "final", "player": player, "name": request.privacy.name(player.name), "chances": found}
+    return request.render("players/qualification_status", context)
 
 
-def _money_apart(choice: BoardSelection, totals: Totals) -> str:
+def _money_apart(selection: BoardSelection, totals: Totals) -> str:
     """The lines add up to profit and bounty money together, and the boards keep the two apart."""
-    measures = choice.visit.privacy.measures(["profit", "bounty_money"]) if totals.bounty_money else []
-    return " and ".join(formatting.amount(totals.value(m), m, choice.visit.league.currency) for m in measures)
+    measures = selection.request.privacy.measures(["profit", "bounty_money"]) if totals.bounty_money else []
+    return " and ".join(formatting.amount(totals.value(m), m, selection.request.league.currency) for m in measures)
 
 
-def _tiles(choice: BoardSelection, totals: Totals) -> list[tuple[str, str]]:
-    wanted = [m for m in (*_TILES, *_MONEY_TILES) if getattr(totals, m) or (m in _TILES[:3] and m in choice.in_use)]
-    measures = choice.visit.privacy.measures(dict.fromkeys([choice.board.rank_by, *wanted]))
+def _tiles(selection: BoardSelection, totals: Totals) -> list[tuple[str, str]]:
+    wanted = [m for m in (*_TILES, *_MONEY_TILES) if getattr(totals, m) or (m in _TILES[:3] and m in selection.in_use)]
+    measures = selection.request.privacy.measures(dict.fromkeys([selection.board.rank_by, *wanted]))
     return [
-        (formatting.LABELS[m], formatting.figure(totals.value(m), m, choice.visit.league.currency)) for m in measures
+        (formatting.LABELS[m], formatting.figure(totals.value(m), m, selection.request.league.currency))
+        for m in measures
     ]
 
 
-def _entry(visit: LeagueRequest, entry: LedgerEntry, full_name: str) -> dict[str, Any]:
+def _entry(request: LeagueRequest, entry: LedgerEntry, full_name: str) -> dict[str, Any]:
     # The note of an adjustment is typed by hand, and may name the player in full.
-    shown = visit.privacy.name(full_name)
-    lines = [line._replace(reason=line.reason.replace(full_name, shown)) for line in entry.lines]
+    public_name = request.privacy.name(full_name)
+    lines = [line._replace(reason=line.reason.replace(full_name, public_name)) for line in entry.lines]
     return {
         **vars(entry),
         "game": label_name(entry.game),
-        "lines": shown_lines(visit, lines),
+        "lines": shown_lines(request, lines),
         "points": decimal(entry.points),
-        "earned": besides(visit, lines, ("wins", "cards")),
+        "earned": besides(request, lines, ("wins", "cards")),
     }
 
 
@@ -132,19 +133,19 @@ def scoring_knockouts() -> QuerySet[Knockout]:
     return Knockout.objects.filter(game__status=Game.Status.FINISHED, game__final="")
 
 
-def _knockouts(choice: BoardSelection, pk: int) -> list[tuple[str, int, list[tuple[int, str, int]]]]:
+def _knockouts(selection: BoardSelection, pk: int) -> list[tuple[str, int, list[tuple[int, str, int]]]]:
     """For those given and those taken: a heading, how many, and the players most often on the other side."""
-    rows = choice.period.span.limit(scoring_knockouts().filter(Q(by=pk) | Q(loser=pk)), "game__event__date")
-    if choice.place.venues is not None:
-        rows = rows.filter(game__event__venue_id__in=choice.place.venues)
-    if choice.board.kinds is not None:
-        rows = rows.filter(game__kind__in=choice.board.kinds)
+    rows = selection.period.dates.limit(scoring_knockouts().filter(Q(by=pk) | Q(loser=pk)), "game__event__date")
+    if selection.venue_filter.venues is not None:
+        rows = rows.filter(game__event__venue_id__in=selection.venue_filter.venues)
+    if selection.board.kinds is not None:
+        rows = rows.filter(game__kind__in=selection.board.kinds)
     sides: dict[bool, Counter[tuple[int, str]]] = {True: Counter(), False: Counter()}
     for by, by_name, loser, loser_name in rows.order_by("pk").values_list("by", "by__name", "loser", "loser__name"):
         sides[by == pk][(loser, loser_name) if by == pk else (by, by_name)] += 1
-    shown = choice.visit.privacy.name
+    public_name = selection.request.privacy.name
     return [
-        (heading, side.total(), [(other, shown(name), n) for (other, name), n in side.most_common(_MOST_RIVALS)])
+        (heading, side.total(), [(other, public_name(name), n) for (other, name), n in side.most_common(_MOST_RIVALS)])
         for heading, side in (("Knockouts given", sides[True]), ("Knockouts taken", sides[False]))
         if any(sides.values())
     ]

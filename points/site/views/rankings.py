@@ -16,64 +16,68 @@ _MOST_ELSEWHERE = 10
 
 
 @public(standings_only=True)
-def rankings(visit: LeagueRequest) -> HttpResponse:
-    choice, query = chosen(visit), visit.query.get("q", "")
-    found = visit.privacy.search(query) if query else None
-    table = RankingTable(choice, _rows(choice, found), visit.query.get("sort", ""))
+def rankings(request: LeagueRequest) -> HttpResponse:
+    selection, query = chosen(request), request.query.get("q", "")
+    found = request.privacy.search(query) if query else None
+    table = RankingTable(selection, _rows(selection, found), request.query.get("sort", ""))
     table.paginate()
-    table.paginate(page=min(visit.whole("page"), table.paginator.num_pages))
+    table.paginate(page=min(request.whole("page"), table.paginator.num_pages))
     context = {
         "section": "rankings",
-        "choice": choice,
-        "notices": choice.notices,
+        "selection": selection,
+        "notices": selection.notices,
         "table": table,
         "q": query,
-        "elsewhere": [row for row in found or () if row[0] not in choice.ranking.contenders][:_MOST_ELSEWHERE],
-        "pager": pager(table.page, {**choice.parameters, "q": query, "sort": table.sort}),
-        "this_period": query_string(choice.parameters, period=choice.period.key),
-        "ever": query_string(choice.parameters, period="all", q=query),
-        "summary": summary(choice),
-        **menus(choice),
+        "elsewhere": [row for row in found or () if row[0] not in selection.ranking.contenders][:_MOST_ELSEWHERE],
+        "pager": pager(table.page, {**selection.parameters, "q": query, "sort": table.sort}),
+        "this_period": query_string(selection.parameters, period=selection.period.key),
+        "ever": query_string(selection.parameters, period="all", q=query),
+        "summary": summary(selection),
+        **menus(selection),
     }
-    return visit.render("rankings", context)
+    return request.render("rankings", context)
 
 
-def _rows(choice: BoardSelection, found: list[tuple[int, str, str]] | None) -> Sequence[Standing]:
+def _rows(selection: BoardSelection, found: list[tuple[int, str, str]] | None) -> Sequence[Standing]:
     """Players short of `min_games` are shown, unranked, to whoever looks for them and when nobody has a rank yet."""
-    ranking = choice.ranking
+    ranking = selection.ranking
     if found is None and ranking:
         return ranking
     players = ranking.contenders if found is None else [pk for pk, _, _ in found if pk in ranking.contenders]
     rows = [ranking.of(pk) or Standing(UNRANKED, pk, *ranking.contenders[pk]) for pk in players]
-    measure, shown = ranking.board.rank_by, choice.visit.privacy.name
+    measure, public_name = ranking.board.rank_by, selection.request.privacy.name
     return sorted(
         rows,
         key=lambda row: (
             not is_listed(ranking.board, row.totals),
             row.rank,
             -row.totals.compared(measure),
-            shown(row.name),
+            public_name(row.name),
         ),
     )
 
 
-def summary(choice: BoardSelection) -> str:
+def summary(selection: BoardSelection) -> str:
     """The first three, for a link's preview."""
-    shown = choice.visit.privacy.name
-    leaders = ", ".join(f"{row.rank}. {shown(row.name)} ({choice.figure(row)})" for row in choice.ranking[:3])
-    return f"{choice.title}: {leaders}" if leaders else choice.title
+    public_name = selection.request.privacy.name
+    leaders = ", ".join(
+        f"{row.rank}. {public_name(row.name)} ({selection.figure(row)})" for row in selection.ranking[:3]
+    )
+    return f"{selection.title}: {leaders}" if leaders else selection.title
 
 
 @public(standings_only=True)
-def rankings_file(visit: LeagueRequest, format: str) -> HttpResponse:
+def rankings_file(request: LeagueRequest, format: str) -> HttpResponse:
     if format not in FORMATS:
         raise Http404
-    choice, privacy = chosen(visit), visit.privacy
-    if choice.mistaken:
+    selection, privacy = chosen(request), request.privacy
+    if selection.mistaken:
         # A file has nowhere to say that it holds something other than what was asked for.
-        return visit.render("error", {"code": 404, "heading": "No such table", "lines": choice.notices}, status=404)
+        return request.render(
+            "error", {"code": 404, "heading": "No such table", "lines": selection.notices}, status=404
+        )
     measures = privacy.measures()
     rows: Rows = (
-        [row.rank, privacy.name(row.name), row.number, *map(row.totals.value, measures)] for row in choice.ranking
+        [row.rank, privacy.name(row.name), row.number, *map(row.totals.value, measures)] for row in selection.ranking
     )
-    return download(f"{visit.league.slug} {choice.title}", ("rank", "player", "number", *measures), rows, format)
+    return download(f"{request.league.slug} {selection.title}", ("rank", "player", "number", *measures), rows, format)

@@ -26,16 +26,16 @@ class Result:
     winners: list[str]
 
 
-def finished_games(visit: LeagueRequest, place: VenueFilter | None = None) -> QuerySet[Game]:
-    games = Game.objects.finished().filter(event__league=visit.league).select_related("event__venue")
-    if place and place.venues is not None:
-        games = games.filter(event__venue_id__in=place.venues)
+def finished_games(request: LeagueRequest, venue_filter: VenueFilter | None = None) -> QuerySet[Game]:
+    games = Game.objects.finished().filter(event__league=request.league).select_related("event__venue")
+    if venue_filter and venue_filter.venues is not None:
+        games = games.filter(event__venue_id__in=venue_filter.venues)
     return games.order_by("-event__date", "-pk")
 
 
-def game_name(visit: LeagueRequest, game: Game) -> str:
+def game_name(request: LeagueRequest, game: Game) -> str:
     """The final that it was, or its label and any unusual kind."""
-    rules = visit.book.on(game.event.date)
+    rules = request.book.on(game.event.date)
     if game.final:
         return rules.finals[game.final].name if game.final in rules.finals else title(game.final)
     usual = game.kind not in rules.kinds or game.kind == next(iter(rules.kinds))
@@ -46,7 +46,7 @@ def label_name(label: str) -> str:
     return f"Game {label}" if label.isdecimal() else label
 
 
-def with_winners(visit: LeagueRequest, games: Iterable[Game]) -> list[Result]:
+def with_winners(request: LeagueRequest, games: Iterable[Game]) -> list[Result]:
     games = list(games)
     placed = defaultdict(list)
     finishes = Finish.objects.filter(game__in=games, place__isnull=False).order_by("place", "pk")
@@ -54,14 +54,14 @@ def with_winners(visit: LeagueRequest, games: Iterable[Game]) -> list[Result]:
         placed[game_id].append((place or 0, name))
     results = []
     for game in games:
-        winning = _winning_places(visit, game, Counter(place for place, _ in placed[game.pk]))
-        winners = [visit.privacy.name(name) for place, name in placed[game.pk] if place in winning]
-        results.append(Result(game, game_name(visit, game), winners))
+        winning = _winning_places(request, game, Counter(place for place, _ in placed[game.pk]))
+        winners = [request.privacy.name(name) for place, name in placed[game.pk] if place in winning]
+        results.append(Result(game, game_name(request, game), winners))
     return results
 
 
-def _winning_places(visit: LeagueRequest, game: Game, holders: Counter[int]) -> set[int]:
-    kind = visit.book.on(game.event.date).kinds.get(game.kind)
+def _winning_places(request: LeagueRequest, game: Game, holders: Counter[int]) -> set[int]:
+    kind = request.book.on(game.event.date).kinds.get(game.kind)
     if kind is None or game.final:
         return {1}
     played = Played(
@@ -71,15 +71,15 @@ def _winning_places(visit: LeagueRequest, game: Game, holders: Counter[int]) -> 
 
 
 @public()
-def results(visit: LeagueRequest) -> HttpResponse:
-    choice = chosen(visit)
-    page = Paginator(finished_games(visit, choice.place), _PER_PAGE).get_page(visit.whole("page"))
+def results(request: LeagueRequest) -> HttpResponse:
+    selection = chosen(request)
+    page = Paginator(finished_games(request, selection.venue_filter), _PER_PAGE).get_page(request.whole("page"))
     context = {
         "section": "results",
-        "place": choice.place,
-        "notices": choice.notices if choice.mistaken else [],
-        "results": with_winners(visit, page),
+        "venue_filter": selection.venue_filter,
+        "notices": selection.notices if selection.mistaken else [],
+        "results": with_winners(request, page),
         "count": page.paginator.count,
-        "pager": pager(page, {"venue": choice.place.key}),
+        "pager": pager(page, {"venue": selection.venue_filter.key}),
     }
-    return visit.render("games/results", context)
+    return request.render("games/results", context)

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from league.models.rules import FROM_THE_START
 from league.rules.engine.rules import Award, Rules
 from league.rules.night import night_in_words
-from points.site.presenters import rule_descriptions as said
+from points.site.presenters import rule_descriptions
 from points.site.presenters.formatting import board_in_words
 from points.site.requests.board_selection import current
 from points.site.requests.league_request import LeagueRequest, public, query_string
@@ -15,15 +15,17 @@ from points.site.views.venues import promotions
 
 
 @public()
-def scoring(visit: LeagueRequest) -> HttpResponse:
+def scoring(request: LeagueRequest) -> HttpResponse:
     """Today's rules or, with `page`, another version of them, counted from the first."""
-    versions = visit.book.versions
-    in_force = next(n for n, (_, rules) in enumerate(versions, 1) if rules is visit.rules)
-    number = min(visit.whole("page", in_force), len(versions))
+    versions = request.book.versions
+    in_force = next(n for n, (_, rules) in enumerate(versions, 1) if rules is request.rules)
+    number = min(request.whole("page", in_force), len(versions))
     since, rules = versions[number - 1]
-    used = {board.key for board, _ in current(visit).tabs} | {r.board for f in rules.finals.values() for r in f.routes}
-    boards = [board for key, board in visit.privacy.boards(rules).items() if key in used or number != in_force]
-    awards = [(award, _award_row(visit, rules, award)) for award in rules.awards.values()]
+    used = {board.key for board, _ in current(request).tabs} | {
+        r.board for f in rules.finals.values() for r in f.routes
+    }
+    boards = [board for key, board in request.privacy.boards(rules).items() if key in used or number != in_force]
+    awards = [(award, _award_row(request, rules, award)) for award in rules.awards.values()]
     context = {
         "since": None if since == FROM_THE_START else since,
         "versions": [
@@ -32,35 +34,41 @@ def scoring(visit: LeagueRequest) -> HttpResponse:
             if n != number
         ],
         "kinds": [
-            (kind, list(said.kind_in_words(kind, visit)), list(said.kind_grids(kind))) for kind in rules.kinds.values()
+            (kind, list(rule_descriptions.kind_in_words(kind, request)), list(rule_descriptions.kind_grids(kind)))
+            for kind in rules.kinds.values()
         ],
         "bounties": [
-            (b.name, said.bounty_terms(b), said.worth_in_words(b.worth, visit)) for b in rules.bounties.values()
+            (b.name, rule_descriptions.bounty_terms(b), rule_descriptions.worth_in_words(b.worth, request))
+            for b in rules.bounties.values()
         ],
         "awards": [row for award, row in awards if not award.worth.chips],
         "bonuses": [row for award, row in awards if award.worth.chips],
-        "boards": [(board, board_in_words(board, rules, visit.privacy)) for board in boards],
+        "boards": [(board, board_in_words(board, rules, request.privacy)) for board in boards],
         "finals": [
             (
                 final,
-                list(said.final_in_words(final, visit)),
-                [(r.name, said.route_in_words(r, rules, visit)) for r in final.routes],
+                list(rule_descriptions.final_in_words(final, request)),
+                [(r.name, rule_descriptions.route_in_words(r, rules, request)) for r in final.routes],
             )
             for final in rules.finals.values()
         ],
-        "promotions": promotions(visit),
-        "nights": list(_nights(visit, rules)),
+        "promotions": promotions(request),
+        "nights": list(_nights(request, rules)),
     }
-    return visit.render("scoring", context)
+    return request.render("scoring", context)
 
 
-def _award_row(visit: LeagueRequest, rules: Rules, award: Award) -> tuple[str, str, str]:
-    return award.name, said.award_terms(award, rules), said.worth_in_words(award.worth, visit)
+def _award_row(request: LeagueRequest, rules: Rules, award: Award) -> tuple[str, str, str]:
+    return (
+        award.name,
+        rule_descriptions.award_terms(award, rules),
+        rule_descriptions.worth_in_words(award.worth, request),
+    )
 
 
-def _nights(visit: LeagueRequest, rules: Rules) -> Iterator[tuple[str, list[tuple[str, list[str]]]]]:
+def _nights(request: LeagueRequest, rules: Rules) -> Iterator[tuple[str, list[tuple[str, list[str]]]]]:
     """The first kind of game in full; then, for other kinds and for finals, only what differs."""
-    currency = visit.league.currency if visit.privacy.shows_money else None
+    currency = request.league.currency if request.privacy.shows_money else None
     games = [(f"{kind.name} games", key, "") for key, kind in rules.kinds.items() if kind.night]
     games += [(final.name, "", key) for key, final in rules.finals.items() if final.night]
     usual: set[str] = set()

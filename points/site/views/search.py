@@ -8,14 +8,14 @@ _MOST_FOUND = 50
 
 
 @public()
-def search(visit: LeagueRequest) -> HttpResponse:
+def search(request: LeagueRequest) -> HttpResponse:
     """A search that finds one player opens their page."""
-    query = visit.query.get("q", "")
-    found = visit.privacy.search(query, _MOST_FOUND + 1)
+    query = request.query.get("q", "")
+    found = request.privacy.search(query, _MOST_FOUND + 1)
     if len(found) == 1:
-        return redirect(visit.url("player", found[0][0]))
-    choice = current(visit)
-    rows = [(pk, name, number, choice.ranking.of(pk)) for pk, name, number in found[:_MOST_FOUND]]
-    return visit.render(
-        "players/search", {"q": query, "found": rows, "more": len(found) > _MOST_FOUND, "period": choice.period}
+        return redirect(request.url("player", found[0][0]))
+    selection = current(request)
+    rows = [(pk, name, number, selection.ranking.of(pk)) for pk, name, number in found[:_MOST_FOUND]]
+    return request.render(
+        "players/search", {"q": query, "found": rows, "more": len(found) > _MOST_FOUND, "period": selection.period}
     )

@@ -17,54 +17,54 @@ from tournaments.calendar.schedules import NextGame, current_schedules, next_gam
 _DAYS_AHEAD = 57
 
 
-def promotions(visit: LeagueRequest, venue: Venue | None = None) -> list[Promotion]:
+def promotions(request: LeagueRequest, venue: Venue | None = None) -> list[Promotion]:
     """Those that are running or to come, soonest first."""
-    found = visit.league.promotions.filter(end__gte=visit.today).select_related("venue").order_by("start", "pk")
+    found = request.league.promotions.filter(end__gte=request.today).select_related("venue").order_by("start", "pk")
     return list(found.filter(Q(venue=None) | Q(venue=venue)) if venue else found)
 
 
-def coming(visit: LeagueRequest, most: int, venue: Venue | None = None) -> list[tuple[NextGame, list[str]]]:
+def coming(request: LeagueRequest, most: int, venue: Venue | None = None) -> list[tuple[NextGame, list[str]]]:
     """The next games, each with what its promotions offer."""
-    games = next_games(visit.league, venue, days=_DAYS_AHEAD, first=visit.today)
-    return [(game, offers(visit, game)) for game in games[:most]]
+    games = next_games(request.league, venue, days=_DAYS_AHEAD, first=request.today)
+    return [(game, offers(request, game)) for game in games[:most]]
 
 
-def offers(visit: LeagueRequest, game: NextGame) -> list[str]:
-    points, wins = visit.book.multipliers(game.date, game.venue.pk)
+def offers(request: LeagueRequest, game: NextGame) -> list[str]:
+    points, wins = request.book.multipliers(game.date, game.venue.pk)
     return [f"{what} × {factor:g}" for what, factor in (("Points", float(points)), ("Wins", wins)) if factor != 1]
 
 
 @public()
-def venues(visit: LeagueRequest) -> HttpResponse:
-    nights = defaultdict(list)
-    for schedule in current_schedules(visit.league):
-        nights[schedule.venue_id].append(schedule.in_words())
+def venues(request: LeagueRequest) -> HttpResponse:
+    weekly = defaultdict(list)
+    for schedule in current_schedules(request.league):
+        weekly[schedule.venue_id].append(schedule.in_words())
     regions = defaultdict(list)
-    for venue in Venue.objects.filter(league=visit.league).select_related("region"):
-        regions[venue.region].append((venue, nights[venue.pk]))
+    for venue in Venue.objects.filter(league=request.league).select_related("region"):
+        regions[venue.region].append((venue, weekly[venue.pk]))
     context = {
         "section": "venues",
         "regions": sorted(regions.items(), key=lambda pair: (pair[0] is None, pair[0].key if pair[0] else "")),
-        "coming": coming(visit, 8),
-        "promotions": promotions(visit),
+        "coming": coming(request, 8),
+        "promotions": promotions(request),
     }
-    return visit.render("venues/venues", context)
+    return request.render("venues/venues", context)
 
 
 @public()
-def venue(visit: LeagueRequest, pk: int) -> HttpResponse:
-    venue = get_object_or_404(Venue.objects.select_related("region"), league=visit.league, pk=pk)
-    choice = current(visit, at_venue(pk, venue.name))
-    schedules = list(current_schedules(visit.league).filter(venue=venue))
+def venue(request: LeagueRequest, pk: int) -> HttpResponse:
+    venue = get_object_or_404(Venue.objects.select_related("region"), league=request.league, pk=pk)
+    selection = current(request, at_venue(pk, venue.name))
+    schedules = list(current_schedules(request.league).filter(venue=venue))
     context = {
         "section": "venues",
         "venue": venue,
         "schedules": schedules,
-        "coming": coming(visit, 4, venue),
-        "promotions": promotions(visit, venue),
-        "choice": choice,
-        "leaders": leaders(choice, 10),
-        "results": with_winners(visit, finished_games(visit, choice.place)[:5]),
+        "coming": coming(request, 4, venue),
+        "promotions": promotions(request, venue),
+        "selection": selection,
+        "leaders": leaders(selection, 10),
+        "results": with_winners(request, finished_games(request, selection.venue_filter)[:5]),
         "summary": ". ".join(filter(None, [venue.address, *(schedule.in_words() for schedule in schedules)])),
     }
-    return visit.render("venues/venue", context)
+    return request.render("venues/venue", context)

@@ -17,32 +17,32 @@ _PER_PAGE = 30
 
 
 @public()
-def rivals(visit: LeagueRequest, pk: int) -> HttpResponse:
+def rivals(request: LeagueRequest, pk: int) -> HttpResponse:
     """Whom to compare with: those found by a search, or else those met most often."""
-    player, query = find_player(visit, pk), visit.query.get("q", "")
+    player, query = find_player(request, pk), request.query.get("q", "")
     if query:
-        found = visit.privacy.search(query, _MOST_OFFERED + 1)
+        found = request.privacy.search(query, _MOST_OFFERED + 1)
         offered = [(other, name, f"No. {number}") for other, name, number in found if other != player.pk]
         if len(offered) == 1:
-            return redirect(visit.url("versus", player.pk, offered[0][0]))
+            return redirect(request.url("versus", player.pk, offered[0][0]))
     else:
         met = Finish.objects.filter(game__in=Game.objects.scoring().filter(finishes__player=player)).exclude(
             player=player
         )
         often = met.values_list("player_id", "player__name").annotate(games=Count("pk")).order_by("-games", "player_id")
         offered = [
-            (other, visit.privacy.name(name), f"{games} game{'s' * (games != 1)} together")
+            (other, request.privacy.name(name), f"{games} game{'s' * (games != 1)} together")
             for other, name, games in often[:_MOST_OFFERED]
         ]
-    context = {"player": player, "name": visit.privacy.name(player.name), "offered": offered, "q": query}
-    return visit.render("players/rivals", {"section": "rankings", **context})
+    context = {"player": player, "name": request.privacy.name(player.name), "offered": offered, "q": query}
+    return request.render("players/rivals", {"section": "rankings", **context})
 
 
 @public()
-def versus(visit: LeagueRequest, pk: int, other: int) -> HttpResponse:
-    one, two = find_player(visit, pk), find_player(visit, other)
+def versus(request: LeagueRequest, pk: int, other: int) -> HttpResponse:
+    one, two = find_player(request, pk), find_player(request, other)
     if one == two:
-        return redirect(visit.url("rivals", one.pk))
+        return redirect(request.url("rivals", one.pk))
     finishes = Finish.objects.filter(game__status=Game.Status.FINISHED, game__final="")
     theirs = dict(finishes.filter(player=two).values_list("game_id", "place"))
     own = finishes.filter(player=one).order_by("-game__event__date", "-game_id")
@@ -54,8 +54,8 @@ def versus(visit: LeagueRequest, pk: int, other: int) -> HttpResponse:
     knockouts = Counter(
         scoring_knockouts().filter(Q(by=one, loser=two) | Q(by=two, loser=one)).values_list("by", flat=True)
     )
-    page = Paginator(games, _PER_PAGE).get_page(visit.whole("page"))
-    names = visit.privacy.name(one.name), visit.privacy.name(two.name)
+    page = Paginator(games, _PER_PAGE).get_page(request.whole("page"))
+    names = request.privacy.name(one.name), request.privacy.name(two.name)
     context = {
         "section": "rankings",
         "sides": [(one.pk, names[0]), (two.pk, names[1])],
@@ -71,7 +71,7 @@ def versus(visit: LeagueRequest, pk: int, other: int) -> HttpResponse:
         "pager": pager(page, {}),
         "summary": f"{names[0]} {ahead[1]}, {names[1]} {ahead[2]}, in {len(games)} games together.",
     }
-    return visit.render("players/versus", context)
+    return request.render("players/versus", context)
 
 
 def _ahead(one: int | None, two: int | None) -> int:
