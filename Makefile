@@ -2,14 +2,18 @@ PYTHON ?= python3
 PORT ?= 8000
 DEMO ?= --demo
 BIN = .venv/bin
+PYTEST = $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint bench
+.PHONY: run test test-all lint bench
 
 run: .venv/.run
 	$(BIN)/python manage.py serve $(DEMO) --port $(PORT)
 
 test: .venv/.dev
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(PYTEST) --hypothesis-profile quick -m "not browser and not processes" $(ARGS)
+
+test-all: .venv/.dev
+	$(PYTEST) $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

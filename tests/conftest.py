@@ -8,7 +8,43 @@ pytest_plugins = ["tests.support.browser"]
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=8)
 settings.load_profile("seeded")
+
+# Locks, transactions, migrations, bulk writes, sums, ordering, and text that PostgreSQL refuses. Matched in test ids.
+ON_BOTH_DATABASES = (
+    "access/test_walk.py::test_a_bad_query_string",
+    "access/test_walk.py::test_whoever_a_rule_names",
+    "league/test_audit",
+    "league/test_backups",
+    "league/test_jobs",
+    "league/test_monitoring",
+    "league/roster/",
+    "league/rules/test_",
+    "operations/test_crashes",
+    "operations/test_writers",
+    "points/api/",
+    "points/finals/",
+    "points/rule_changes/",
+    "points/scores/",
+    "points/standings/",
+    "points/test_exports",
+    "points/test_properties",
+    "site/test_every_page",
+    "tournaments/calendar/",
+    "tournaments/identity/",
+    "tournaments/results/",
+    "imports/test_importing",
+    "imports/test_undoing",
+    "night/test_recording",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if any(part in item.nodeid for part in ON_BOTH_DATABASES) and not item.get_closest_marker("browser"):
+            item.add_marker("database")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -2,8 +2,9 @@
 
 import os
 import secrets
-import tempfile
 from pathlib import Path
+
+from filelock import FileLock
 
 PACKAGE = Path(__file__).resolve().parent.parent
 INSTALLED = (PACKAGE / "bundled").is_dir()
@@ -21,15 +22,9 @@ def home_folder() -> Path:
 def secret_key(folder: Path) -> str:
     """Read the install's key, making it on first use."""
     path = folder / "secret-key"
-    if not path.exists():
-        # Written aside and then linked, so that processes starting together all read one whole key.
-        with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
-            draft.write(secrets.token_urlsafe(50))
-        try:
-            os.link(draft.name, path)
-        except FileExistsError:
-            pass
-        except OSError:  # A file system without links.
-            os.replace(draft.name, path)
-        Path(draft.name).unlink(missing_ok=True)
-    return path.read_text().strip()
+    # Under a lock, so that processes starting together all read one whole key.
+    with FileLock(folder / "secret-key.lock"):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()

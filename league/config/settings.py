@@ -23,6 +23,17 @@ SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_HSTS_SECONDS = env.int("CHIPLEADER_HSTS_DAYS", 180) * 86_400 if HTTPS else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("CHIPLEADER_HSTS_SUBDOMAINS", True)
 
+# Only the site's own files may run or load.
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **dict.fromkeys(("default-src", "form-action"), ("'self'",)),
+        **dict.fromkeys(("object-src", "base-uri", "frame-ancestors"), ("'none'",)),
+        "img-src": ("'self'", "data:"),
+    }
+}
+# Check-in reads players' cards with the camera.
+PERMISSIONS_POLICY = {"camera": ["self"], "microphone": [], "geolocation": [], "payment": [], "usb": []}
+
 INSTALLED_APPS = [
     "league",
     "tournaments",
@@ -49,7 +60,9 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "league.web.security.content_policy",
+    "csp.middleware.CSPMiddleware",
+    "django_permissions_policy.PermissionsPolicyMiddleware",
+    "league.web.security.renew_logins",
     "axes.middleware.AxesMiddleware",
 ]
 

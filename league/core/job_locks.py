@@ -1,4 +1,4 @@
-"""Claims that end with the process that holds them, and progress that shows through an open transaction.
+"""Locks on jobs that end with the process that holds them, and progress that shows through an open transaction.
 
 PostgreSQL has advisory locks and lets a second connection write. SQLite has neither, but all its processes share
 one machine, so there both are small files in the install's home.
@@ -6,13 +6,13 @@ one machine, so there both are small files in the install's home.
 
 import json
 import os
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, Error, connection, connections
+from filelock import FileLock, Timeout
 
 # The first half of each advisory lock's key, to keep clear of other programs on the same database.
 _JOBS = 0x43686970
@@ -28,7 +28,7 @@ def claim(job_id: int) -> Iterator[bool]:
 
 @contextmanager
 def _advisory_lock(job_id: int) -> Iterator[bool]:
-    # On the connection that does the work, so that the claim and any open transaction are lost together.
+    # On the connection that does the work, so that the lock and any open transaction are lost together.
     key = [_JOBS, job_id % _KEYS]
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_try_advisory_lock(%s, %s)", key)
@@ -43,16 +43,11 @@ def _advisory_lock(job_id: int) -> Iterator[bool]:
 
 @contextmanager
 def _file_lock(job_id: int) -> Iterator[bool]:
-    # SQLite's own locking works between threads as well as processes, and on every system.
-    with closing(sqlite3.connect(_file(job_id, "lock"), timeout=0, isolation_level=None)) as lock:
-        try:
-            lock.execute("PRAGMA journal_mode=OFF")
-            got = bool(lock.execute("BEGIN IMMEDIATE"))
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise
-            got = False
-        yield got
+    lock = FileLock(_file(job_id, "lock"), blocking=False)
+    with ExitStack() as held:
+        with suppress(Timeout):
+            held.enter_context(lock)
+        yield lock.is_locked
 
 
 def publish_progress(job_id: int, done: int, total: int) -> None:

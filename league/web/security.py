@@ -1,52 +1,45 @@
-"""What every response tells the browser it may do, and how many wrong passwords are borne."""
+"""How long a login lasts, and how many wrong passwords are allowed."""
 
-import ipaddress
 from collections.abc import Callable
+from ipaddress import ip_network
 
 from axes.models import AccessAttempt
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
 from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from python_ipware import IpWare
 
-View = Callable[[HttpRequest], HttpResponse]
+_View = Callable[[HttpRequest], HttpResponse]
 
 FAILURES_PER_LOGIN = 5
 FAILURES_PER_ADDRESS = 30
 
-_POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'"
-# Check-in reads players' cards with the camera.
-_PERMISSIONS = "camera=(self), microphone=(), geolocation=(), payment=(), usb=()"
-
-
-def content_policy(get_response: View) -> View:
-    """Only the site's own files may run or load. Only a response marked `xframe_options_exempt` may be framed."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        framing = "" if getattr(response, "xframe_options_exempt", False) else "; frame-ancestors 'none'"
-        response.headers.setdefault("Content-Security-Policy", _POLICY + framing)
-        response.headers.setdefault("Permissions-Policy", _PERMISSIONS)
-        return response
-
-    return middleware
-
 
 def client_address(request: HttpRequest) -> str | None:
     """Who is asking. Each proxy appends its caller to X-Forwarded-For; anything further left is the client's claim."""
-    forwarded = [part.strip() for part in request.headers.get("X-Forwarded-For", "").split(",")]
     hops = settings.TRUSTED_PROXIES
-    reported = [forwarded[-hops]] if 0 < hops <= len(forwarded) else []
-    for text in (*reported, request.META.get("REMOTE_ADDR", "")):
-        try:
-            address = ipaddress.ip_address(text)
-        except ValueError:
-            continue
-        if isinstance(address, ipaddress.IPv6Address):
-            # One household has a whole /64 to choose from.
-            return str(address.ipv4_mapped or ipaddress.IPv6Address(int(address) >> 64 << 64))
-        return str(address)
-    return None
+    forwarded = hops and IpWare(("HTTP_X_FORWARDED_FOR",), proxy_count=hops - 1).get_client_ip(request.META)[0]
+    address = forwarded or IpWare(("REMOTE_ADDR",)).get_client_ip(request.META)[0]
+    if address is None:
+        return None
+    # One household has a whole IPv6 /64 to choose from.
+    return str(ip_network((address, 64), strict=False).network_address if address.version == 6 else address)
+
+
+def renew_logins(get_response: _View) -> _View:
+    """A login ends 14 days after it was last used. It is saved once a day, as a save has to wait for other writers."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        session, today = request.session, str(timezone.localdate())
+        # A public page never opens the session, and so stays free of cookies.
+        if session.accessed and SESSION_KEY in session and session.get("renewed") != today:
+            session["renewed"] = today
+        return response
+
+    return middleware
 
 
 def failure_limit(request: HttpRequest, credentials: object) -> int:

@@ -1,3 +1,4 @@
+from csp.decorators import csp_replace
 from django.http import HttpResponse
 from django.views.decorators.clickjacking import xframe_options_exempt
 
@@ -9,6 +10,7 @@ _MOST = 100
 
 
 @xframe_options_exempt
+@csp_replace({"frame-ancestors": None})
 @public(standings_only=True)
 def embed(request: LeagueRequest) -> HttpResponse:
     """A board with nothing around it, for a frame on the league's own website."""

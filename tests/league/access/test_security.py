@@ -6,11 +6,11 @@ import sys
 
 import pytest
 from axes.models import AccessAttempt
-from django.http import HttpResponse
+from django.contrib.sessions.models import Session
+from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.clickjacking import xframe_options_exempt
 
-from league.web.security import client_address, content_policy
+from league.web.security import client_address
 from tests.support.leagues import PASSWORD, make_league, staff
 
 PRODUCTION = {"CHIPLEADER_HTTPS": "1", "CHIPLEADER_HOSTS": "poker.example.org"}
@@ -27,11 +27,13 @@ def attempt(client, username, password="wrong", address="192.0.2.1", **headers):
     return client.post("/admin/login/", typed, REMOTE_ADDR=address, headers=headers).status_code
 
 
+@pytest.mark.processes
 def test_check_deploy_is_clean_under_the_production_settings(tmp_path):
     checked = manage(tmp_path, "check", "--deploy", "--fail-level", "WARNING", **PRODUCTION)
     assert (checked.returncode, checked.stdout.strip()) == (0, "System check identified no issues (0 silenced).")
 
 
+@pytest.mark.processes
 def test_a_plain_install_works_over_http_with_a_secret_of_its_own(tmp_path, settings):
     names = ["SECURE_SSL_REDIRECT", "SESSION_COOKIE_SECURE", "CSRF_COOKIE_SECURE", "DEBUG", "SECRET_KEY"]
     code = f"import json; from django.conf import settings as s; print(json.dumps([getattr(s, n) for n in {names}]))"
@@ -85,10 +87,21 @@ def test_only_what_a_trusted_proxy_reports_is_believed(rf, settings, proxies, fo
 
 
 @pytest.mark.django_db
-def test_the_policy_allows_no_inline_code_and_framing_only_where_marked(client, rf):
+def test_the_policy_allows_no_inline_code_and_framing_only_where_marked(client):
     policy = client.get("/admin/login/")["Content-Security-Policy"]
-    assert "default-src 'self';" in policy
+    assert "default-src 'self'" in policy.split("; ")
     assert "unsafe" not in policy
     assert "frame-ancestors 'none'" in policy
-    embedded = content_policy(xframe_options_exempt(lambda request: HttpResponse()))(rf.get("/"))
+    assert "camera=(self)" in client.get("/admin/login/")["Permissions-Policy"]
+    embedded = client.get(reverse("site:embed", args=[make_league().slug]))
+    assert "default-src 'self'" in embedded["Content-Security-Policy"]
     assert "frame-ancestors" not in embedded["Content-Security-Policy"]
+
+
+@pytest.mark.django_db
+def test_a_login_in_use_is_renewed_for_14_days_and_saved_once_a_day(client):
+    client.force_login(staff(make_league()))
+    Session.objects.update(expire_date=timezone.now() + datetime.timedelta(minutes=1))
+    assert client.get("/night/").cookies["sessionid"]["max-age"] == 14 * 86_400
+    assert Session.objects.get().expire_date > timezone.now() + datetime.timedelta(days=13)
+    assert "sessionid" not in client.get("/night/").cookies
