@@ -104,6 +104,9 @@ class Form:
     def columns(self) -> tuple[str, ...]:
         return self.plain + self.also
 
+    def claim(self, heading: str) -> tuple[str, int]:
+        return self.claims.get(heading_key(heading), ("", 0))
+
 
 def _form(plain: str, also: Iterable[str] = (), keys: tuple[str, ...] = (), **own_words: str) -> Form:
     columns = (*plain.split(), *also)

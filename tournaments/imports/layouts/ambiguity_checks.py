@@ -11,14 +11,14 @@ from tournaments.imports.parsing.values import quoted
 
 def check_ambiguities(table: Table, games: list[SheetGame]) -> None:
     if "place" in table.index and heading_key(table.label(table.index["place"])) == HASH and not table.chosen.get(HASH):
-        _doubt_row_numbers(games)
+        _check_row_numbers(games)
     for game in games:
-        _doubt_restart(game)
+        _check_restart(game)
     if len(games) == 1:
-        _doubt_standings(table)
+        _check_standings(table)
 
 
-def _doubt_row_numbers(games: list[SheetGame]) -> None:
+def _check_row_numbers(games: list[SheetGame]) -> None:
     for game in games:
         places = [finish.place for finish in game.finishes if finish.place]
         if places and min(places) > 1:
@@ -27,7 +27,7 @@ def _doubt_row_numbers(games: list[SheetGame]) -> None:
             return
 
 
-def _doubt_restart(game: SheetGame) -> None:
+def _check_restart(game: SheetGame) -> None:
     """Places that run 1, 2, 3, 1, 2 are two games with nothing to tell them apart, not a game full of ties."""
     places = game.finishes.places()
     if places.count(1) < 2:
@@ -46,7 +46,7 @@ def _doubt_restart(game: SheetGame) -> None:
             return
 
 
-def _doubt_standings(table: Table) -> None:
+def _check_standings(table: Table) -> None:
     """A season's table has ranks and points too, but also says how many games each has played."""
     if "date" in table.index or ("place" in table.index and "place" not in table.guessed):
         return

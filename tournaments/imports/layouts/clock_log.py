@@ -43,10 +43,9 @@ def fits(reading: Reading) -> bool:
     if position is None:
         return False
     headings, *rows = (cells for _, cells in reading.sheet.head[position:])
-    chosen = {heading_key(heading): column for heading, column in reading.source.answers.columns.items()}
     samples: dict[str, set[str]] = defaultdict(set)
     for index, key in enumerate(map(heading_key, headings)):
-        column = chosen.get(key, (CLOCK_LOG.claims.get(key) or RESULTS.claims.get(key, ("", 0)))[0])
+        column = reading.given_columns.get(key, (CLOCK_LOG.claims.get(key) or RESULTS.claims.get(key, ("", 0)))[0])
         samples[column].update(cells[index] for cells in rows if index < len(cells) and cells[index].strip())
     if any(_event(text) in ("buy_in", "bust") for text in samples["event"]):
         return True
@@ -56,16 +55,16 @@ def fits(reading: Reading) -> bool:
 
 def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
     table = Table(reading, CLOCK_LOG)
-    if not table.sound or not table.require("player"):
+    if not table.require("player"):
         return []
     parsers: dict[str, Parser] = {"event": str, "date": str, "time": str, "venue": read_name, "game": read_label}
     parsers |= {"player": read_text, "eliminated_by": read_optional, "place": table.numbers.place}
-    carried, label = FillDown(table), None
+    fill_down, label = FillDown(table), None
     logs: dict[tuple[int, str | None], list[Happening]] = defaultdict(list)
     for row, values in table.records(parsers | dict.fromkeys(("amount", "prize"), table.numbers.money)):
         event = _event(values.get("event", "")) if "event" in table.index else "bust"
         label = values.get("game", label)
-        logs[carried.place(values, row), label].append(Happening(row, event, values))
+        logs[fill_down.place(values, row), label].append(Happening(row, event, values))
 
     games: list[SheetGame] = []
     held: Counter[tuple[datetime.date | None, int]] = Counter()
@@ -119,10 +118,8 @@ def _tournaments(reading: Reading, happenings: list[Happening]) -> Iterator[tupl
             log, own, last_bust = Log(reading), [], None
         last_bust = one if one.event == "bust" else last_bust
         own.append(one)
-        try:
+        with reading.noting_problems(one.row, "player"):
             _follow(log, one, named)
-        except BadValue as error:
-            reading.problem(str(error), one.row, "player")
     # A clock that was started again after the game, with nobody entered, is no game.
     if log.seats or len(own) == len(happenings):
         yield log, own

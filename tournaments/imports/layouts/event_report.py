@@ -10,7 +10,7 @@ from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.matching.players import PlayerDirectory
 from tournaments.imports.parsing.dates import split_dates
 from tournaments.imports.parsing.reading import Reading
-from tournaments.imports.parsing.values import BadValue, Numbers, clean, quoted, read_name
+from tournaments.imports.parsing.values import Numbers, clean, quoted, read_name
 
 TITLE = "The Tournament Director's event report"
 _STAMPED = re.compile(r"(?P<stamp>[^:]{0,30}\d:\d\d.{0,30}?): (?P<what>.*)")
@@ -43,10 +43,8 @@ def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
         if what == "Tournament started":
             started = started or (number, line["stamp"])
         elif action := _ACTION.match(what):
-            try:
+            with reading.noting_problems(number, player=action["name"][:100]):
                 _follow(log, number, action, prices, numbers)
-            except BadValue as error:
-                reading.problem(str(error), number, player=action["name"][:100], ask=error.ask)
         elif not what.startswith(("Tournament ", "Total pot")):
             reading.warn(f"the action {quoted(what)} is not known, and was left out", number)
     seats = log.seats.values()
@@ -66,11 +64,9 @@ def _take_in(reading: Reading, rows: list[Row], numbers: Numbers) -> tuple[dict[
         if cells[0] in _TAKE_IN and len(cells) > 2 and (count := re.fullmatch(r"\((\d{1,6})\)", cells[2])):
             event = _TAKE_IN[cells[0]]
             counts[event] = int(count[1])
-            try:
+            with reading.noting_problems(number):
                 if counts[event]:
                     prices[event] = (numbers.money(cells[1]) or Decimal(0)) / counts[event]
-            except BadValue as error:
-                reading.problem(str(error), number, ask=error.ask)
     return prices, counts
 
 
@@ -90,8 +86,6 @@ def _follow(log: Log, row: int, action: re.Match[str], prices: dict[str, Decimal
 def _date(reading: Reading, started: tuple[int, str] | None) -> datetime.date | None:
     if started is None or not split_dates(started[1])[0]:
         return reading.default_date
-    try:
+    with reading.noting_problems(started[0]):
         return reading.dates.read(started[1])
-    except BadValue as error:
-        reading.problem(str(error), started[0], ask=error.ask)
-        return None
+    return None

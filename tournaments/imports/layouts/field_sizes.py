@@ -20,8 +20,8 @@ def take_stated_fields(table: Table, games: list[SheetGame]) -> None:
     """A title speaks for the game below it, and a total, or a line at the end, for the game above."""
     # A figure under Prize or Points is that column's total, whatever stands beside it.
     summed = {index for column, index in table.index.items() if column in ADDED_UP}
-    asides = ((row, [cell for at, cell in enumerate(cells) if at not in summed]) for row, cells in table.asides)
-    texts = ((row, " = ".join(filter(None, map(clean, cells)))) for row, cells in (*table.reading.titles, *asides))
+    other_rows = ((row, [cell for at, cell in enumerate(cells) if at not in summed]) for row, cells in table.other_rows)
+    texts = ((row, " = ".join(filter(None, map(clean, cells)))) for row, cells in (*table.reading.titles, *other_rows))
     stated = [(row, text, field) for row, text in texts if (field := _field(text))]
     starts = [game.rows[0] for game in games]
     # One figure for several games may count all of their players.

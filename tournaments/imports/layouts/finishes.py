@@ -26,20 +26,20 @@ def fits(reading: Reading) -> bool:
 
 def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
     table = Table(reading, RESULTS)
-    if not table.sound or not table.require(*RESULTS.keys):
+    if not table.require(*RESULTS.keys):
         return []
     if table.index.keys().isdisjoint(("place", "points")):
-        table.doubt_unused("place", lambda cells: not {"1", "1st", "1."}.isdisjoint(cells) and "0" not in cells)
+        table.ask_about_unused("place", lambda cells: not {"1", "1st", "1."}.isdisjoint(cells) and "0" not in cells)
         reading.warn("there is no place column, so everyone has played but nobody is placed", ask="columns")
     # Dates that never repeat are the players' own, such as when they joined.
-    table.doubt_unused("date", lambda cells: all(map(as_date, cells)) and len(set(cells)) < len(cells))
+    table.ask_about_unused("date", lambda cells: all(map(as_date, cells)) and len(set(cells)) < len(cells))
     games: dict[tuple[Any, Any, str], SheetGame] = {}
-    carried = FillDown(table)
-    night, label = None, ""
+    fill_down = FillDown(table)
+    event, label = None, ""
     for row, values in table.records(_parsers(table)):
-        date, venue = carried.day(values), carried.place(values, row)
-        if (date, venue) != night:
-            night, label = (date, venue), "1" if night else reading.default_label
+        date, venue = fill_down.day(values), fill_down.place(values, row)
+        if (date, venue) != event:
+            event, label = (date, venue), "1" if event else reading.default_label
         for title in table.between:
             label = game_label(title) or week_label(title) or label
         label = values.get("game", label)

@@ -54,7 +54,7 @@ def _is_game(heading: str) -> bool:
 def _header(reading: Reading) -> int | None:
     head = reading.sheet.head
     named = find_header(reading, RESULTS)
-    claims = [RESULTS.claims.get(heading_key(cell), ("", 0)) for cell in head[named][1]] if named is not None else []
+    claims = [RESULTS.claim(cell) for cell in head[named][1]] if named is not None else []
     columns = {column for column, _ in claims}
     repeated = sum(column == "place" for column, _ in claims) > 1
     if named and repeated and "date" not in columns and sum(map(bool, map(heading_date, head[named - 1][1]))) > 1:
@@ -77,16 +77,15 @@ def _header(reading: Reading) -> int | None:
 def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
     position = _header(reading) or 0
     across = [index for index, heading in enumerate(reading.sheet.head[position][1]) if _is_game(heading)]
-    left_out = {heading_key(heading) for heading, column in reading.source.answers.columns.items() if not column}
     table = Table(reading, ACROSS, position, quiet=across)
-    across = [index for index in across if heading_key(table.label(index)) not in left_out]
+    across = [index for index in across if reading.given_columns.get(heading_key(table.label(index))) != ""]
     _take_dates_beside(table, across)
     across, subheading = _take_subheadings(table, across)
     if table.index.keys().isdisjoint(ACROSS.keys):
         _find_names(table, across)
-    if not table.sound or not table.require(*ACROSS.keys):
+    if not table.require(*ACROSS.keys):
         return []
-    carried = FillDown(table)
+    fill_down = FillDown(table)
     rows = [
         (row, values, {index: text for index in across if _played(text := clean(table.cells[index]))})
         for row, values in table.records({"venue": read_name, "guest": read_flag, "total": str})
@@ -97,7 +96,7 @@ def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
             rows.remove((row, values, cells))
     if len(rows) > 1 and rows[-1][1].keys().isdisjoint(ACROSS.keys):
         reading.warn("the last row names no player, and was taken for totals", rows.pop()[0])
-    nights = _nights(table, [index for index in across if any(index in cells for *_, cells in rows)], across)
+    events = _events(table, [index for index in across if any(index in cells for *_, cells in rows)], across)
     holds = subheading or reading.source.answers.cells or _what_cells_hold(table, rows)
     if not holds:
         reading.problem("the cells could be places or points", table.header_row, ask="cells")
@@ -106,16 +105,13 @@ def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
     games: dict[tuple[int, int], SheetGame] = {}
     for row, values, cells in rows:
         name = values.get("player") or ""
-        venue, mention = carried.place(values, row), players.mention_in(values, reading, row) if cells else None
+        venue, mention = fill_down.place(values, row), players.mention_in(values, reading, row) if cells else None
         for index, text in cells.items():
-            try:
+            with reading.noting_problems(row, table.label(index), name):
                 finish = _finish(table, mention or 0, text, holds)._replace(guest=bool(values.get("guest")))
-            except BadValue as error:
-                reading.problem(str(error), row, table.label(index), name, error.ask)
-                continue
-            if venue and mention is not None and index in nights:
-                date, label = nights[index]
-                games.setdefault((index, venue), SheetGame(reading, date, venue, label)).add(row, finish)
+                if venue and mention is not None and index in events:
+                    date, label = events[index]
+                    games.setdefault((index, venue), SheetGame(reading, date, venue, label)).add(row, finish)
         if holds == "points" and cells:
             _check_total(table, row, values, cells)
     if not any(cells for *_, cells in rows):
@@ -137,17 +133,17 @@ def _take_dates_beside(table: Table, across: list[int]) -> None:
 def _take_subheadings(table: Table, across: list[int]) -> tuple[list[int], str]:
     """Each game may have columns of its own, such as Place and Points. Returns those to read, and what they hold."""
     number, cells = table.below[0] if table.below else (0, [])
-    under = [RESULTS.claims.get(heading_key(cell), ("",))[0] for cell in cells]
+    under = [RESULTS.claim(cell)[0] for cell in cells]
     headings = [*table.headings, *[""] * (len(cells) - len(table.headings))]
     ends = [index for index, heading in enumerate(headings) if clean(heading)] + [len(headings)]
-    spans = [range(start, min(end for end in ends if end > start)) for start in across]
+    groups = [range(start, min(end for end in ends if end > start)) for start in across]
     for column, holds in (("place", "places"), ("points", "points")):
-        found = [next((index for index in span if under[index : index + 1] == [column]), -1) for span in spans]
+        found = [next((index for index in group if under[index : index + 1] == [column]), -1) for group in groups]
         if found and -1 not in found:
             for start, index in zip(across, found, strict=True):
                 headings[index] = headings[start]
             table.headings, table.header_row, table.below = headings, number, table.below[1:]
-            table.quiet = {*table.quiet, *found}
+            table.grid_columns = {*table.grid_columns, *found}
             table.choose({})
             return found, holds
     return across, ""
@@ -192,7 +188,9 @@ def _check_total(table: Table, row: int, values: Values, cells: dict[int, str]) 
 
 
 def _what_cells_hold(table: Table, rows: list[tuple[int, dict[str, str], dict[int, str]]]) -> str:
-    texts = [text for *_, cells in rows for text in cells.values()] + [table.label(index) for index in table.quiet]
+    texts = [text for *_, cells in rows for text in cells.values()] + [
+        table.label(index) for index in table.grid_columns
+    ]
     if any(map(_SAYS_POINTS.search, texts)):
         return "points"
     if any(_SAYS_PLACE.search(text) for *_, cells in rows for text in cells.values()):
@@ -202,11 +200,11 @@ def _what_cells_hold(table: Table, rows: list[tuple[int, dict[str, str], dict[in
     return "points" if sums[True] > sums[False] else ""
 
 
-def _nights(table: Table, played: list[int], across: list[int]) -> dict[int, tuple[datetime.date, str]]:
+def _events(table: Table, played: list[int], across: list[int]) -> dict[int, tuple[datetime.date, str]]:
     """The date and label of each column in which someone played."""
     reading = table.reading
     rounds = {index: number for index in across if (number := _round(table.label(index))) is not None}
-    nights: dict[int, tuple[datetime.date, str]] = {}
+    events: dict[int, tuple[datetime.date, str]] = {}
     held: Counter[datetime.date] = Counter()
     for index in across:
         heading = table.label(index)
@@ -225,10 +223,10 @@ def _nights(table: Table, played: list[int], across: list[int]) -> dict[int, tup
             reading.problem("the round's date is out of range", table.header_row, letters(index))
             continue
         held[date] += 1
-        nights[index] = date, str(held[date])
-    guessed = [nights[index][0] for index in rounds if index in nights]
+        events[index] = date, str(held[date])
+    guessed = [events[index][0] for index in rounds if index in events]
     if len(guessed) > 1 and not reading.source.answers.date:
         reading.warn(
             f"the rounds are taken to be a week apart, from {min(guessed)} to {max(guessed)}", ask="first_date"
         )
-    return nights
+    return events

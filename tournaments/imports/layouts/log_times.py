@@ -8,7 +8,6 @@ from itertools import pairwise
 from league.core.names import fold
 from tournaments.imports.parsing.dates import as_date
 from tournaments.imports.parsing.table import Table, Values
-from tournaments.imports.parsing.values import BadValue
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -87,11 +86,9 @@ def _seconds(clock: re.Match[str]) -> int:
 def _date(table: Table, one: Happening) -> datetime.date | None:
     stamp = one.values.get("time", "")
     text = one.values.get("date") or (stamp if as_date(stamp) else "")
-    try:
+    with table.reading.noting_problems(one.row):
         return table.date(text) if text else None
-    except BadValue as error:
-        table.reading.problem(str(error), one.row, ask=error.ask)
-        return None
+    return None
 
 
 def _run_past_midnight(happenings: list[Happening], round_: int) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from tournaments.imports.columns import GAMES, RESULTS, heading_key
+from tournaments.imports.columns import GAMES, RESULTS
 from tournaments.imports.layouts.sheet_games import SheetGame, game_parsers
 from tournaments.imports.matching.players import PlayerDirectory
 from tournaments.imports.parsing.fill_down import FillDown
@@ -28,7 +28,7 @@ def _places(headings: list[str]) -> dict[int, int]:
 def _header(reading: Reading) -> int | None:
     found = None
     for position, (_, cells) in enumerate(reading.sheet.head):
-        claims = [RESULTS.claims.get(heading_key(cell), ("", 0)) for cell in cells]
+        claims = [RESULTS.claim(cell) for cell in cells]
         if any(column in ("player", "number") and weakness < 2 for column, weakness in claims):
             return None
         if found is None and {1, 2} <= set(_places(cells).values()) and any(c in GAMES.keys for c, _ in claims):
@@ -40,14 +40,14 @@ def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
     position = _header(reading) or 0
     places = _places(reading.sheet.head[position][1])
     table = Table(reading, GAMES, position, quiet=places)
-    if not table.sound or not table.require(*GAMES.keys):
+    if not table.require(*GAMES.keys):
         return []
     if "players" not in table.index:
         reading.warn("there is no players column, so each field is only those who are named", ask="columns")
-    carried, games = FillDown(table), []
+    fill_down, games = FillDown(table), []
     held: Counter[object] = Counter()
     for row, values in table.records(game_parsers(table)):
-        date, venue = carried.day(values), carried.place(values, row)
+        date, venue = fill_down.day(values), fill_down.place(values, row)
         named = [text for index in places if (text := clean(table.cells[index]))]
         if len(named) == 1 and _NO_GAME.search(named[0]):
             reading.warn(f"{quoted(named[0])} was taken to mean that there was no game", row)
@@ -69,7 +69,7 @@ def _finishes(table: Table, places: dict[int, int], players: PlayerDirectory, ro
     """Names joined by `;` share a place."""
     finishes = []
     for index, place in places.items():
-        try:
+        with table.reading.noting_problems(row, table.label(index)):
             for name in read_list(clean(table.cells[index])) or ():
                 if not any(map(str.isalpha, name)) and name[0] != "#":
                     raise BadValue(f"{quoted(name)} is not a name, or a league number such as #12")
@@ -77,6 +77,4 @@ def _finishes(table: Table, places: dict[int, int], players: PlayerDirectory, ro
                     raise BadValue(f"{quoted(name)} is not one name; join the names of a tie with ;")
                 who = ("", read_league_number(name) or "") if name[0] == "#" else (name, "")
                 finishes.append(FinishDraft(players.mention(*who, table.reading, row), place))
-        except BadValue as error:
-            table.reading.problem(str(error), row, table.label(index))
     return finishes

@@ -4,7 +4,7 @@ from typing import Any
 
 from tournaments.imports.parsing.dates import as_date
 from tournaments.imports.parsing.table import BAD, Table, Values
-from tournaments.imports.parsing.values import BadValue, quoted
+from tournaments.imports.parsing.values import quoted
 
 
 class FillDown:
@@ -46,10 +46,8 @@ class FillDown:
         for text in self.table.between:
             found = self.reading.title_dates(text)
             if len(found) == 1:
-                try:
+                self.date = BAD
+                with self.reading.noting_problems():
                     self.date = self.reading.dates.settle(found[0], self.reading.years)
-                except BadValue as error:
-                    self.reading.problem(str(error), ask=error.ask)
-                    self.date = BAD
                 if not self.table.header_repeated and not as_date(text):
                     self.reading.warn(f"the rows after {quoted(text)} take their date from it, unless they give one")

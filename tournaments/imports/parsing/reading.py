@@ -3,12 +3,14 @@
 import datetime
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 from typing import Protocol
 
 from league.core.names import fold
+from tournaments.imports.columns import heading_key
 from tournaments.imports.files.sources import Row, Sheet, Source
 from tournaments.imports.parsing.dates import MONTHS, Dates, Written, split_dates
 from tournaments.imports.parsing.findings import Findings
@@ -95,6 +97,19 @@ class Reading:
         self.asks.add(ask)
         self.findings.warnings.add(self.findings.sentence(self.where(row, column, player), message, ask))
 
+    @contextmanager
+    def noting_problems(self, row: int = 0, column: str = "", player: str = "") -> Iterator[None]:
+        """A cell that can't be read ends the block, and becomes a problem."""
+        try:
+            yield
+        except BadValue as error:
+            self.problem(str(error), row, column, player, error.ask)
+
+    @cached_property
+    def given_columns(self) -> dict[str, str]:
+        """What a person said that this file's headings mean, by their keys."""
+        return {heading_key(heading): column for heading, column in self.source.answers.columns.items()}
+
     def _title_texts(self) -> Iterator[str]:
         for _, cells in self.titles:
             texts = list(filter(None, map(clean, cells)))
@@ -143,12 +158,12 @@ class Reading:
             elif days:
                 self.borrowed_date = place == "name"
                 if place == "title" and not self.among_data:
-                    self._doubt_title(*days)
+                    self._compare_with_file_name(*days)
                 return days.pop()
         self.problem(cause, ask="date")
         return None
 
-    def _doubt_title(self, day: datetime.date) -> None:
+    def _compare_with_file_name(self, day: datetime.date) -> None:
         named = {one for written in self.dates.in_name if written.year for one in written.readings().values()}
         if named and day not in named:
             self.warn(f"the title and the file's name give different dates, and the title's {day} is taken")
@@ -182,13 +197,11 @@ class Reading:
         return self.venue_id(name)
 
     def venue_id(self, name: str, row: int = 0) -> int | None:
-        try:
+        with self.noting_problems(row):
             pk = self.venues.id_of(read_name(clean(name)), self, row)
-        except BadValue as error:
-            self.problem(str(error), row, ask=error.ask)
-            return None
-        self.venues_used.add(pk)
-        return pk
+            self.venues_used.add(pk)
+            return pk
+        return None
 
     @cached_property
     def default_label(self) -> str:

@@ -49,7 +49,7 @@ def looks_like_note(text: str) -> bool:
 def find_header(reading: Reading, form: Form) -> int | None:
     """The position among the sheet's first rows of the header: the first to name a key column and most others."""
     chosen = {key: column for own in reading.remembered.values() for key, column in own.items() if column}
-    chosen |= {heading_key(heading): column for heading, column in reading.source.answers.columns.items()}
+    chosen |= reading.given_columns
     best, most = None, (False, 0)
     for position, (_, cells) in enumerate(reading.sheet.head):
         keys = [heading_key(cell) for cell in cells if not cell.rstrip().endswith(":") or len(cells) > 2]
@@ -80,8 +80,8 @@ class _Memo(dict[str, Any]):
 
 class Table:
     def __init__(self, reading: Reading, form: Form, position: int | None = None, quiet: Collection[int] = ()) -> None:
-        """`quiet` are the columns that the layout reads for itself."""
-        self.reading, self.form, self.quiet = reading, form, quiet
+        """`quiet` are the grid's columns, that the layout reads for itself."""
+        self.reading, self.form, self.grid_columns = reading, form, quiet
         head, reading.choices = reading.sheet.head, form.columns
         if position is None:
             position = find_header(reading, form)
@@ -93,10 +93,10 @@ class Table:
         # Rows with no key cell, such as a title between two games, since the last row of data.
         self.between: list[str] = []
         # The rows below the header that were not data.
-        self.asides: list[Row] = []
+        self.other_rows: list[Row] = []
         self.header_repeated = self.totalled = False
         self.cells: list[str] = []
-        self.chosen = {heading_key(heading): column for heading, column in reading.source.answers.columns.items()}
+        self.chosen = dict(reading.given_columns)
         self._name_columns(complain=False)
         self.chosen = reading.remembered.get(None, {}) | reading.remembered.get(self._likely_venue(), {}) | self.chosen
         self.sound = self._name_columns(complain=True)
@@ -113,14 +113,14 @@ class Table:
 
     def require(self, *choices: str) -> bool:
         """Whether one of these columns is there. If not, that is noted as a problem."""
-        if self.index.keys().isdisjoint(choices):
+        if self.sound and self.index.keys().isdisjoint(choices):
             found = ", ".join(filter(None, map(clean, self.headings[:20])))[:200]
             message = f"there is no {choices[0]} column; the headings are: {found}"
             self.reading.problem(message, self.header_row, ask="columns")
             self.sound = False
         return self.sound
 
-    def doubt_unused(self, column: str, looks_right: Callable[[list[str]], bool]) -> None:
+    def ask_about_unused(self, column: str, looks_right: Callable[[list[str]], bool]) -> None:
         """Where a column is missing but an unknown one holds what it would, ask. Leaving it out would misread."""
         for index in range(len(self.headings)) if column not in self.index else ():
             heading, sample = self.label(index), self.sample(index)
@@ -139,7 +139,7 @@ class Table:
         for index in range(len(self.headings)):
             key = heading_key(self.label(index))
             column, weakness = (self.chosen[key], -1) if key in self.chosen else self.form.claims.get(key, ("", 0))
-            if column in self.form.columns and index not in self.quiet:
+            if column in self.form.columns and index not in self.grid_columns:
                 claims[column].append((weakness, index))
         self._reconsider(claims)
         self.index = {column: min(rivals)[1] for column, rivals in claims.items()}
@@ -148,7 +148,7 @@ class Table:
         self.reading.columns = [
             (self.label(index), taken.get(index, ""), ", ".join(self.sample(index)[:3])[:60])
             for index in range(len(self.headings))
-            if index not in self.quiet and (clean(self.headings[index]) or self.sample(index))
+            if index not in self.grid_columns and (clean(self.headings[index]) or self.sample(index))
         ]
         sound = True
         for column, rivals in claims.items():
@@ -182,7 +182,7 @@ class Table:
             del claims["guest"]
 
     def _numeric_cells(self) -> Iterator[tuple[int, str]]:
-        wanted = [*(index for column, index in self.index.items() if column in _NUMERIC), *self.quiet]
+        wanted = [*(index for column, index in self.index.items() if column in _NUMERIC), *self.grid_columns]
         for number, cells in self.reading.sheet.rows():
             if number > self.header_row:
                 yield from ((index, cells[index]) for index in wanted if index < len(cells))
@@ -208,8 +208,8 @@ class Table:
             after_gap, last = number > last + 1, number
             plainly = plain(cells[keys[0]]) and cells.count("") < len(cells) - 2
             if not plainly and not self._is_data((number, cells), after_gap):
-                if len(self.asides) < _MOST_REMEMBERED:
-                    self.asides.append((number, cells))
+                if len(self.other_rows) < _MOST_REMEMBERED:
+                    self.other_rows.append((number, cells))
                 readers, keys, width = self._readers(memos)
                 continue
             values: Values = {}
@@ -285,7 +285,7 @@ class Table:
             self.reading.warn(f"{quoted(label)} was taken for totals and left out", number)
             self.totalled = True
             return False
-        used = [*own.values(), *filter(None, (texts[index] for index in self.quiet))]
+        used = [*own.values(), *filter(None, (texts[index] for index in self.grid_columns))]
         if len(used) > 1 and not filled[0].endswith(":") and (keys or not looks_like_note(filled[0])):
             if keys or "place" not in self.index or not own.keys() <= ADDED_UP:
                 return bool(keys) or any(text != "0" for text in used)
@@ -318,7 +318,12 @@ class Table:
         # A weak word for the key column is more likely a player, such as Nick.
         sure = {column for key in keys for column, weakness in [self.form.claims.get(key, ("", 0))] if weakness < 2}
         sure |= {column for column, index in self.index.items() if heading_key(self.headings[index]) in keys}
-        if self.quiet or len(columns) < 2 or sure.isdisjoint(self.form.keys) or any(key[:1].isdigit() for key in keys):
+        if (
+            self.grid_columns
+            or len(columns) < 2
+            or sure.isdisjoint(self.form.keys)
+            or any(key[:1].isdigit() for key in keys)
+        ):
             return False
         # A later table may have its columns in another order.
         before = self.headings

@@ -131,12 +131,9 @@ def _parts(text: str) -> tuple[bool, str, str] | None:
 
 
 def _value(digits: str, mark: str) -> Decimal | None:
-    match = _WRITTEN_WITH[mark].match(digits)
-    return (
-        Decimal(f"{re.sub(r'[^0-9]', '', match[1]) or 0}.{match[2]}" if match[2] else _whole(match[1]))
-        if match
-        else None
-    )
+    if match := _WRITTEN_WITH[mark].match(digits):
+        return Decimal(f"{_whole(match[1])}.{match[2]}" if match[2] else _whole(match[1]))
+    return None
 
 
 def _whole(digits: str) -> int:

@@ -7,25 +7,19 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import PurePath
 
-from league.core.names import fold
 from league.models import League
 from tournaments.imports.files import limits
 from tournaments.imports.files.formats import read_sheets
 from tournaments.imports.files.limits import Unreadable
 from tournaments.imports.files.sources import Options, Sheet, Source
 from tournaments.imports.layouts.games_across import heading_date
+from tournaments.imports.layouts.tabs import read_tabs
 from tournaments.imports.parsing.dates import Dates, Written, dates_in, proven_orders
 from tournaments.imports.parsing.reading import Reading
-from tournaments.imports.parsing.table import find_header
-from tournaments.imports.parsing.values import quoted
 from tournaments.imports.plans.base import Plan, Progress
 from tournaments.imports.plans.kinds import KINDS
 from tournaments.models import ColumnChoice
 
-_SUMMARY = re.compile(
-    r"(.* )?(standings|summary|totals|leaderboard|leader board|rankings|overall|league table|ytd|year to date)( \d+)?\Z"
-    r"|(notes|rules|instructions)\Z"
-)
 _MAY_HOLD_A_DATE = re.compile(r"\d ?[-/._ ] ?\d|\d.{0,6}[^\W\d_]{3}|[^\W\d_]{3}.{0,2}\d")
 
 
@@ -74,42 +68,9 @@ def _read(plan: Plan, source: Source, name_orders: set[str], remembered: dict[in
         Reading(source, sheet, dates, plan.venues, plan.findings, remembered, len(sheets) > 1) for sheet in sheets
     ]
     plan.readings += readings
-    skipped = set(map(fold, source.answers.skip_sheets))
-    wanted = [reading for reading in readings if not reading.sheet.tab or fold(reading.sheet.tab) not in skipped]
-    reasons = [_reason_to_skip(plan, reading) for reading in wanted]
-    for reading, reason in zip(wanted, reasons, strict=True):
-        if reason and not all(reasons):
-            reading.warn(f"this sheet was left out, as {reason}")
-            continue
-        reading.among_data = reasons.count("") > 1
-        if reading.sheet.remark:
-            reading.warn(reading.sheet.remark, ask="encoding")
-        plan.read(reading)
-    _doubt_summaries([reading for reading in wanted if reading.layout])
+    read_tabs(readings, plan.form, KINDS.keys() - {plan.what}, plan.read)
     for reading in readings:
         reading.release()
-
-
-def _doubt_summaries(readings: list[Reading]) -> None:
-    """Beside sheets that date their games, one that doesn't is as likely the season's table as a game."""
-    undated = [reading for reading in readings if reading.borrowed_date and not reading.venues.known(reading.sheet.tab)]
-    for reading in () if all(reading.borrowed_date for reading in readings) else undated:
-        doubt = "unlike the other sheets, this one has no date, so it may be a summary and not a game"
-        (reading.warn if reading.source.answers.date else reading.problem)(doubt, ask="skip_sheets")
-
-
-def _reason_to_skip(plan: Plan, reading: Reading) -> str:
-    """A workbook often holds other things beside the sheets that are wanted."""
-    tab = fold(reading.sheet.tab)
-    if not reading.among_others:
-        return ""
-    if reading.sheet.hidden:
-        return "it is hidden"
-    if (_SUMMARY.match(tab) and not plan.venues.known(reading.sheet.tab)) or (tab in KINDS and tab != plan.what):
-        return f"it is called {quoted(reading.sheet.tab)}"
-    if find_header(reading, plan.form) is None and all(sum(map(bool, cells)) < 3 for _, cells in reading.sheet.head):
-        return "it has no known headings"
-    return ""
 
 
 def _dates(sheets: list[Sheet]) -> Iterator[Written]:

@@ -12,7 +12,7 @@ from league.core.errors import Refused
 from league.core.fixed_point import LARGEST, plain
 from league.core.names import fold
 from tournaments.imports.columns import RESULTS
-from tournaments.imports.layouts.known import LAYOUTS
+from tournaments.imports.layouts.known import read_results
 from tournaments.imports.layouts.packing import PackedFinishes
 from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.parsing.reading import Reading
@@ -63,9 +63,7 @@ class ResultsPlan(Plan):
         self._seen: dict[Identity, tuple[_Packed, Reading]] = {}
 
     def read(self, reading: Reading) -> None:
-        layout = next(layout for layout in LAYOUTS if layout.fits(reading))
-        reading.layout = layout.TITLE
-        self.written += layout.read(reading, self.players)
+        self.written += read_results(reading, self.players)
 
     def check(self, score: bool, progress: Progress) -> None:
         self.players.settle()
