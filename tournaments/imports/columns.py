@@ -1,77 +1,16 @@
 """The columns of each kind of sheet, and the words that people use for them."""
 
 import re
+import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 
 from league.core.names import fold
 
 _NAME_PARTS = ("first_name", "last_name")
-# Words after a `|` count only when no other heading claims the column.
-_WORDS = {
-    "date": "game date, event date, tournament date, date played, played on, match date, date of game, date of play,"
-    " datum, fecha"
-    " | day, night, when, timestamp, date time, start date",
-    "venue": "pub, location, bar, venue name, pub name, bar name | site, where",
-    "game": "game number, game label, game id, game name | session, round, week, tournament, tournament name, event,"
-    " heat",
-    "player": "name, player name, full name, players name, member name, spieler, joueur, jugador"
-    " | member, nickname, nick, who, entrant, participant, person, username, screen name, names, nom, nombre",
-    "first_name": "first, given name, forename, fname, player first name",
-    "last_name": "last, surname, family name, lname, last initial, player last name",
-    "number": "player number, player id, member number, member id, membership number, league number, league id,"
-    " card number | id",
-    "place": "pos, position, finish, finished, placing, placement, finish position, finishing position, finish place,"
-    " finishing place, final position, final place, platz, plc, finish pos, finishing pos, final pos, placed,"
-    " place finished, finish order | rank, ranking, result, standing, final standing, final rank, pl",
-    "guest": "is guest | dealer, staff",
-    "players": "field, field size, entrants, number of players, number players, total players, player count, runners"
-    " | entries, attendance",
-    "kind": "game kind, game type | type",
-    "final": "",
-    "tables": "number of tables, number tables, table count",
-    "remaining": "players remaining, players left, still in",
-    "eliminated_by": "knocked out by, ko by, kod by, busted by, busted out by, out by, hitman, eliminator, killed by,"
-    " killer, elim by, taken out by",
-    "earlier_busts": "",
-    "knockouts": "kos, ko, hits, knockout, eliminations, kills, elims, number of kos, total kos, number of hits,"
-    " number kos, kos number, number knockouts, number of knockouts",
-    "bounty_worn": "bounty on, wore bounty, bounty type",
-    "bounties": "bounties won, bounties collected, bounty count",
-    "rebuys": "rebuy, reentries, reentry, number of rebuys, rebuy count, number rebuys, rebuys number, total rebuys",
-    "addons": "addon, number of addons, addon count, number addons, addons number, total addons",
-    "buy_in": "entry fee, buyin amount | entry, fee",
-    "prize": "winnings, payout, cash out, prizes, prize won, prize amount, prize money, amount won, money won,"
-    " total winnings, cashed out,"
-    " payouts | won, cash, earnings",
-    "spent": "total spent, paid in, total paid, total cost, total buyin, total buyins, amount paid | cost, invested",
-    "adjustment": "adj, adjust, adjustments, point adjustment, points adjustment, bonus points",
-    "points": "pts, point, score, points earned, league points, punkte | total points, total pts",
-    "aliases": "alias, aka, also known as, other names, nicknames | nickname",
-    "referred_by": "referrer, referral, invited by, introduced by, brought by",
-    "suspended_from": "suspension start, banned from, suspension from",
-    "suspended_until": "suspension end, suspended to, banned until, suspension until",
-    "suspension_reason": "",
-    "email": "email address, mail",
-    "phone": "phone number, mobile, telephone, tel, cell",
-    "region": "area, district, division, zone",
-    "address": "street address",
-    "minimum_age": "min age, age limit",
-    "award": "award name, award type, awards | bonus, type, item",
-    "count": "qty, quantity, times, how many | amount",
-    "hand": "high hand, best hand",
-    "note": "notes, reason, comment, comments, description, remark, remarks, memo",
-    "games": "games played | played, gp",
-    "wins": "win, games won",
-    "cards": "card, chip cards",
-    "final_chips": "bonus chips | chips",
-    "total": "totals, total points, total pts, points, pts, sum, season total, total score, score, tot, overall",
-    "rank": "pos, position, place, ranking, standing",
-    "event": "action, event type, activity | type",
-    "amount": "cost, paid, money",
-    "time": "timestamp, date time",
-}
+_LANGUAGES = tomllib.loads(Path(__file__).with_name("headings.toml").read_text("utf-8")).values()
 _UNIT = re.compile(r"\([^)]*\)|\[[^\]]*\]")
 _SHORT_FOR_NUMBER = {"no", "nr", "num", "nbr"}
 # A bare "#" or "No." is a place or a rank far more often than a league number.
@@ -108,13 +47,17 @@ class Form:
         return self.claims.get(heading_key(heading), ("", 0))
 
 
+def _words(section: str, meaning: str) -> list[str]:
+    return [word for language in _LANGUAGES for word in language[section].get(meaning, ())]
+
+
 def _form(plain: str, also: Iterable[str] = (), keys: tuple[str, ...] = (), **own_words: str) -> Form:
     columns = (*plain.split(), *also)
     claims: dict[str, tuple[str, int]] = {}
     for column in columns:
-        usual, _, weak = _WORDS[column].partition("|")
-        for weakness, words in enumerate((column, usual, weak, own_words.get(column, ""))):
-            for key in filter(None, map(heading_key, words.split(","))):
+        own = own_words.get(column, "").split(",")
+        for weakness, words in enumerate(([column], _words("usual", column), _words("weak", column), own)):
+            for key in filter(None, map(heading_key, words)):
                 if key not in claims or weakness < claims[key][1]:
                     claims[key] = column, weakness
     return Form(tuple(plain.split()), keys or ("player", *_NAME_PARTS, "number"), tuple(also), claims)
