@@ -11,7 +11,8 @@ from points.finals.closing import close_due
 from points.finals.lists import qualifiers
 from points.finals.overrides import schedule
 from points.finals.series import Series, final_names
-from tournaments.results.games import GameSave, save_games
+from tournaments.results.games import GameSave
+from tournaments.results.submitting import save_games
 
 
 def hold_finals(write: Write, inventor: Inventor, venue: Venue) -> None:

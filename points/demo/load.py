@@ -23,7 +23,8 @@ from tournaments.calendar.schedules import save_schedule
 from tournaments.models import Schedule
 from tournaments.results.awards import save_awards
 from tournaments.results.drafts import GameDraft
-from tournaments.results.games import GameSave, save_games
+from tournaments.results.games import GameSave
+from tournaments.results.submitting import save_games
 
 YEAR = datetime.timedelta(days=364)
 

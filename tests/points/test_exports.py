@@ -19,7 +19,8 @@ from tests.support.leagues import adjust, day, give, make_league, play, player, 
 from tournaments.models import Game
 from tournaments.results.awards import save_awards
 from tournaments.results.drafts import AwardDraft, Bust, FinishDraft, GameDraft
-from tournaments.results.games import GameSave, save_game, set_status
+from tournaments.results.games import GameSave, set_status
+from tournaments.results.submitting import save_game
 
 pytestmark = pytest.mark.django_db
 

@@ -19,7 +19,8 @@ from points.standings.boards import find_board_filter, standings
 from points.standings.ledger import ledger
 from tests.support.leagues import adjust, draft, give, make_league, player, venue
 from tournaments.models import Game
-from tournaments.results.games import GameSave, save_game, set_status
+from tournaments.results.games import GameSave, set_status
+from tournaments.results.submitting import save_game
 
 pytestmark = pytest.mark.django_db
 

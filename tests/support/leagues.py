@@ -19,7 +19,8 @@ from tournaments.models import Adjustment
 from tournaments.results.adjustments import save_adjustment
 from tournaments.results.awards import save_awards
 from tournaments.results.drafts import AwardDraft, FinishDraft, GameDraft
-from tournaments.results.games import GameSave, save_game
+from tournaments.results.games import GameSave
+from tournaments.results.submitting import save_game
 
 PASSWORD = "a-long-test-password"
 VENUE = "The Anchor"

@@ -9,10 +9,10 @@ from uuid import UUID, uuid4
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from league.access.scope import scope_in
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.models import League, Player, User
-from league.rules.vocabulary import vocabulary
 from tournaments.models import Event, Game
 from tournaments.night.actions import door, ending
 from tournaments.night.actions.action_input import ActionInput
@@ -20,11 +20,11 @@ from tournaments.night.actions.action_registry import DECIDE
 from tournaments.night.arrivals import arrival, chosen_player
 from tournaments.night.hosted_game import HostedGame
 from tournaments.night.state.replay import UNDO, Broken
-from tournaments.results.awards import load_awards, save_awards
-from tournaments.results.checks import check_game
+from tournaments.results.awards import awards_of, save_awards
 from tournaments.results.drafts import AwardDraft, GameDraft
-from tournaments.results.games import GameSave, call_off, call_on, open_game, save_game, set_status
+from tournaments.results.games import GameSave, call_off, call_on, open_game, set_status
 from tournaments.results.scoring import Earned, preview_with_awards
+from tournaments.results.submitting import EVERYTHING, System, submit, submit_all
 
 MOST_STEPS = 20_000
 _LATER_BUSTS = (
@@ -118,9 +118,9 @@ def result(run: HostedGame) -> Result:
 def preview(run: HostedGame) -> dict[int, Earned]:
     """What confirming would give each player. Raises `Refused` with whatever confirming would be refused for."""
     outcome = result(run)
-    checked = check_game(outcome.game, vocabulary(run.league, run.event.date), run.live.name)
+    [checked] = submit(System(run.league), [GameSave(outcome.game, run.game.pk)], EVERYTHING, dry_run=True)
     if checked.problems:
-        raise Refused(*(f"{issue.message[:1].upper()}{issue.message[1:]}." for issue in checked.problems))
+        raise Refused(*(issue.sentence for issue in checked.problems))
     listed = [finish.player for finish in checked.game.finishes]
     guests = set(Player.objects.filter(pk__in=listed, guest=True).values_list("pk", flat=True))
     finishes = tuple(f._replace(guest=f.guest or f.player in guests) for f in checked.game.finishes)
@@ -132,15 +132,13 @@ def _confirm(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> No
         raise Refused("The game is not over yet.")
     tap.expect("seen", len(run.steps), "The game has changed since you looked. Check the result again.")
     outcome = result(run)
-    # A game that was reopened still has the awards of its first confirmation.
-    withdrawn = [replace(award, count=0) for award in load_awards(run.game.awards.all()).values()]
-    game = save_game(write, GameSave(outcome.game, run.game.pk))
-    save_awards(write, [*withdrawn, *outcome.awards])
+    actor = (write.user and scope_in(write.user, write.league)) or System(write.league)
+    submit_all(actor, [GameSave(outcome.game, run.game.pk, awards=outcome.awards)], by_hand=True)
+    run.game.refresh_from_db()
     write.settle()
     # Warnings can name players, so they are shown once instead of being kept in the log.
     run.warnings = write.warnings
-    run.add("confirm", {"version": game.version}, write.user, token)
-    run.game.refresh_from_db()
+    run.add("confirm", {"version": run.game.version}, write.user, token)
 
 
 def may_reopen(run: HostedGame) -> bool:
@@ -150,7 +148,7 @@ def may_reopen(run: HostedGame) -> bool:
     confirmed = run.last("confirm")
     if confirmed is None or run.game.status != Game.Status.FINISHED or confirmed.data["version"] != run.game.version:
         return False
-    stored = {(a.player, a.award, a.hand): a.count for a in load_awards(run.game.awards.all()).values()}
+    stored = {(a.player, a.award, a.hand): a.count for a in awards_of(run.game)}
     return stored == {(a.player, a.award, a.hand): a.count for a in result(run).awards}
 
 

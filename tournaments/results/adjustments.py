@@ -6,19 +6,20 @@ from league.core.fixed_point import LARGEST
 from league.core.names import tidy
 from tournaments.models import Adjustment
 from tournaments.models.awards import NOTE_LENGTH
-from tournaments.results.checks import LARGEST_COUNT, Issue
+from tournaments.results.checks import LARGEST_COUNT
+from tournaments.results.issues import Issue
 
 
 def check_adjustment(adjustment: Adjustment) -> list[Issue]:
     problems = []
     if not adjustment.note.strip():
-        problems.append(Issue("an adjustment needs a note that says what it is for", "note"))
+        problems.append(Issue.of("no_note"))
     if len(adjustment.note) > NOTE_LENGTH:
-        problems.append(Issue(f"the note is longer than {NOTE_LENGTH} characters", "note"))
+        problems.append(Issue.of("long_note", most=NOTE_LENGTH))
     for column in ("points", "games", "wins", "cards", "final_chips"):
         largest = LARGEST if column in ("points", "final_chips") else LARGEST_COUNT
         if abs(getattr(adjustment, column)) > largest:
-            problems.append(Issue(f"{column} must be from {-largest:,} to {largest:,}", column))
+            problems.append(Issue.of("bad_adjustment", column=column, what=column, least=-largest, most=largest))
     return problems
 
 

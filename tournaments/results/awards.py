@@ -15,9 +15,10 @@ from league.models import Player, Venue
 from league.rules.vocabulary import Vocabulary, vocabulary
 from tournaments.models import Award, Finish, Game
 from tournaments.models.awards import NOTE_LENGTH
-from tournaments.results.checks import LARGEST_COUNT, Issue, match_key, unknown_key
+from tournaments.results.checks import LARGEST_COUNT, match_key, unknown_key
 from tournaments.results.drafts import AwardDraft
 from tournaments.results.games import events_for
+from tournaments.results.issues import Issue
 
 RANKS = "23456789TJQKA"
 
@@ -36,15 +37,16 @@ def check_award(draft: AwardDraft, words: Vocabulary) -> tuple[AwardDraft, list[
     key, hand = match_key(draft.award, words.awards), read_hand(draft.hand)
     problems = []
     if key not in words.awards:
-        problems.append(Issue(unknown_key("award", key, words.awards), "award"))
+        problems.append(Issue.of("unknown_key", column="award", refusal=unknown_key("award", key, words.awards)))
     if draft.hand and hand is None:
-        problems.append(Issue(f"“{draft.hand}” is not a hand of five ranks, such as QQQ44 or 5555T", "hand"))
+        problems.append(Issue.of("bad_hand", hand=draft.hand))
     elif key in words.awards_with_hand and not hand and draft.count:
-        problems.append(Issue(f"{key} needs the hand, as five ranks such as QQQ44", "hand"))
+        problems.append(Issue.of("no_hand", award=key))
     if not 0 <= draft.count <= LARGEST_COUNT:
-        problems.append(Issue(f"the count is {draft.count}, but must be from 0 to {LARGEST_COUNT:,}", "count"))
+        values = {"what": "the count", "value": draft.count, "least": 0, "most": LARGEST_COUNT}
+        problems.append(Issue.of("out_of_range", None, "count", **values))
     if len(draft.note) > NOTE_LENGTH:
-        problems.append(Issue(f"the note is longer than {NOTE_LENGTH} characters", "note"))
+        problems.append(Issue.of("long_note", most=NOTE_LENGTH))
     return replace(draft, award=key, hand=hand or "", game=tidy(draft.game), note=tidy(draft.note)), problems
 
 
@@ -55,6 +57,10 @@ def load_awards(awards: QuerySet[Award]) -> dict[int, AwardDraft]:
         pk: AwardDraft(date, venue, player, award, label or "", count, hand, note)
         for pk, date, venue, player, award, label, count, hand, note in awards.order_by("pk").values_list(*columns)
     }
+
+
+def awards_of(game: Game | None) -> list[AwardDraft]:
+    return list(load_awards(game.awards.all()).values()) if game else []
 
 
 def save_awards(write: Write, drafts: Iterable[AwardDraft]) -> None:
@@ -73,7 +79,7 @@ def _save_awards(write: Write, drafts: list[AwardDraft]) -> None:
     games = {(g.event_id, g.label.casefold()): g.pk for g in Game.objects.filter(event_id__in=events.values())}
     finishes = Finish.objects.filter(game__event_id__in=events.values())
     played = set(finishes.values_list("game_id", "player_id"))
-    stored = {
+    known = {
         old.identity: (pk, old) for pk, old in load_awards(Award.objects.filter(event__in=events.values())).items()
     }
 
@@ -84,9 +90,9 @@ def _save_awards(write: Write, drafts: list[AwardDraft]) -> None:
         game = games.get((event, draft.game.casefold()))
         title = f"{draft.award} for {players[draft.player]}, {draft.date} at {venues[draft.venue]}"
         if draft.game and draft.count and (game, draft.player) not in played:
-            issues.append(Issue(f"they did not play game {draft.game}"))
+            issues.append(Issue.of("did_not_play", game=draft.game))
         problems += [f"{title}: {issue.message}" for issue in issues]
-        pk, old = stored.get(draft.identity, (None, replace(draft, count=0)))
+        pk, old = known.get(draft.identity, (None, replace(draft, count=0)))
         if issues or (old.count, old.note) == (draft.count, draft.note):
             continue
         award = Award(pk=pk, league=league, event_id=event, game_id=game, player_id=draft.player, award=draft.award)

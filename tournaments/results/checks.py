@@ -10,17 +10,15 @@ from league.core.names import fold, tidy
 from league.rules.vocabulary import Vocabulary
 from tournaments.models.games import LABEL_LENGTH
 from tournaments.results.drafts import FinishDraft, GameDraft, finishing_order
+from tournaments.results.issues import Issue
 
 LARGEST_COUNT = 100_000
 Namer = Callable[[int], str]
-
-
-@dataclass(frozen=True)
-class Issue:
-    message: str
-    # The sheet column and the position in the draft's finishes, where they apply.
-    column: str = ""
-    index: int | None = None
+_RANGES = {
+    **dict.fromkeys(("knockouts", "bounties", "rebuys", "addons"), (0, LARGEST_COUNT)),
+    **dict.fromkeys(("spent", "prize"), (0, LARGEST)),
+    **dict.fromkeys(("adjustment", "points"), (-LARGEST, LARGEST)),
+}
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ def check_game(draft: GameDraft, words: Vocabulary, name: Namer, usual_tables: i
         final=match_key(draft.final, words.finals),
         players=max(len(finishes), worst) if draft.players is None else draft.players,
         tables=usual_tables if draft.tables is None else draft.tables,
-        buy_in=_stored(draft.buy_in),
+        buy_in=_rounded(draft.buy_in),
     )
     problems = [
         *_game_problems(game, words),
@@ -56,7 +54,7 @@ def check_game(draft: GameDraft, words: Vocabulary, name: Namer, usual_tables: i
         *_bounty_problems(game, words, name),
     ]
     if not problems:
-        warnings += _doubts(game, name)
+        warnings += _warnings(game, name)
     return Checked(replace(game, finishes=tuple(sorted(finishes, key=finishing_order))), problems, warnings)
 
 
@@ -75,24 +73,24 @@ def unknown_key(what: str, key: str, known: Mapping[str, str]) -> str:
     return f"the rules have no {what} “{key}” (they have {', '.join(known) or 'none'})"
 
 
-def _stored(value: Decimal | None) -> Decimal | None:
+def _rounded(value: Decimal | None) -> Decimal | None:
     """Round as the database will, so that a draft equals its stored copy."""
     return from_units(to_units(value)) if value and abs(value) <= LARGEST else value
 
 
-def _normal(finish: FinishDraft, words: Vocabulary) -> FinishDraft:
+def _normal(finish: FinishDraft, known: Vocabulary) -> FinishDraft:
     if finish.bounty_worn:
-        finish = finish._replace(bounty_worn=match_key(finish.bounty_worn, words.bounties))
+        finish = finish._replace(bounty_worn=match_key(finish.bounty_worn, known.bounties))
     if finish.disqualified:
         finish = finish._replace(place=None, points=None)
     if finish.earlier_busts:
         finish = finish._replace(earlier_busts=tuple(bust for bust in finish.earlier_busts if bust.by))
     if finish.spent or finish.prize or finish.adjustment or finish.points:
         finish = finish._replace(
-            spent=_stored(finish.spent),
-            prize=_stored(finish.prize) or Decimal(0),
-            adjustment=_stored(finish.adjustment) or Decimal(0),
-            points=_stored(finish.points),
+            spent=_rounded(finish.spent),
+            prize=_rounded(finish.prize) or Decimal(0),
+            adjustment=_rounded(finish.adjustment) or Decimal(0),
+            points=_rounded(finish.points),
         )
     return finish
 
@@ -119,67 +117,59 @@ def _close_up_ties(finishes: list[FinishDraft], name: Namer, warnings: list[Issu
     if not moved:
         return finishes
     index, first = next((i, f) for i, f in enumerate(finishes) if f.place == next(iter(moved)))
-    message = f"{name(first.player)}'s place {first.place} follows a tie, so it is read as {moved[first.place]}"
-    warnings.append(Issue(message + (", and later places move down too" if len(moved) > 1 else ""), "place", index))
+    later = ", and later places move down too" if len(moved) > 1 else ""
+    values = {"player": name(first.player), "place": first.place, "read_as": moved[first.place], "later": later}
+    warnings.append(Issue.of("place_after_tie", index, "place", **values))
     return [finish._replace(place=moved[finish.place]) if finish.place in moved else finish for finish in finishes]
 
 
-def _game_problems(game: GameDraft, words: Vocabulary) -> Iterator[Issue]:
+def _game_problems(game: GameDraft, known: Vocabulary) -> Iterator[Issue]:
     if not game.finishes:
-        yield Issue("the game has no players", "player")
+        yield Issue.of("no_players")
     if not 1900 <= game.date.year <= 2200:
-        yield Issue(f"the date {game.date} is not between the years 1900 and 2200", "date")
+        yield Issue.of("bad_date", date=game.date)
     if len(game.label) > LABEL_LENGTH:
-        yield Issue(f"the game's label is longer than {LABEL_LENGTH} characters", "game")
-    if game.kind not in words.kinds:
-        yield Issue(unknown_key("game kind", game.kind, words.kinds), "kind")
-    if game.final and game.final not in words.finals:
-        yield Issue(unknown_key("final", game.final, words.finals), "final")
+        yield Issue.of("long_label", most=LABEL_LENGTH)
+    if game.kind not in known.kinds:
+        yield Issue.of("unknown_key", column="kind", refusal=unknown_key("game kind", game.kind, known.kinds))
+    if game.final and game.final not in known.finals:
+        yield Issue.of("unknown_key", column="final", refusal=unknown_key("final", game.final, known.finals))
     for column, count in (("players", game.players), ("tables", game.tables), ("remaining", game.remaining)):
         if game.finishes and count is not None and not 1 <= count <= LARGEST_COUNT:
-            yield Issue(f"{column} is {count}, but must be from 1 to {LARGEST_COUNT:,}", column)
+            yield Issue.of("out_of_range", column=column, what=column, value=count, least=1, most=LARGEST_COUNT)
     if game.buy_in is not None and not 0 <= game.buy_in <= LARGEST:
-        yield Issue(f"the buy-in is {game.buy_in}, but must be from 0 to {LARGEST:,}", "buy_in")
+        yield Issue.of("out_of_range", column="buy_in", what="the buy-in", value=game.buy_in, least=0, most=LARGEST)
 
 
-def _field_problems(game: GameDraft, words: Vocabulary, name: Namer) -> Iterator[Issue]:
+def _field_problems(game: GameDraft, known: Vocabulary, name: Namer) -> Iterator[Issue]:
     field = game.players or 0
     seen: set[int] = set()
     for index, finish in enumerate(game.finishes):
         if finish.player in seen:
-            yield Issue(f"{name(finish.player)} is listed twice in this game", "player", index)
+            yield Issue.of("listed_twice", index, player=name(finish.player))
         seen.add(finish.player)
-        if finish.place is None:
-            continue
-        if not 1 <= finish.place <= LARGEST_COUNT:
-            message = f"{name(finish.player)}'s place {finish.place} is not from 1 to {LARGEST_COUNT:,}"
-            yield Issue(message, "place", index)
-        elif finish.place > field:
-            yield Issue(f"{name(finish.player)}'s place {finish.place} is beyond the field of {field}", "place", index)
+        if finish.place is not None and not 1 <= finish.place <= LARGEST_COUNT:
+            yield Issue.of("bad_place", index, player=name(finish.player), place=finish.place, most=LARGEST_COUNT)
+        elif finish.place is not None and finish.place > field:
+            yield Issue.of("place_beyond_field", index, player=name(finish.player), place=finish.place, field=field)
     if len(seen) > field:
-        yield Issue(f"{len(seen)} players are listed, but the field is {field}", "players")
+        yield Issue.of("more_than_field", listed=len(seen), field=field)
     # A final is played by whoever qualified, however few.
-    least = 0 if game.final else words.min_players.get(game.kind, 0)
+    least = 0 if game.final else known.min_players.get(game.kind, 0)
     if seen and field < least:
-        yield Issue(f"a field of {field} is too small: the rules ask for {least} or more (min_players)", "players")
+        yield Issue.of("field_too_small", field=field, least=least)
     if (game.remaining or 0) > field:
-        yield Issue(f"{game.remaining} remaining is more than the field of {field}", "remaining")
+        yield Issue.of("too_many_remaining", remaining=game.remaining, field=field)
 
 
 def _figure_problems(game: GameDraft, name: Namer) -> Iterator[Issue]:
     for index, f in enumerate(game.finishes):
         if not (f.knockouts or f.bounties or f.rebuys or f.addons or f.spent or f.prize or f.adjustment or f.points):
             continue
-        for columns, low, high in (
-            (("knockouts", "bounties", "rebuys", "addons"), 0, LARGEST_COUNT),
-            (("spent", "prize"), 0, LARGEST),
-            (("adjustment", "points"), -LARGEST, LARGEST),
-        ):
-            for column in columns:
-                value = getattr(f, column)
-                if value is not None and not low <= value <= high:
-                    message = f"{name(f.player)}'s {column} is {value}, but must be from {low:,} to {high:,}"
-                    yield Issue(message, column, index)
+        for column, (least, most) in _RANGES.items():
+            if (value := getattr(f, column)) is not None and not least <= value <= most:
+                what = f"{name(f.player)}'s {column}"
+                yield Issue.of("out_of_range", index, column, what=what, value=value, least=least, most=most)
 
 
 def _knockout_problems(game: GameDraft, name: Namer) -> Iterator[Issue]:
@@ -188,37 +178,33 @@ def _knockout_problems(game: GameDraft, name: Namer) -> Iterator[Issue]:
         if not (finish.eliminated_by or finish.earlier_busts):
             continue
         for sharers in (finish.eliminated_by, *(bust.by for bust in finish.earlier_busts)):
-            for player, times in Counter(sharers).items():
-                if player == finish.player:
-                    message = f"{name(player)} can't knock themselves out"
-                elif player not in listed:
-                    message = f"{name(finish.player)} was knocked out by {name(player)}, who is not in this game"
-                elif times > 1:
-                    message = f"{name(player)} is named twice as knocking out {name(finish.player)}"
-                else:
-                    continue
-                yield Issue(message, "eliminated_by", index)
+            for by, times in Counter(sharers).items():
+                if by == finish.player:
+                    yield Issue.of("own_knockout", index, by=name(by))
+                elif by not in listed or times > 1:
+                    code = "knockout_twice" if by in listed else "knockout_by_outsider"
+                    yield Issue.of(code, index, player=name(finish.player), by=name(by))
 
 
-def _bounty_problems(game: GameDraft, words: Vocabulary, name: Namer) -> Iterator[Issue]:
+def _bounty_problems(game: GameDraft, known: Vocabulary, name: Namer) -> Iterator[Issue]:
     worn = counted = False
     for index, finish in enumerate(game.finishes):
         if not (finish.bounty_worn or finish.earlier_busts or finish.bounties):
             continue
         for key in filter(None, (finish.bounty_worn, *(bust.bounty for bust in finish.earlier_busts))):
             worn = True
-            if key not in words.bounties:
-                message = f"{name(finish.player)}: {unknown_key('bounty', key, words.bounties)}"
-                yield Issue(message, "bounty_worn", index)
+            if key not in known.bounties:
+                refusal = f"{name(finish.player)}: {unknown_key('bounty', key, known.bounties)}"
+                yield Issue.of("unknown_key", index, "bounty_worn", refusal=refusal)
         if finish.bounties:
             counted = True
-            if not words.bounties:
-                yield Issue(f"{name(finish.player)} collected a bounty, but the rules have none", "bounties", index)
+            if not known.bounties:
+                yield Issue.of("no_bounties", index, player=name(finish.player))
     if worn and counted:
-        yield Issue("the game uses both bounty_worn and bounties, which could pay one bounty twice", "bounties")
+        yield Issue.of("bounty_twice")
 
 
-def _doubts(game: GameDraft, name: Namer) -> Iterator[Issue]:
+def _warnings(game: GameDraft, name: Namer) -> Iterator[Issue]:
     sizes = Counter(finish.place for finish in game.finishes if finish.place is not None)
     gaps = []
     free = 1
@@ -227,10 +213,9 @@ def _doubts(game: GameDraft, name: Namer) -> Iterator[Issue]:
             gaps.append(str(free) if place == free + 1 else f"{free} to {place - 1}")
         free = place + sizes[place]
     if gaps:
-        yield Issue(f"nobody is listed in place {', '.join(gaps)}; the places are kept as given", "place")
+        yield Issue.of("missing_places", places=", ".join(gaps))
     for index, finish in enumerate(game.finishes):
         if finish.bounty_worn and not finish.eliminated_by and finish.place != 1:
-            message = f"{name(finish.player)} wore a bounty, but nobody is named as knocking them out"
-            yield Issue(message, "eliminated_by", index)
+            yield Issue.of("bounty_not_collected", index, player=name(finish.player))
         if finish.disqualified and (finish.prize or finish.adjustment):
-            yield Issue(f"{name(finish.player)} is disqualified, so gets no prize or adjustment", "place", index)
+            yield Issue.of("disqualified_prize", index, player=name(finish.player))

@@ -1,7 +1,7 @@
-"""Storing games. The admin, the importer, the host's screen and the commands all come through here."""
+"""Storing games and changing their status. A result gets here through `submitting.submit`, which checks it."""
 
 import datetime
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -12,15 +12,12 @@ from league.changes.writing import Write
 from league.core.bulk import batches, insert_rows
 from league.core.errors import Refused
 from league.core.fixed_point import to_units
-from league.models import Player, Venue
-from league.rules.vocabulary import vocabulary
+from league.models import League, Player, Venue
 from tournaments.models import Award, Event, Finish, Game, Knockout
-from tournaments.results.checks import check_game
-from tournaments.results.drafts import Bust, GameDraft
-from tournaments.results.loading import FINISH_COLUMNS, describe, load_drafts
+from tournaments.results.drafts import AwardDraft, Bust, GameDraft
+from tournaments.results.loading import FINISH_COLUMNS, GAME_COLUMNS, describe, load_drafts
 
 Night = tuple[datetime.date, int]
-_GAMES_PER_BATCH = 300
 
 
 @dataclass(frozen=True)
@@ -32,30 +29,13 @@ class GameSave:
     # The version that the editor started from. None skips the check.
     version: int | None = None
     token: UUID | None = None
+    # All the game's awards, and the fingerprint of those that the editor started from. None leaves them alone.
+    awards: Sequence[AwardDraft] | None = None
+    awards_seen: str | None = None
 
 
 class Stale(Refused):
     """Someone else changed the record after this editor opened it."""
-
-
-def save_game(write: Write, save: GameSave, *, by_hand: bool = True) -> Game:
-    """Store one game. A save whose token is already stored changes nothing and returns that game."""
-    if save.token and (repeated := Game.objects.filter(league=write.league, token=save.token).first()):
-        return repeated
-    return Game.objects.get(pk=save_games(write, [save], by_hand=by_hand)[0])
-
-
-def save_games(
-    write: Write, saves: Iterable[GameSave], *, by_hand: bool = False, progress: Callable[[int], None] | None = None
-) -> list[int]:
-    """Check and store any number of games, returning their ids in order. `progress` gets the count so far."""
-    writer = _GameWriter(write, by_hand)
-    ids: list[int] = []
-    for batch in batches(saves, _GAMES_PER_BATCH):
-        ids += writer.store(batch)
-        if progress:
-            progress(len(ids))
-    return ids
 
 
 def set_status(write: Write, game: Game, status: Game.Status, reason: str = "") -> None:
@@ -74,7 +54,7 @@ def set_status(write: Write, game: Game, status: Game.Status, reason: str = "") 
 
 
 def open_game(write: Write, draft: GameDraft) -> Game:
-    """Store a game that has no result yet, under the night's next free number. It scores nothing until it is saved."""
+    """Store a game that has no result yet, under its event's next free number. It scores nothing until it is saved."""
     event = events_for(write, [(draft.date, draft.venue)])[draft.date, draft.venue]
     game = Game(league=write.league, event_id=event, label=_next_number(event), status=Game.Status.RUNNING)
     game.kind, game.final, game.by_hand = draft.kind, draft.final, True
@@ -93,7 +73,7 @@ def call_off(write: Write, game: Game) -> None:
 
 
 def call_on(write: Write, game: Game) -> None:
-    """Set a game that was called off running again, under the night's next free number."""
+    """Set a game that was called off running again, under its event's next free number."""
     Game.objects.filter(pk=game.pk).update(label=_next_number(game.event_id))
     Event.objects.filter(pk=game.event_id).update(cancelled=False)
     set_status(write, game, Game.Status.RUNNING)
@@ -109,106 +89,77 @@ def events_for(write: Write, nights: Iterable[Night]) -> dict[Night, int]:
     found: dict[Night, int] = {}
     for batch in batches(set(nights)):
         wanted = set(batch)
-        stored = Event.objects.filter(date__in={n[0] for n in batch}, venue_id__in={n[1] for n in batch})
-        found |= {(d, v): pk for d, v, pk in stored.values_list("date", "venue_id", "pk") if (d, v) in wanted}
+        known = Event.objects.filter(date__in={n[0] for n in batch}, venue_id__in={n[1] for n in batch})
+        found |= {(d, v): pk for d, v, pk in known.values_list("date", "venue_id", "pk") if (d, v) in wanted}
         new = [Event(league=write.league, date=d, venue_id=v) for d, v in sorted(batch) if (d, v) not in found]
         found |= {(event.date, event.venue_id): event.pk for event in Event.objects.bulk_create(new)}
     return found
 
 
-class _GameWriter:
-    def __init__(self, write: Write, by_hand: bool) -> None:
-        self.write = write
-        self.by_hand = by_hand
+class GameBatch:
+    """What the database holds about some games that are to be saved, looked up once for all of them."""
+
+    def __init__(self, league: League, saves: Sequence[GameSave]) -> None:
+        self.league = league
+        games = Game.objects.filter(league=league)
+        edited = games.filter(pk__in=[save.game_id for save in saves if save.game_id])
+        self.edited, self.before = edited.in_bulk(), load_drafts(edited)
+        self.tokens = dict(games.filter(token__in=[s.token for s in saves if s.token]).values_list("token", "pk"))
+        drafts = [*(save.draft for save in saves), *self.before.values()]
+        self.venues = Venue.objects.filter(league=league).in_bulk({draft.venue for draft in drafts})
         self.names: dict[int, str] = {}
-        self.venues: dict[int, Venue] = {}
-
-    def store(self, saves: Sequence[GameSave]) -> list[int]:
-        league = self.write.league
-        edited = Game.objects.filter(league=league, pk__in=[save.game_id for save in saves if save.game_id])
-        stored, before = edited.in_bulk(), load_drafts(edited)
-        self._look_up([*(save.draft for save in saves), *before.values()])
-        drafts = self._checked(saves, stored)
-        events = events_for(self.write, ((draft.date, draft.venue) for draft in drafts))
-        self._refuse_taken_labels(saves, drafts, events)
-        self.write.touch_events([*events.values(), *(game.event_id for game in stored.values())])
-        self.write.standings_changed = True
-        # A result shows that the night took place after all.
-        Event.objects.filter(pk__in=events.values(), cancelled=True).update(cancelled=False)
-
-        games = [
-            self._game(save, draft, stored, events[draft.date, draft.venue])
-            for save, draft in zip(saves, drafts, strict=True)
-        ]
-        for game in stored.values():
-            game.save()
-            Award.objects.filter(game=game).update(event_id=game.event_id)
-        Knockout.objects.filter(game__in=stored).delete()
-        Finish.objects.filter(game__in=stored).delete()
-        Game.objects.bulk_create([game for game in games if game.pk is None])
-        pairs = [(game.pk, draft) for game, draft in zip(games, drafts, strict=True)]
-        insert_rows(Finish, ("game_id", *FINISH_COLUMNS), _finish_rows(pairs))
-        insert_rows(Knockout, ("game_id", "loser_id", "by_id", "bust", "position", "bounty"), _knockout_rows(pairs))
-        for game, draft in zip(games, drafts, strict=True):
-            old = before.get(game.pk)
-            was = self._describe(old) if old and old.finishes else None
-            self.write.log("changed" if was else "added", game, was, self._describe(draft), title=self._title(draft))
-        return [game.pk for game in games]
-
-    def _look_up(self, drafts: list[GameDraft]) -> None:
-        league = self.write.league
-        players = {finish.player for draft in drafts for finish in draft.finishes}
-        for batch in batches(players - self.names.keys()):
+        for batch in batches({finish.player for draft in drafts for finish in draft.finishes}):
             found = Player.objects.current().filter(pk__in=batch).values_list("pk", "name", "league_id")
             self.names.update((pk, name) for pk, name, owner in found if owner == league.pk)
-        venues = {draft.venue for draft in drafts}
-        self.venues |= Venue.objects.filter(league=league).in_bulk(venues - self.venues.keys())
-        if not (players <= self.names.keys() and venues <= self.venues.keys()):
-            raise Refused(f"A player or venue is not in {league}. It may have just been merged; look it up again.")
+        nearby = Game.objects.filter(event__date__in={draft.date for draft in drafts}, event__venue__in=self.venues)
+        rows = nearby.values_list("event__date", "event__venue", "label", "pk", "status")
+        # The id and status of the game that holds each `GameDraft.identity`.
+        self.labels = {(date, venue, label.casefold()): (pk, status) for date, venue, label, pk, status in rows}
 
-    def _checked(self, saves: Sequence[GameSave], stored: dict[int, Game]) -> list[GameDraft]:
-        drafts, problems = [], []
-        for save in saves:
-            game = stored.get(save.game_id or 0)
-            if save.game_id and (game is None or save.version not in (None, game.version)):
-                raise Stale(f"Someone else changed {game or 'this game'} after you opened it, so nothing was saved.")
-            words = vocabulary(self.write.league, save.draft.date)
-            checked = check_game(save.draft, words, self._name, (game or self.venues[save.draft.venue]).tables)
-            problems += [f"{self._title(checked.game)}: {issue.message}" for issue in checked.problems]
-            drafts.append(checked.game)
-        if problems:
-            raise Refused(*problems)
-        return drafts
-
-    def _refuse_taken_labels(
-        self, saves: Sequence[GameSave], drafts: list[GameDraft], events: dict[Night, int]
-    ) -> None:
-        others = Game.objects.filter(event_id__in=events.values()).values_list("event_id", "label", "pk")
-        holders = {(event, label.casefold()): pk for event, label, pk in others}
-        for position, (save, draft) in enumerate(zip(saves, drafts, strict=True), 1):
-            mine = save.game_id or -position
-            holder = holders.setdefault((events[draft.date, draft.venue], draft.label.casefold()), mine)
-            if holder != mine:
-                void = Game.objects.filter(pk=holder, status=Game.Status.VOID).exists()
-                remedy = ", but void. Restore and edit" if void else ". Edit"
-                raise Refused(f"{self._title(draft)} is already stored{remedy} that one, or give this another label.")
-
-    def _game(self, save: GameSave, draft: GameDraft, stored: dict[int, Game], event_id: int) -> Game:
-        game = stored[save.game_id] if save.game_id else Game(league=self.write.league, version=0)
-        for name in ("label", "kind", "final", "players", "tables", "remaining", "buy_in"):
-            setattr(game, name, getattr(draft, name))
-        game.event_id, game.status, game.version = event_id, Game.Status.FINISHED, game.version + 1
-        game.by_hand, game.token = self.by_hand, save.token
-        return game
-
-    def _name(self, player: int) -> str:
+    def name(self, player: int) -> str:
         return self.names.get(player, "someone")
 
-    def _title(self, draft: GameDraft) -> str:
+    def title(self, draft: GameDraft) -> str:
         return f"{draft.date} at {self.venues[draft.venue]}, game {draft.label}"
 
+    def store(self, write: Write, saves: Sequence[GameSave], by_hand: bool) -> list[Game]:
+        """Their drafts must have been checked."""
+        if not saves:
+            return []
+        events = events_for(write, ((save.draft.date, save.draft.venue) for save in saves))
+        edited = [self.edited[save.game_id] for save in saves if save.game_id]
+        write.touch_events([*events.values(), *(game.event_id for game in edited)])
+        write.standings_changed = True
+        # A result shows that the event took place after all.
+        Event.objects.filter(pk__in=events.values(), cancelled=True).update(cancelled=False)
+
+        games = [self._game(save, events[save.draft.date, save.draft.venue], by_hand) for save in saves]
+        for game in edited:
+            game.save()
+            Award.objects.filter(game=game).update(event_id=game.event_id)
+        Knockout.objects.filter(game__in=edited).delete()
+        Finish.objects.filter(game__in=edited).delete()
+        Game.objects.bulk_create([game for game in games if game.pk is None])
+        pairs = [(game.pk, save.draft) for game, save in zip(games, saves, strict=True)]
+        insert_rows(Finish, ("game_id", *FINISH_COLUMNS), _finish_rows(pairs))
+        insert_rows(Knockout, ("game_id", "loser_id", "by_id", "bust", "position", "bounty"), _knockout_rows(pairs))
+        for game, save in zip(games, saves, strict=True):
+            old = self.before.get(game.pk)
+            was = self._describe(old) if old and old.finishes else None
+            now, title = self._describe(save.draft), self.title(save.draft)
+            write.log("changed" if was else "added", game, was, now, title=title)
+        return games
+
+    def _game(self, save: GameSave, event_id: int, by_hand: bool) -> Game:
+        game = self.edited[save.game_id] if save.game_id else Game(league=self.league, version=0)
+        for name in GAME_COLUMNS:
+            setattr(game, name, getattr(save.draft, name))
+        game.event_id, game.status, game.version = event_id, Game.Status.FINISHED, game.version + 1
+        game.by_hand, game.token = by_hand, save.token
+        return game
+
     def _describe(self, draft: GameDraft) -> dict[str, str]:
-        return describe(draft, self.venues[draft.venue].name, self._name)
+        return describe(draft, self.venues[draft.venue].name, self.name)
 
 
 def _finish_rows(games: list[tuple[int, GameDraft]]) -> Iterator[tuple[Any, ...]]:
@@ -217,7 +168,8 @@ def _finish_rows(games: list[tuple[int, GameDraft]]) -> Iterator[tuple[Any, ...]
             spent = None if f.spent is None else to_units(f.spent)
             points = None if f.points is None else to_units(f.points)
             prize, adjustment = to_units(f.prize) if f.prize else 0, to_units(f.adjustment) if f.adjustment else 0
-            yield (pk, *f[:9], spent, prize, adjustment, points)
+            counts = f.knockouts, f.bounty_worn, f.bounties, f.rebuys, f.addons
+            yield pk, f.player, f.place, f.disqualified, f.guest, *counts, spent, prize, adjustment, points
 
 
 def _knockout_rows(games: list[tuple[int, GameDraft]]) -> Iterator[tuple[Any, ...]]:

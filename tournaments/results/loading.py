@@ -14,19 +14,19 @@ from tournaments.models import Finish, Game, Knockout
 from tournaments.results.checks import Namer
 from tournaments.results.drafts import Bust, FinishDraft, GameDraft, finishing_order
 
+_NOT_COLUMNS = ("player", "eliminated_by", "earlier_busts")
 # In the order of `FinishDraft`'s fields.
-FINISH_COLUMNS = ("player_id", *FinishDraft._fields[1:-2])
-_GAME_COLUMNS = ("label", "kind", "final", "players", "tables", "remaining", "buy_in")
+FINISH_COLUMNS = ("player_id", *(name for name in FinishDraft._fields if name not in _NOT_COLUMNS))
+GAME_COLUMNS = ("label", "kind", "final", "players", "tables", "remaining", "buy_in")
 _FIGURES = ("knockouts", "bounties", "rebuys", "addons", "spent", "prize", "adjustment", "points")
 _figures = attrgetter(*_FIGURES)
-_NOTHING_MORE = FinishDraft(0)[3:]
 
 
 def load_drafts(games: QuerySet[Game]) -> dict[int, GameDraft]:
     """Each game by id, equal to the checked draft that it was saved from."""
     drafts = {}
-    for batch in batches(games.values_list("pk", "event__date", "event__venue_id", *_GAME_COLUMNS)):
-        finishes = _load_finishes([row[0] for row in batch])
+    for batch in batches(games.values_list("pk", "event__date", "event__venue_id", *GAME_COLUMNS)):
+        finishes = _load_finishes([pk for pk, *_ in batch])
         for pk, date, venue, *rest in batch:
             drafts[pk] = GameDraft(date, venue, tuple(sorted(finishes[pk], key=finishing_order)), *rest)
     return drafts
@@ -43,16 +43,13 @@ def _load_finishes(game_ids: list[int]) -> dict[int, list[FinishDraft]]:
         own = busts[game, loser]
         own[number] = Bust((*own[number].by, by) if number in own else (by,), bounty)
     finishes: dict[int, list[FinishDraft]] = defaultdict(list)
-    for row in raw_rows(Finish.objects.filter(game_id__in=game_ids), "game_id", *FINISH_COLUMNS):
-        finishes[row[0]].append(_finish(row, busts.get(row[:2])))
+    for game, player, *columns in raw_rows(Finish.objects.filter(game_id__in=game_ids), "game_id", *FINISH_COLUMNS):
+        last: tuple[int, ...] = ()
+        earlier: tuple[Bust, ...] = ()
+        if own_busts := busts.get((game, player)):
+            last, earlier = own_busts.pop(0, Bust(())).by, tuple(own_busts.values())
+        finishes[game].append(FinishDraft._make((player, *_as_fields(tuple(columns)), last, earlier)))
     return finishes
-
-
-def _finish(row: tuple[Any, ...], busts: dict[int, Bust] | None) -> FinishDraft:
-    if not busts:
-        return FinishDraft._make((row[1], *_as_fields(row[2:]), (), ()))
-    earlier = tuple(bust for number, bust in busts.items() if number)
-    return FinishDraft._make((row[1], *_as_fields(row[2:]), busts[0].by if 0 in busts else (), earlier))
 
 
 @lru_cache(maxsize=5000)
@@ -98,7 +95,7 @@ def differences(before: dict[str, str], after: dict[str, str]) -> list[str]:
 
 def _describe_finish(finish: FinishDraft, name: Namer) -> str:
     place = "DQ" if finish.disqualified else f"place {finish.place}" if finish.place else "no place"
-    if finish[3:] == _NOTHING_MORE:
+    if finish == FinishDraft(finish.player, finish.place, finish.disqualified):
         return place
 
     def names(players: Iterable[int]) -> str:

@@ -11,8 +11,9 @@ from tests.support.forms import form_data
 from tests.support.leagues import draft, figures, give, make_league, play, player, staff, venue
 from tournaments.models import Award, Game
 from tournaments.results.drafts import Bust
-from tournaments.results.games import GameSave, save_game
+from tournaments.results.games import GameSave
 from tournaments.results.loading import load_draft
+from tournaments.results.submitting import save_game
 
 pytestmark = pytest.mark.django_db
 ADD = "/admin/tournaments/game/add/"

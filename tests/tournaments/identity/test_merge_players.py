@@ -11,7 +11,8 @@ from league.roster.finding import find_player
 from tests.support.leagues import adjust, day, draft, figures, give, make_league, play, player, run, table
 from tournaments.models import Adjustment, Award, Finish, Game, Knockout
 from tournaments.night.recording import open_hosted_game, record
-from tournaments.results.games import GameSave, Stale, save_game, set_status
+from tournaments.results.games import GameSave, Stale, set_status
+from tournaments.results.submitting import save_game
 
 pytestmark = pytest.mark.django_db
 

@@ -21,9 +21,10 @@ from tournaments.models import Award, Game
 from tournaments.night import recording
 from tournaments.night.actions import ending
 from tournaments.night.web.view_models import GameViewModel
-from tournaments.results.games import GameSave, save_game
+from tournaments.results.games import GameSave
 from tournaments.results.loading import load_draft
 from tournaments.results.scoring import earned_in_game
+from tournaments.results.submitting import save_game
 
 
 @pytest.fixture

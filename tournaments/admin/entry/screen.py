@@ -1,7 +1,6 @@
 """The game screen's forms as one whole, blank or filled from a stored game."""
 
 import datetime
-import hashlib
 import uuid
 from collections import Counter, defaultdict
 from decimal import Decimal
@@ -17,20 +16,13 @@ from league.models import Player
 from league.rules.vocabulary import vocabulary
 from tournaments.admin.entry.forms import MOST_ROWS, AwardFormSet, FinishForm, FinishFormSet, GameForm
 from tournaments.models import Game
-from tournaments.results.awards import load_awards
-from tournaments.results.drafts import AwardDraft, FinishDraft, GameDraft
+from tournaments.results.awards import awards_of
+from tournaments.results.drafts import FinishDraft, GameDraft
+from tournaments.results.issues import fingerprint
 from tournaments.results.loading import load_draft
 
 _BLANK_ROWS = 10
 _BLANK_AWARDS = 1
-
-
-def fingerprint(value: object) -> str:
-    return hashlib.sha256(repr(value).encode(errors="replace")).hexdigest()[:20]
-
-
-def awards_of(game: Game | None) -> list[AwardDraft]:
-    return list(load_awards(game.awards.all()).values()) if game else []
 
 
 def read_day(text: str | None) -> datetime.date | None:
@@ -44,7 +36,7 @@ class Screen:
     def __init__(self, scope: Scope, game: Game | None, data: QueryDict | None, start: dict[str, Any]) -> None:
         """`start` holds what a link asked for: venue, date and label."""
         self.scope, self.game = scope, game
-        head, finishes, awards = ({}, [], []) if data else _stored(game) if game else (start, [], [])
+        head, finishes, awards = ({}, [], []) if data else _from_game(game) if game else (start, [], [])
         day = read_day(data.get("date")) if data else head.get("date")
         self.words = words = vocabulary(scope.league, day or scope.league.today())
         self.form = GameForm(data, initial={**head, "token": uuid.uuid4()}, scope=scope, words=words)
@@ -106,7 +98,7 @@ def _blank_rows(filled: list[dict[str, Any]], count: int) -> list[dict[str, Any]
     return [{"place": "" if unplaced else last + more} for more in range(1, count + 1)]
 
 
-def _stored(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]], list[dict[str, Any]]]:
+def _from_game(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]], list[dict[str, Any]]]:
     draft, awards = load_draft(game), awards_of(game)
     players = Player.objects.in_bulk([*(f.player for f in draft.finishes), *(award.player for award in awards)])
     namesakes = Counter(player.key for player in players.values())

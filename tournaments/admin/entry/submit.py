@@ -10,18 +10,17 @@ from django import forms
 
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
-from league.models import Suspension
 from tournaments.admin.entry.forms import FinishForm, FinishPosition
 from tournaments.admin.entry.people import People
-from tournaments.admin.entry.screen import Screen, awards_of, fingerprint
+from tournaments.admin.entry.screen import Screen
 from tournaments.identity.search import lookalikes, search_players
 from tournaments.models import Game
-from tournaments.results.awards import check_award, save_awards
-from tournaments.results.checks import Issue, check_game
-from tournaments.results.door_lists import door_list_for
+from tournaments.results import submitting
+from tournaments.results.awards import check_award
 from tournaments.results.drafts import AwardDraft, Bust, FinishDraft, GameDraft
-from tournaments.results.games import GameSave, Stale, save_game
-from tournaments.results.loading import load_draft
+from tournaments.results.games import GameSave
+from tournaments.results.issues import Issue, fingerprint
+from tournaments.results.loading import GAME_COLUMNS, load_draft
 
 
 @dataclass
@@ -37,7 +36,7 @@ class Outcome:
 
     @property
     def confirmation(self) -> str:
-        return fingerprint(self.doubts)
+        return " ".join(map(fingerprint, self.doubts))
 
 
 def submit(screen: Screen, confirmed: str) -> Outcome:
@@ -47,10 +46,10 @@ def submit(screen: Screen, confirmed: str) -> Outcome:
         if not screen.is_valid():
             raise Refused(*map(str, [*screen.finishes.non_form_errors(), *screen.awards.non_form_errors()]))
         with writing(screen.scope.league, screen.scope.user) as write:
-            game = _Submission(screen, write, outcome).store(confirmed)
+            game = _Submission(screen, write, outcome).store(confirmed.split())
         outcome.game, outcome.warnings = game, write.warnings
     except Refused as refusal:
-        outcome.problems, outcome.stale = refusal.problems, isinstance(refusal, Stale)
+        outcome.problems += refusal.problems
         if not screen.is_valid():
             outcome.problems.append("Correct the boxes marked below.")
     return outcome
@@ -64,50 +63,30 @@ class _Submission:
         self.claims = [form for form in screen.awards if form.cleaned_data.get("award")]
         self.people = People(write, (row.cleaned_data["chosen"] for row in self.rows if row.cleaned_data["chosen"]))
 
-    def store(self, confirmed: str) -> Game:
+    def store(self, confirmed: list[str]) -> Game:
         # The same form with other content, as after the Back button, is not a repeat and must not pass for one.
         typed = [form.cleaned_data for form in (self.screen.form, *self.rows, *self.claims)]
         token = uuid.uuid5(self.head["token"], fingerprint(typed))
         if repeated := Game.objects.filter(league=self.write.league, token=token).first():
             return repeated
-        old = self._unchanged_game()
-        draft = self._checked_draft(old)
-        awards = self._awards(draft)
-        if not self.screen.is_valid():
-            raise Refused
-        if self.outcome.doubts and confirmed != self.outcome.confirmation:
-            raise Refused
-        game = save_game(self.write, GameSave(draft, old.pk if old else None, self.head["version"], token))
-        removed = [replace(award, count=0) for award in awards_of(game) if award.identity not in awards]
-        save_awards(self.write, [*removed, *awards.values()])
-        self._remark(draft)
-        return game
-
-    def _unchanged_game(self) -> Game | None:
-        if self.screen.game is None:
-            return None
-        game = Game.objects.filter(pk=self.screen.game.pk).first()
-        if not game or (game.version, fingerprint(awards_of(game))) != (self.head["version"], self.head["awards_seen"]):
-            raise Stale("Someone else changed this game after you opened it.")
-        return game
-
-    def _checked_draft(self, old: Game | None) -> GameDraft:
-        head = self.head
-        details = {name: head[name] for name in ("label", "kind", "final", "players", "tables", "remaining", "buy_in")}
+        head, old, outcome = self.head, self.screen.game, self.outcome
+        details = {name: head[name] for name in GAME_COLUMNS} | {"tables": head["tables"] or head["venue"].tables}
         draft = GameDraft(head["date"], head["venue"].pk, tuple(self._finishes(old)), **details)
-        checked = check_game(draft, self.screen.words, lambda pk: self.people.listed[pk].name, head["venue"].tables)
-        for issue in checked.problems:
+        save = GameSave(draft, old and old.pk, head["version"] or 0, token, self._awards(draft), head["awards_seen"])
+        ties, slips = list(self._unmarked_ties()), list(self._likely_slips())
+        ready = self.screen.is_valid() and all(fingerprint(question) in confirmed for question in (*ties, *slips))
+        [verdict] = submitting.submit(self.screen.scope, [save], confirmed, dry_run=not ready)
+        for issue in verdict.problems:
             self._show(issue)
-        places = {finish.place for finish in checked.game.finishes}
-        # Gaps that the stored game already had were accepted when it was entered.
-        known_gaps = old is not None and places == set(old.finishes.values_list("place", flat=True))
-        doubts = [issue.message for issue in checked.warnings if not (known_gaps and issue.index is None)]
-        ties = list(self._unmarked_ties())
-        self.outcome.doubts = [*ties, *doubts, *self._likely_slips(), *self._backward_knockouts(checked.game)]
-        self.outcome.may_renumber = bool(ties) or any(i.column == "place" and i.index is None for i in checked.warnings)
-        if draft.date > self.write.league.today():
-            self.outcome.doubts.append(f"{draft.date} is in the future")
-        return checked.game
+        outcome.doubts = [*ties, *slips, *(question.message for question in verdict.questions)]
+        outcome.may_renumber = bool(ties) or any(question.code == "missing_places" for question in verdict.questions)
+        if verdict.game_id is None:
+            # So that the new players are not kept either.
+            raise Refused
+        self.write.warnings += [notice.message for notice in verdict.notices]
+        if self.people.new:
+            self.write.warnings.append(f"Added as new players: {', '.join(player.name for player in self.people.new)}.")
+        return Game.objects.get(pk=verdict.game_id)
 
     def _finishes(self, old: Game | None) -> Iterator[FinishDraft]:
         players = []
@@ -160,15 +139,7 @@ class _Submission:
             if known := list({player.name: None for player in (*alike, *begun) if player not in self.people.new}):
                 yield f"{new.name} would be a new player, but the league already has {' and '.join(known[:3])}"
 
-    def _backward_knockouts(self, game: GameDraft) -> Iterator[str]:
-        places = {finish.player: finish.place for finish in game.finishes}
-        for finish in game.finishes:
-            for by in finish.eliminated_by:
-                if finish.place and (places.get(by) or 0) > finish.place:
-                    loser, winner = (self.people.listed[pk].name for pk in (finish.player, by))
-                    yield f"{loser} is knocked out by {winner}, who finished lower"
-
-    def _awards(self, game: GameDraft) -> dict[tuple[Any, ...], AwardDraft]:
+    def _awards(self, game: GameDraft) -> list[AwardDraft]:
         awards: dict[tuple[Any, ...], AwardDraft] = {}
         for form in self.claims:
             typed = form.cleaned_data
@@ -183,33 +154,20 @@ class _Submission:
             )
             award, issues = check_award(draft, self.screen.words)
             for issue in issues:
-                form.add_error(issue.column, _sentence(issue.message))
+                form.add_error(issue.column, issue.sentence)
             same = awards.get(award.identity)
             awards[award.identity] = replace(same, count=same.count + count) if same else award
-        return awards
+        return list(awards.values())
 
     def _show(self, issue: Issue) -> None:
         form = self.screen.form if issue.index is None else self.rows[issue.index]
-        form.add_error(issue.column if issue.column in form.fields else None, _sentence(issue.message))
-
-    def _remark(self, draft: GameDraft) -> None:
-        suspended = Suspension.objects.covering(draft.date).filter(player__in=self.people.listed)
-        names = sorted(set(suspended.values_list("player__name", flat=True)))
-        self.write.warnings += [f"{name} was suspended on {draft.date}." for name in names]
-        if draft.final:
-            self._remark_on_seats(draft)
-        if self.people.new:
-            self.write.warnings.append(f"Added as new players: {', '.join(player.name for player in self.people.new)}.")
-
-    def _remark_on_seats(self, draft: GameDraft) -> None:
-        try:
-            door = door_list_for(self.write.league, draft.final, draft.date)
-        except Refused as refusal:
-            self.write.warnings += refusal.problems
-            return
-        seated = {seat.player for seat in door.seats}
-        if others := [player.name for pk, player in self.people.listed.items() if pk not in seated]:
-            self.write.warnings.append(f"Listed, but with no seat in {door.title}: {', '.join(others)}.")
+        if issue.code == "stale":
+            self.outcome.stale = True
+            self.outcome.problems.append("Someone else changed this game after you opened it.")
+        elif issue.column:
+            form.add_error(issue.column if issue.column in form.fields else None, issue.sentence)
+        else:
+            self.outcome.problems.append(issue.message)
 
 
 def _finish(player: int, place: FinishPosition, typed: dict[str, Any]) -> FinishDraft:
@@ -217,7 +175,3 @@ def _finish(player: int, place: FinishPosition, typed: dict[str, Any]) -> Finish
     boxes = (name for names in FinishForm.GROUPS.values() for name in names if name != "eliminated_by")
     given = {name: typed[name] for name in boxes if typed[name] is not None}
     return FinishDraft(player, place.number, place.disqualified, **given)
-
-
-def _sentence(message: str) -> str:
-    return f"{message[0].upper()}{message[1:]}."

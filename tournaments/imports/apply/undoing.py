@@ -21,8 +21,9 @@ from tournaments.imports.plans.planning import no_progress
 from tournaments.models import Adjustment, Award, ColumnChoice, Event, Game, Import
 from tournaments.results.awards import load_awards, save_awards
 from tournaments.results.drafts import AwardDraft
-from tournaments.results.games import GameSave, save_games
+from tournaments.results.games import GameSave
 from tournaments.results.loading import describe, load_drafts
+from tournaments.results.submitting import save_games
 
 _EDITED: dict[str, Any] = {"league.player": Player, "league.venue": Venue}
 _MOST_NAMED = 10

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from league.access.scope import Scope
 from league.changes.writing import Write
 from league.core.bulk import batches
 from league.core.errors import Refused
@@ -20,11 +21,13 @@ from tournaments.imports.parsing.values import BadValue
 from tournaments.imports.plans.base import CHANGED, NEW, SAME, Ids, Item, Plan, Progress
 from tournaments.imports.plans.journal import Journal, pack_game, with_players
 from tournaments.models import Game
-from tournaments.results.checks import Issue, check_game
+from tournaments.results.checks import check_game
 from tournaments.results.drafts import FinishDraft, GameDraft
-from tournaments.results.games import GameSave, save_games
+from tournaments.results.games import GameSave
+from tournaments.results.issues import Issue
 from tournaments.results.loading import describe, differences, load_drafts
 from tournaments.results.scoring import Earned, preview_game
+from tournaments.results.submitting import System, submit_all
 
 Identity = tuple[datetime.date, int, str]
 _GAMES_PER_BATCH = 300
@@ -236,7 +239,8 @@ class ResultsPlan(Plan):
         total, were_stored = len(self.saves), [stored for _, stored in self.saves]
         self.saves.reverse()
         planned = (self.saves.pop() for _ in range(total))
-        saved = save_games(write, _saves(planned, ids), progress=lambda done: progress(done, total))
+        actor = Scope(write.user, write.league, self.venues.allowed) if write.user else System(write.league)
+        saved = submit_all(actor, _saves(planned, ids), progress=lambda done: progress(done, total))
         journal.add(Game, (pk for pk, stored in zip(saved, were_stored, strict=True) if stored is None))
         journal.replaced_games = [[s.pk, s.version, s.status, s.by_hand, pack_game(s.draft)] for s in were_stored if s]
 

@@ -1,0 +1,177 @@
+"""The one way to submit a result. The game screen, the importer, game night and programs all come through `submit`."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from league.changes.writing import Write, writing
+from league.core.bulk import batches
+from league.core.errors import Refused
+from league.models import League, Suspension, User
+from league.rules.vocabulary import vocabulary
+from tournaments.models import Game
+from tournaments.results.awards import awards_of, save_awards
+from tournaments.results.checks import check_game
+from tournaments.results.door_lists import door_list_for
+from tournaments.results.drafts import GameDraft
+from tournaments.results.games import GameBatch, GameSave, Stale
+from tournaments.results.issues import Issue, fingerprint
+
+# As `confirmed`: the person has accepted a preview of the result, so nothing more is asked or remarked on.
+EVERYTHING = frozenset({"everything"})
+_GAMES_PER_BATCH = 300
+
+
+class Actor(Protocol):
+    """Whoever submits a result: a member of staff, as their `Scope`, or the `System`."""
+
+    @property
+    def league(self) -> League: ...
+    @property
+    def user(self) -> User | None: ...
+    def covers(self, venue_id: int | None) -> bool: ...
+
+
+@dataclass(frozen=True)
+class System:
+    """A command or a program. It may write to any venue of its league."""
+
+    league: League
+    user: User | None = None
+
+    def covers(self, venue_id: int | None) -> bool:
+        return True
+
+
+@dataclass
+class Verdict:
+    """On one game. A problem stops it, a question holds it until it is confirmed, and a notice is only told."""
+
+    # As it is, or would be, stored.
+    game: GameDraft
+    title: str = ""
+    problems: list[Issue] = field(default_factory=list)
+    questions: list[Issue] = field(default_factory=list)
+    notices: list[Issue] = field(default_factory=list)
+    # Set once it is stored.
+    game_id: int | None = None
+
+
+def submit(
+    actor: Actor,
+    saves: Sequence[GameSave],
+    confirmed: Collection[str] = (),
+    *,
+    by_hand: bool = True,
+    dry_run: bool = False,
+) -> list[Verdict]:
+    """Store all the games, or none if any has a problem or a question whose `key` is not among those `confirmed`.
+
+    A game whose token is already stored is left as it is. `Refused` is raised only by the awards and the scoring.
+    """
+    if dry_run:
+        return _review(actor, GameBatch(actor.league, saves), saves, confirmed)
+    with writing(actor.league, actor.user) as write:
+        batch = GameBatch(write.league, saves)
+        verdicts = _review(actor, batch, saves, confirmed)
+        if any(v.problems or any(question.key not in confirmed for question in v.questions) for v in verdicts):
+            return verdicts
+        waiting = [(replace(s, draft=v.game), v) for s, v in zip(saves, verdicts, strict=True) if v.game_id is None]
+        for (save, verdict), game in zip(waiting, batch.store(write, [s for s, _ in waiting], by_hand), strict=True):
+            verdict.game_id = game.pk
+            if save.awards is not None:
+                save_awards(write, [*(replace(award, count=0) for award in awards_of(game)), *save.awards])
+        return verdicts
+
+
+def submit_all(
+    actor: Actor, saves: Iterable[GameSave], *, by_hand: bool = False, progress: Callable[[int], None] | None = None
+) -> list[int]:
+    """Store any number of games, asking nothing, and return their ids in order. Raises `Refused` for a problem."""
+    ids: list[int] = []
+    with writing(actor.league, actor.user):
+        for batch in batches(saves, _GAMES_PER_BATCH):
+            verdicts = submit(actor, batch, EVERYTHING, by_hand=by_hand)
+            if problems := [(verdict.title, problem) for verdict in verdicts for problem in verdict.problems]:
+                refusal = Stale if any(problem.code == "stale" for _, problem in problems) else Refused
+                raise refusal(*{f"{title}: {p.message}" if p.column else p.message: None for title, p in problems})
+            ids += [verdict.game_id for verdict in verdicts if verdict.game_id]
+            if progress:
+                progress(len(ids))
+    return ids
+
+
+def save_games(
+    write: Write, saves: Iterable[GameSave], *, by_hand: bool = False, progress: Callable[[int], None] | None = None
+) -> list[int]:
+    return submit_all(System(write.league), saves, by_hand=by_hand, progress=progress)
+
+
+def save_game(write: Write, save: GameSave, *, by_hand: bool = True) -> Game:
+    return Game.objects.get(pk=save_games(write, [save], by_hand=by_hand)[0])
+
+
+def _review(actor: Actor, batch: GameBatch, saves: Sequence[GameSave], confirmed: Collection[str]) -> list[Verdict]:
+    verdicts = []
+    for position, save in enumerate(saves, 1):
+        old, draft = batch.edited.get(save.game_id or 0), save.draft
+        verdicts.append(verdict := Verdict(draft, game_id=batch.tokens.get(save.token)))
+        if verdict.game_id:
+            continue
+        if problem := _right_to_save(actor, batch, save, old):
+            verdict.problems.append(problem)
+            continue
+        tables = (old or batch.venues[draft.venue]).tables
+        checked = check_game(draft, vocabulary(batch.league, draft.date), batch.name, tables)
+        verdict.game, verdict.title, verdict.problems = checked.game, batch.title(checked.game), checked.problems
+        mine = save.game_id or -position
+        holder, status = batch.labels.setdefault(checked.game.identity, (mine, Game.Status.FINISHED))
+        if holder != mine and not verdict.problems:
+            code = "label_void" if status == Game.Status.VOID else "label_taken"
+            verdict.problems.append(Issue.of(code, game=verdict.title))
+        if confirmed is not EVERYTHING and not verdict.problems:
+            verdict.questions = list(_questions(batch, checked.game, checked.warnings, save.game_id))
+            verdict.notices = list(_notices(batch, draft, checked.game.final))
+    return verdicts
+
+
+def _right_to_save(actor: Actor, batch: GameBatch, save: GameSave, old: Game | None) -> Issue | None:
+    if save.draft.venue not in batch.venues or any(f.player not in batch.names for f in save.draft.finishes):
+        return Issue.of("not_in_league", league=str(batch.league))
+    for venue in (save.draft.venue, *([batch.before[old.pk].venue] if old else [])):
+        if not actor.covers(venue):
+            return Issue.of("not_your_venue", venue=batch.venues[venue].name)
+    same_awards = save.awards_seen is None or save.awards_seen == fingerprint(awards_of(old))
+    if save.game_id and not (old and save.version in (None, old.version) and same_awards):
+        return Issue.of("stale", game=str(old or "this game"))
+    return None
+
+
+def _questions(batch: GameBatch, game: GameDraft, warnings: list[Issue], game_id: int | None) -> Iterator[Issue]:
+    places = {finish.player: finish.place for finish in game.finishes}
+    before = batch.before.get(game_id or 0)
+    # Gaps that the stored game already had were accepted when it was entered.
+    known_gaps = before and set(places.values()) == {finish.place for finish in before.finishes}
+    yield from (warning for warning in warnings if not (known_gaps and warning.code == "missing_places"))
+    for finish in game.finishes:
+        for by in finish.eliminated_by:
+            if finish.place and (places[by] or 0) > finish.place:
+                yield Issue.of("backward_knockout", player=batch.name(finish.player), by=batch.name(by))
+    if game.date > batch.league.today():
+        yield Issue.of("future_date", date=game.date)
+
+
+def _notices(batch: GameBatch, game: GameDraft, final: str) -> Iterator[Issue]:
+    listed = [finish.player for finish in game.finishes]
+    suspended = Suspension.objects.covering(game.date).filter(player__in=listed).values_list("player__name", flat=True)
+    yield from (Issue.of("suspended", player=name, date=game.date) for name in sorted(set(suspended)))
+    if not final:
+        return
+    try:
+        door = door_list_for(batch.league, final, game.date)
+    except Refused as refusal:
+        yield from (Issue.of("no_door_list", refusal=problem) for problem in refusal.problems)
+        return
+    seated = {seat.player for seat in door.seats}
+    if others := [batch.name(player) for player in listed if player not in seated]:
+        yield Issue.of("no_seat", final=door.title, players=", ".join(others))
