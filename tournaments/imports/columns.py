@@ -15,6 +15,8 @@ _UNIT = re.compile(r"\([^)]*\)|\[[^\]]*\]")
 _SHORT_FOR_NUMBER = {"no", "nr", "num", "nbr"}
 # A bare "#" or "No." is a place or a rank far more often than a league number.
 HASH = "#"
+# What the cells of a grid of players and games may hold.
+CELLS = {"places": "Places", "points": "Points", "profit": "Money won or lost"}
 
 
 @lru_cache(maxsize=5000)

@@ -9,6 +9,7 @@ from itertools import islice
 # A row's number as a spreadsheet shows it, and its cells.
 Row = tuple[int, list[str]]
 HEAD_ROWS = 60
+NO_HEADINGS = -1
 # Stands for a formula that a program wrote and no spreadsheet has worked out. Read as a blank, it would mislead.
 UNWORKED = "(a formula with no saved result)"
 
@@ -26,6 +27,10 @@ class Answers:
     # The column that a heading stands for, or "" to leave it out.
     columns: Mapping[str, str] = field(default_factory=dict)
     skip_sheets: Sequence[str] = ()
+    # The number of the row that holds the headings, or NO_HEADINGS. With 0 it is looked for.
+    heading_row: int = 0
+    # Whether what looks implausible, such as prizes far above the buy-ins, is right all the same.
+    as_written: bool = False
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,15 @@ _WAYS_OUT = {
         "Rename the heading, or give --column HEADING=COLUMN (with nothing after = to leave it out).",
         "Choose what each column holds below.",
     ),
+    "heading_row": (
+        "Give --heading-row with the number of the row of headings, or none.",
+        "Mark the row of headings below.",
+    ),
+    "as_written": ("If the sheet is right, give --as-written.", "If the sheet is right, tick “The figures are right”."),
+    "balances": (
+        "To take them as opening balances, use import_adjustments with --date. If it is one game, give --as-written.",
+        "Press “Import as opening balances” or, if it is one game, tick “The figures are right”.",
+    ),
     "encoding": ("If that is wrong, give --encoding.", "If that is wrong, choose the encoding below."),
     "replace": ("Give --replace to overwrite it.", "Tick “Replace” to overwrite it."),
     "no_new": ("Correct the name, or leave out --no-new.", "Match the name, or untick “Refuse new names”."),

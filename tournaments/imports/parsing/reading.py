@@ -75,6 +75,8 @@ class Reading:
     titles: list[Row] = field(default_factory=list)
     asks: set[str] = field(default_factory=set)
     venues_used: set[int] = field(default_factory=set)
+    # The number of the row that was taken for the headings, or NO_HEADINGS.
+    heading_row: int = 0
 
     def release(self) -> None:
         """Let go of the cells. Only the names that messages need are kept."""

@@ -89,6 +89,7 @@ class Table:
             position = next((at for at, (_, cells) in enumerate(head) if sum(map(bool, cells)) > 1), 0)
         reading.titles, self.below = head[:position], head[position + 1 :]
         self.header_row, self.headings = head[position]
+        reading.heading_row = self.header_row
         self.numbers = Numbers(self._numeric_cells, reading.source.answers.decimal)
         # Rows with no key cell, such as a title between two games, since the last row of data.
         self.between: list[str] = []
