@@ -11,7 +11,7 @@ from points.site.branding import colours
 from points.site.requests.board_selection import current
 from points.site.requests.league_request import LeagueRequest, public
 
-_FONT = Path(__file__).parents[1] / "static/points/fonts/bricolage-grotesque.woff2"
+_FONT = Path(__file__).parents[2] / "static/points/fonts/bricolage-grotesque.woff2"
 _SIZE = (1200, 630)
 _METALS = ("#f7cd5c", "#d9dee4", "#eab98f")
 _MARGIN = 80
