@@ -6,17 +6,20 @@ from functools import cache
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 
+from league.access.scope import require_scope
+from league.access.tv_links import LEADERBOARD, replace_tv_links, tv_token
 from league.admin.base import ScopedAdmin
 from league.admin.logos import checked_logo
-from league.changes.writing import Write, snapshot
+from league.changes.writing import Write, snapshot, writing
 from league.core.errors import Refused
 from league.models import League
 
@@ -89,6 +92,20 @@ class LeagueAdmin(ScopedAdmin):
         except FileNotFoundError:
             return "Its file is missing. Upload it again."
         return format_html('<img class="logo-preview" src="data:image/png;base64,{}" alt="The logo">', picture)
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.page("tv-links/", self._tv_links, "tv_links"), *super().get_urls()]
+
+    def _tv_links(self, request: HttpRequest) -> HttpResponse:
+        scope = require_scope(request)
+        if request.method == "POST":
+            with writing(scope.league, scope.user) as write:
+                replace_tv_links(write)
+            messages.success(request, "The old links no longer work. Open the new one on each TV.")
+            return redirect(request.path)
+        path = reverse("site:tv-link", args=[scope.league.slug, tv_token(scope.league, LEADERBOARD)])
+        context = {"link": request.build_absolute_uri(path), "venues": scope.venues(), "opts": None}
+        return self.render(request, "admin/league/league/tv_links.html", "TV links", **context)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):

@@ -39,6 +39,8 @@ class League(models.Model):
     short_names = models.BooleanField(default=False, help_text="Show players in public as first name and initial.")
     hide_money = models.BooleanField(default=False, help_text="Keep buy-ins, prizes and profit off public pages.")
     private = models.BooleanField(default=False, help_text="Only people with a login to this league can see it.")
+    # Goes into the secret of every TV link, so that a change withdraws them all.
+    tv_links_replaced_at = models.DateTimeField(null=True, editable=False)
 
     # Moves with every write; raising it is what takes the league's lock.
     revision = models.BigIntegerField(default=0, editable=False)

@@ -54,6 +54,7 @@ GROUPS = {
     "Rules and finals": [Entry("points.finalperiod"), Entry("points.ruleset"), Entry("league.season")],
     "The league": [
         Entry("league.league", "Settings"),
+        Entry("league.league", "TV links", "admin:league_league_tv_links", "change"),
         Entry("league.staff"),
         Entry("league.invitation"),
         Entry("league.user"),

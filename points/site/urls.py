@@ -61,6 +61,7 @@ urlpatterns = [
     path("<league:slug>/calendar.ics", feeds.calendar, name="calendar"),
     path("<league:slug>/scoring/", scoring.scoring, name="scoring"),
     path("<league:slug>/tv/", tv.tv, name="tv"),
+    path("<league:slug>/tv/<slug:token>/", tv.tv, name="tv-link"),
     path("<league:slug>/embed/", embed.embed, name="embed"),
     path("<league:slug>/preview.png", link_preview.preview, name="preview"),
     path("<league:slug>/theme.css", views.theme, name="theme"),

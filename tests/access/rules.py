@@ -31,6 +31,7 @@ RULES = {
     "accounts:home": LOGGED_IN,
     # The walk holds no token, and so tries a wrong one.
     "accounts:link": NOBODY,
+    "site:tv-link": NOBODY,
     # The league and its people.
     **model("league_auditentry", MANAGER, NOBODY, MANAGER, NOBODY),
     **model("league_invitation", MANAGER, MANAGER, MANAGER, MANAGER),
@@ -43,7 +44,7 @@ RULES = {
     **model("league_suspension", STAFF, STAFF, STAFF, MANAGER),
     **model("league_user", OWNER, OWNER, OWNER, NOBODY, OWNER),
     **model("league_venue", STAFF, MANAGER, VENUE, MANAGER),
-    **each(MANAGER, "admin:league_", "job_retry staff_password_link suspension_lift venue_merge"),
+    **each(MANAGER, "admin:league_", "job_retry league_tv_links staff_password_link suspension_lift venue_merge"),
     **each(MANAGER, "admin:league_player_", "duplicates merge unmerge anonymise"),
     "admin:auth_user_password_change": OWNER,
     # Results.

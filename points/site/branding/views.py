@@ -4,6 +4,7 @@ from pathlib import PurePath
 
 from django.http import Http404, HttpResponse
 
+from league.access.tv_links import BRANDING
 from points.site.branding import colours
 from points.site.requests.league_request import LeagueRequest, public
 
@@ -13,7 +14,7 @@ _KEEP = {"Cache-Control": "max-age=31536000"}
 _IMAGES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 
 
-@public(standings_only=True)
+@public(standings_only=True, tv_screen=BRANDING)
 def theme(request: LeagueRequest) -> HttpResponse:
     brand = colours.parse(request.league.colour)
     light, dark = (
@@ -28,7 +29,7 @@ def theme(request: LeagueRequest) -> HttpResponse:
     return HttpResponse("\n".join(rules), content_type="text/css", headers=_KEEP)
 
 
-@public(standings_only=True)
+@public(standings_only=True, tv_screen=BRANDING)
 def icon(request: LeagueRequest) -> HttpResponse:
     """A chip in the league's colour, for the browser's tab."""
     chip = (
@@ -40,7 +41,7 @@ def icon(request: LeagueRequest) -> HttpResponse:
     return HttpResponse(chip, content_type="image/svg+xml", headers=_KEEP)
 
 
-@public(standings_only=True)
+@public(standings_only=True, tv_screen=BRANDING)
 def logo(request: LeagueRequest) -> HttpResponse:
     file = request.league.logo
     kind = _IMAGES.get(PurePath(file.name or "").suffix.lower())

@@ -21,6 +21,7 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_safe
 
 from league.access.privacy import Privacy
+from league.access.tv_links import BRANDING, REPLACED, tv_token, tv_token_opens
 from league.core.names import tidy
 from league.core.revision_cache import RevisionCache
 from league.models import League
@@ -81,6 +82,12 @@ class LeagueRequest:
         """In the addresses of the colours and the logo, so that a browser can keep them until they change."""
         return digest(f"{self.league.colour} {self.league.logo.name}".encode())
 
+    @property
+    def brand_query(self) -> str:
+        """For those addresses. A page that was opened by a TV link has no login to load them with."""
+        by_link = self.http.resolver_match and "token" in self.http.resolver_match.kwargs
+        return query_string({"v": self.brand_version, "token": by_link and tv_token(self.league, BRANDING)})
+
     def url(self, name: str, *args: object) -> str:
         return reverse(f"site:{name}", args=[self.league.slug, *args])
 
@@ -111,19 +118,25 @@ View = Callable[..., HttpResponse]
 _pages: RevisionCache[tuple[bytes, dict[str, str]]] = RevisionCache(_ROOM)
 
 
-def public(*, standings_only: bool = False) -> Callable[[View], View]:
-    """Turn `view(request, ...)` into a Django view. A `standings_only` page outlives writes that move no board."""
+def public(*, standings_only: bool = False, tv_screen: str = "") -> Callable[[View], View]:
+    """Turn `view(request, ...)` into a Django view. A `standings_only` page outlives writes that move no board.
+
+    A TV link for `tv_screen` opens the page without a login.
+    """
 
     def decorate(view: View) -> View:
         @require_safe
         @wraps(view)
-        def serve(http: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+        def serve(http: HttpRequest, slug: str, token: str = "", **arguments: Any) -> HttpResponse:
             try:
                 league = League.objects.get(slug=slug)
             except League.DoesNotExist:
                 raise Http404 from None
             request = LeagueRequest(http, league)
-            if not request.privacy.admits(http.user):
+            if tv_screen and (token := token or http.GET.get("token", "")):
+                if not tv_token_opens(league, tv_screen, token):
+                    raise PermissionDenied(REPLACED)
+            elif not request.privacy.admits(http.user):
                 if http.user.is_authenticated:
                     raise PermissionDenied("This league is private, and your login is not one of its members.")
                 return redirect_to_login(http.get_full_path(), reverse("site:login"))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.http import HttpResponse
 from django.utils.formats import date_format
 
+from league.access.tv_links import LEADERBOARD
 from points.site.charts.qr_code import qr_code
 from points.site.presenters.leaders import Leader, leader
 from points.site.requests.board_selection import BoardSelection, VenueFilter, chosen
@@ -26,7 +27,7 @@ class Slide(NamedTuple):
     rows: Iterable[Leader]
 
 
-@public()
+@public(tv_screen=LEADERBOARD)
 def tv(request: LeagueRequest) -> HttpResponse:
     selection = chosen(request)
     slides = list(_slides(selection)) or [Slide("Leaderboard", selection.period.name, [])]

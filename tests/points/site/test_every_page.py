@@ -62,6 +62,7 @@ def addresses(league, one=None, other=None):
             "pk": ids.get(pattern.split("/")[1] if "/" in pattern else ""),
             "other": other and player(league, other).pk,
             "format": "csv",
+            "token": None,
             "key": next(iter(rulebook(league).on().finals), None),
         }
         names = re.findall(r"<\w+:(\w+)>", pattern)
