@@ -227,9 +227,9 @@ def test_without_signal_a_walk_in_keeps_the_whole_name_and_an_old_tap_waits(page
     page.context.set_offline(False)
     page.get_by_role("searchbox").fill("Bob")
     phone.press("Check in new player Bob", "and 1 more. It is from earlier")
-    assert phone.host.live.entries == {}
+    assert phone.host.state.entries == {}
     phone.press("Retry", "Bob checked in")
-    assert phone.host.names(phone.host.live.playing) == ["Maria Lopez", "Bob"]
+    assert phone.host.names(phone.host.state.playing) == ["Maria Lopez", "Bob"]
     page.errors[:] = [error for error in page.errors if "ERR_INTERNET_DISCONNECTED" not in error]
 
 

@@ -33,7 +33,7 @@ class Host:
 
     def wait(self, minutes=0, seconds=0):
         self.now += datetime.timedelta(minutes=minutes, seconds=seconds)
-        return self.live
+        return self.state
 
     def tap(self, kind, token=None, **given):
         values = {}
@@ -72,7 +72,7 @@ class Host:
         self.tap("undo", step=self.step(words))
 
     def step(self, words):
-        return next(step.id for step, text in reversed(self.live.log) if words in text)
+        return next(step.id for step, text in reversed(self.state.log) if words in text)
 
     def next_game(self):
         following = Host(self.league, game=recording.next_game(self.tap("next")))
@@ -80,42 +80,42 @@ class Host:
         return following
 
     @property
-    def run(self):
+    def hosted(self):
         self.game.refresh_from_db()
         return HostedGame(self.game, self.now)
 
     @property
-    def live(self):
-        return self.run.live
+    def state(self):
+        return self.hosted.state
 
     def entry(self, name):
-        return self.live.entries[self.id(name)]
+        return self.state.entries[self.id(name)]
 
     def stack(self, name):
-        live = self.live
-        return stacks.stack(live, live.entries[self.id(name)])
+        state = self.state
+        return stacks.stack(state, state.entries[self.id(name)])
 
     def names(self, entries):
-        live = self.live
-        return [live.name(entry.player) for entry in entries]
+        state = self.state
+        return [state.name(entry.player) for entry in entries]
 
     def at_table(self, table):
-        return self.names(self.live.by_table()[table])
+        return self.names(self.state.by_table()[table])
 
     @property
     def table_sizes(self):
-        return [len(entries) for entries in self.live.by_table().values()]
+        return [len(entries) for entries in self.state.by_table().values()]
 
     @property
     def places(self):
-        live = self.live
-        return {live.name(pk): place for pk, place in ending.places(live).items()}
+        state = self.state
+        return {state.name(pk): place for pk, place in ending.places(state).items()}
 
     @property
     def prizes(self):
-        live = self.live
-        return {live.name(pk): prize for pk, prize in ending.prizes(live).items() if prize}
+        state = self.state
+        return {state.name(pk): prize for pk, prize in ending.prizes(state).items() if prize}
 
     @property
     def prompts(self):
-        return [prompt.text for prompt in prompts(self.live)]
+        return [prompt.text for prompt in prompts(self.state)]

@@ -6,7 +6,7 @@ from tournaments.models.games import Game
 
 
 class NightStep(models.Model):
-    """One tap on a host's screen. Steps are only ever added: an undo is a step too. Written by `night.runs`."""
+    """One tap on a host's screen. Steps are only ever added: an undo is a step too. Written by `night.recording`."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="steps", db_index=False)
     # Its place in the game's log, from 1.

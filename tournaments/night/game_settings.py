@@ -43,10 +43,10 @@ def game_settings(league: League, rules: Rules, kind_key: str, final: str) -> Ga
 
 
 def award_judge(rules: Rules, game: GameDraft) -> AwardJudge:
-    stored = cache(lambda: event_with(game))
+    saved = cache(lambda: event_with(game))
 
     def judge(player: int, held: Sequence[str], award: str, hand: str) -> str:
-        event = stored()
+        event = saved()
         games = [replace(one, entries=[Entry(player)]) if one.id == UNSAVED else one for one in event.games]
         claims = [*event.claims, *(Claim(player, key, UNSAVED) for key in held)]
         return objection(rules, replace(event, games=games, claims=claims), Claim(player, award, UNSAVED, hand=hand))

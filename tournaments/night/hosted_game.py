@@ -24,7 +24,7 @@ class HostedGame:
         self.game, self.now, self.league, self.event = game, now, game.league, game.event
         self.blank = GameDraft(self.event.date, self.event.venue_id, (), game.label, game.kind, game.final)
         self._rules = rulebook(self.league).on(self.event.date)
-        self.terms = game_settings(self.league, self._rules, game.kind, game.final)
+        self.settings = game_settings(self.league, self._rules, game.kind, game.final)
         rows = game.steps.order_by("number").values_list("number", "at", "kind", "data")
         self.steps = [Step(number, at.timestamp(), kind, data) for number, at, kind, data in rows]
         self.names: dict[int, str] = {}
@@ -35,7 +35,7 @@ class HostedGame:
             self.names[pk] = name
             if kept:
                 self.kept[pk] = kept
-        self.live = self.replayed(self.steps)
+        self.state = self.replayed(self.steps)
         # About the step just added, to be shown once.
         self.warnings: list[str] = []
 
@@ -45,7 +45,7 @@ class HostedGame:
 
     @property
     def minimum_age(self) -> int:
-        return max(self.terms.rules.minimum_age, self.event.venue.minimum_age or 0)
+        return max(self.settings.rules.minimum_age, self.event.venue.minimum_age or 0)
 
     @cached_property
     def judge(self) -> AwardJudge:
@@ -55,22 +55,22 @@ class HostedGame:
     def door_list(self) -> DoorList | None:
         return door_list_for(self.league, self.game.final, self.event.date) if self.game.final else None
 
-    def tap(self, values: Mapping[str, Sequence[str]]) -> ActionInput:
+    def action_input(self, values: Mapping[str, Sequence[str]]) -> ActionInput:
         return ActionInput(values, self.judge)
 
     def last(self, kind: str) -> Step | None:
         return next((step for step in reversed(self.steps) if step.kind == kind), None)
 
     def replayed(self, steps: Sequence[Step]) -> GameState:
-        return replay(self.terms, self.event.venue.tables, steps, self.names, self.now.timestamp())
+        return replay(self.settings, self.event.venue.tables, steps, self.names, self.now.timestamp())
 
     def add(self, kind: str, data: Data, user: User | None, token: UUID | None = None) -> None:
         """Store a step, if it follows from those before it. The caller holds the league's lock."""
         steps = [*self.steps, Step(len(self.steps) + 1, self.now.timestamp(), kind, data)]
         if kind == UNDO:
-            self.live = self.replayed(steps)
+            self.state = self.replayed(steps)
         else:
-            apply(self.live, steps[-1])
+            apply(self.state, steps[-1])
         self.steps = steps
         step = NightStep(game=self.game, number=len(steps), at=self.now, user=user, kind=kind, data=data, token=token)
         step.player_id = data["player"] if kind == "check-in" else None

@@ -17,7 +17,7 @@ from tournaments.models import Event, Game
 from tournaments.night.actions import door, ending
 from tournaments.night.actions.action_input import ActionInput
 from tournaments.night.actions.action_registry import DECIDE
-from tournaments.night.arrivals import arrival, chosen_player
+from tournaments.night.checking_in import arrival, chosen_player
 from tournaments.night.hosted_game import HostedGame
 from tournaments.night.state.replay import UNDO, Broken
 from tournaments.results.awards import awards_of, save_awards
@@ -51,12 +51,12 @@ def open_hosted_game(league: League, user: User | None, blank: GameDraft, token:
 def _open(
     write: Write, blank: GameDraft, token: UUID | None = None, now: datetime.datetime | None = None
 ) -> HostedGame:
-    run = HostedGame(open_game(write, blank), now or timezone.now())
-    run.add("open", {}, write.user, token)
-    for seat in run.door_list.seats if run.door_list else ():
+    hosted = HostedGame(open_game(write, blank), now or timezone.now())
+    hosted.add("open", {}, write.user, token)
+    for seat in hosted.door_list.seats if hosted.door_list else ():
         if seat.checked_in and not seat.suspended:
-            _check_in(write, run, Player.objects.get(pk=seat.player), run.tap({}))
-    return run
+            _check_in(write, hosted, Player.objects.get(pk=seat.player), hosted.action_input({}))
+    return hosted
 
 
 def record(
@@ -71,165 +71,165 @@ def record(
     with writing(game.league, user) as write:
         fresh = Game.objects.select_related("event__venue").get(pk=game.pk)
         fresh.league = write.league
-        run, token = HostedGame(fresh, now or timezone.now()), token or uuid4()
+        hosted, token = HostedGame(fresh, now or timezone.now()), token or uuid4()
         if game.steps.filter(token=token).exists():
-            return run
-        if not run.is_running and kind not in ("next", "reopen"):
+            return hosted
+        if not hosted.is_running and kind not in ("next", "reopen"):
             raise Refused(f"This game is {'already confirmed' if fresh.status == Game.Status.FINISHED else 'void'}.")
         if kind in _WITH_RECORDS:
-            _WITH_RECORDS[kind](write, run, run.tap(values), token)
+            _WITH_RECORDS[kind](write, hosted, hosted.action_input(values), token)
         elif kind not in DECIDE:
             raise Refused("That tap was not understood. Reload the page.")
-        elif len(run.steps) >= MOST_STEPS:
+        elif len(hosted.steps) >= MOST_STEPS:
             raise Refused(f"A game can't have more than {MOST_STEPS:,} steps.")
         else:
-            run.add(kind, DECIDE[kind](run.live, run.tap(values)), user, token)
-        return run
+            hosted.add(kind, DECIDE[kind](hosted.state, hosted.action_input(values)), user, token)
+        return hosted
 
 
 def _check_in(
-    write: Write, run: HostedGame, player: Player, tap: ActionInput, token: UUID | None = None, bounty: str = ""
+    write: Write, hosted: HostedGame, player: Player, action: ActionInput, token: UUID | None = None, bounty: str = ""
 ) -> None:
-    run.add("check-in", door.check_in(run.live, tap, arrival(run, player, bounty)), write.user, token)
+    hosted.add("check-in", door.check_in(hosted.state, action, arrival(hosted, player, bounty)), write.user, token)
 
 
-def _arrive(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
-    _check_in(write, run, chosen_player(write, run, tap), tap, token)
+def _arrive(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) -> None:
+    _check_in(write, hosted, chosen_player(write, hosted, action), action, token)
 
 
-def _undo(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
-    said = {step.id: text for step, text in run.live.log}
-    if (number := tap.whole("step", "the step")) not in said:
+def _undo(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) -> None:
+    descriptions = {step.id: text for step, text in hosted.state.log}
+    if (number := action.whole("step", "the step")) not in descriptions:
         raise Refused("That step is already undone.")
-    busts = [step.id for step, _ in run.live.log if step.kind == "bust"]
+    busts = [step.id for step, _ in hosted.state.log if step.kind == "bust"]
     if number in busts[:-1]:
-        run.warnings = [_LATER_BUSTS]
+        hosted.warnings = [_LATER_BUSTS]
     try:
-        run.add(UNDO, {"step": number}, write.user, token)
+        hosted.add(UNDO, {"step": number}, write.user, token)
     except Broken as broken:
-        raise Refused(f"A later step depends on it. First undo “{said[broken.step.id]}”.") from None
+        raise Refused(f"A later step depends on it. First undo “{descriptions[broken.step.id]}”.") from None
 
 
-def result(run: HostedGame) -> Result:
-    game = ending.game_draft(run.live, run.blank, run.kept)
-    return Result(game, list(ending.award_drafts(run.live, game, run.kept)))
+def result(hosted: HostedGame) -> Result:
+    game = ending.game_draft(hosted.state, hosted.blank, hosted.kept)
+    return Result(game, list(ending.award_drafts(hosted.state, game, hosted.kept)))
 
 
-def preview(run: HostedGame) -> dict[int, Earned]:
+def preview(hosted: HostedGame) -> dict[int, Earned]:
     """What confirming would give each player. Raises `Refused` with whatever confirming would be refused for."""
-    outcome = result(run)
-    [checked] = submit(System(run.league), [GameSave(outcome.game, run.game.pk)], EVERYTHING, dry_run=True)
+    outcome = result(hosted)
+    [checked] = submit(System(hosted.league), [GameSave(outcome.game, hosted.game.pk)], EVERYTHING, dry_run=True)
     if checked.problems:
         raise Refused(*(issue.sentence for issue in checked.problems))
     listed = [finish.player for finish in checked.game.finishes]
     guests = set(Player.objects.filter(pk__in=listed, guest=True).values_list("pk", flat=True))
     finishes = tuple(f._replace(guest=f.guest or f.player in guests) for f in checked.game.finishes)
-    return preview_with_awards(run.league, replace(checked.game, finishes=finishes), outcome.awards)
+    return preview_with_awards(hosted.league, replace(checked.game, finishes=finishes), outcome.awards)
 
 
-def _confirm(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
-    if not run.live.over:
+def _confirm(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) -> None:
+    if not hosted.state.over:
         raise Refused("The game is not over yet.")
-    tap.expect("seen", len(run.steps), "The game has changed since you looked. Check the result again.")
-    outcome = result(run)
+    action.expect("seen", len(hosted.steps), "The game has changed since you looked. Check the result again.")
+    outcome = result(hosted)
     actor = (write.user and scope_in(write.user, write.league)) or System(write.league)
-    submit_all(actor, [GameSave(outcome.game, run.game.pk, awards=outcome.awards)], by_hand=True)
-    run.game.refresh_from_db()
+    submit_all(actor, [GameSave(outcome.game, hosted.game.pk, awards=outcome.awards)], by_hand=True)
+    hosted.game.refresh_from_db()
     write.settle()
     # Warnings can name players, so they are shown once instead of being kept in the log.
-    run.warnings = write.warnings
-    run.add("confirm", {"version": run.game.version}, write.user, token)
+    hosted.warnings = write.warnings
+    hosted.add("confirm", {"version": hosted.game.version}, write.user, token)
 
 
-def may_reopen(run: HostedGame) -> bool:
+def may_reopen(hosted: HostedGame) -> bool:
     """Not once it has been corrected elsewhere, as confirming again would overwrite the correction."""
-    if run.game.status == Game.Status.VOID:
-        return run.steps[-1].kind == "call-off"
-    confirmed = run.last("confirm")
-    if confirmed is None or run.game.status != Game.Status.FINISHED or confirmed.data["version"] != run.game.version:
+    if hosted.game.status == Game.Status.VOID:
+        return hosted.steps[-1].kind == "call-off"
+    confirmed, game = hosted.last("confirm"), hosted.game
+    if confirmed is None or game.status != Game.Status.FINISHED or confirmed.data["version"] != game.version:
         return False
-    stored = {(a.player, a.award, a.hand): a.count for a in awards_of(run.game)}
-    return stored == {(a.player, a.award, a.hand): a.count for a in result(run).awards}
+    saved = {(a.player, a.award, a.hand): a.count for a in awards_of(hosted.game)}
+    return saved == {(a.player, a.award, a.hand): a.count for a in result(hosted).awards}
 
 
-def _reopen(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
-    if run.is_running:
+def _reopen(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) -> None:
+    if hosted.is_running:
         raise Refused("The game is already open.")
-    if not may_reopen(run):
+    if not may_reopen(hosted):
         raise Refused("This game was changed in the admin after the night, so correct it there.")
-    if run.game.status == Game.Status.VOID:
-        called_off, event = run.steps[-1].data, run.event
-        waited = (run.kept.get(player, player) for player in called_off["awarded"])
+    if hosted.game.status == Game.Status.VOID:
+        called_off, event = hosted.steps[-1].data, hosted.event
+        waited = (hosted.kept.get(player, player) for player in called_off["awarded"])
         save_awards(write, (AwardDraft(event.date, event.venue_id, pk, called_off["award"], count=0) for pk in waited))
-        call_on(write, run.game)
+        call_on(write, hosted.game)
     else:
-        set_status(write, run.game, Game.Status.RUNNING)
-    run.add("reopen", {}, write.user, token)
+        set_status(write, hosted.game, Game.Status.RUNNING)
+    hosted.add("reopen", {}, write.user, token)
 
 
-def no_game_awards(run: HostedGame) -> list[AwardDraft]:
+def no_game_awards(hosted: HostedGame) -> list[AwardDraft]:
     """What calling the game off now would give. A night on which a game was played gives none."""
-    if run.event.games.finished().exists():
+    if hosted.event.games.finished().exists():
         return []
-    key, event = run.terms.rules.no_game_award, run.event
-    waited = (run.kept.get(entry.player, entry.player) for entry in door.waited_in_vain(run.live))
+    key, event = hosted.settings.rules.no_game_award, hosted.event
+    waited = (hosted.kept.get(entry.player, entry.player) for entry in door.waited_in_vain(hosted.state))
     return [AwardDraft(event.date, event.venue_id, player, key) for player in waited]
 
 
-def _call_off(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
-    tap.expect("seen", len(run.steps), "The game has changed since you looked. Look again.")
-    awards, too_few = no_game_awards(run), bool(run.live.playing) and door.too_few(run.live)
+def _call_off(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) -> None:
+    action.expect("seen", len(hosted.steps), "The game has changed since you looked. Look again.")
+    awards, too_few = no_game_awards(hosted), bool(hosted.state.playing) and door.too_few(hosted.state)
     save_awards(write, awards)
-    call_off(write, run.game)
-    given = {"award": run.terms.rules.no_game_award, "awarded": [award.player for award in awards]}
-    run.add("call-off", given, write.user, token)
-    if too_few and not run.event.games.exclude(status=Game.Status.VOID).exists():
+    call_off(write, hosted.game)
+    given = {"award": hosted.settings.rules.no_game_award, "awarded": [award.player for award in awards]}
+    hosted.add("call-off", given, write.user, token)
+    if too_few and not hosted.event.games.exclude(status=Game.Status.VOID).exists():
         # So that nobody is chased for its result.
-        Event.objects.filter(pk=run.event.pk).update(cancelled=True)
-        write.log("cancelled", run.event, reason="Too few players came.")
+        Event.objects.filter(pk=hosted.event.pk).update(cancelled=True)
+        write.log("cancelled", hosted.event, reason="Too few players came.")
 
 
-def next_game(run: HostedGame) -> Game | None:
-    step = run.last("next")
-    return step and run.event.games.exclude(status=Game.Status.VOID).filter(pk=step.data["game"]).first()
+def next_game(hosted: HostedGame) -> Game | None:
+    step = hosted.last("next")
+    return step and hosted.event.games.exclude(status=Game.Status.VOID).filter(pk=step.data["game"]).first()
 
 
-def _running_later(run: HostedGame) -> QuerySet[Game]:
+def _running_later(hosted: HostedGame) -> QuerySet[Game]:
     """The night's games that hosts opened after this one and are still running, oldest first."""
-    return run.event.games.filter(status=Game.Status.RUNNING, pk__gt=run.game.pk, steps__number=1).order_by("pk")
+    return hosted.event.games.filter(status=Game.Status.RUNNING, pk__gt=hosted.game.pk, steps__number=1).order_by("pk")
 
 
-def game_on_tv(run: HostedGame) -> Game | None:
+def game_on_tv(hosted: HostedGame) -> Game | None:
     """The game that a TV moves on to once this one has ended, however it was opened."""
-    return None if run.is_running else next_game(run) or _running_later(run).first()
+    return None if hosted.is_running else next_game(hosted) or _running_later(hosted).first()
 
 
-def _next(write: Write, run: HostedGame, tap: ActionInput, token: UUID) -> None:
-    if run.game.status != Game.Status.FINISHED or run.game.final:
+def _next(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) -> None:
+    if hosted.game.status != Game.Status.FINISHED or hosted.game.final:
         raise Refused("Only a confirmed game that is not a final has a next game.")
-    if next_game(run):
+    if next_game(hosted):
         return
-    new = _opened_since(run)
+    new = _opened_since(hosted)
     if new is None:
-        new = _open(write, run.blank, now=run.now)
-        if run.live.tables != new.live.tables:
-            new.add("tables", {"tables": run.live.tables, "admitted": []}, write.user)
-    order = door.next_game_order(run.live) if new.live.started is None else []
-    players = Player.objects.in_bulk([run.kept.get(entry.player, entry.player) for entry in order])
-    how = new.tap({"as": ["expected"]} if new.terms.rules.pay_first else {})
+        new = _open(write, hosted.blank, now=hosted.now)
+        if hosted.state.tables != new.state.tables:
+            new.add("tables", {"tables": hosted.state.tables, "admitted": []}, write.user)
+    order = door.next_game_order(hosted.state) if new.state.started is None else []
+    players = Player.objects.in_bulk([hosted.kept.get(entry.player, entry.player) for entry in order])
+    how = new.action_input({"as": ["expected"]} if new.settings.rules.pay_first else {})
     for entry in order:
         # Someone who was suspended during the game is left off, and the other host may have checked some in.
         with contextlib.suppress(Refused):
-            player = players[run.kept.get(entry.player, entry.player)]
+            player = players[hosted.kept.get(entry.player, entry.player)]
             _check_in(write, new, player, how, bounty="" if entry.drawn else entry.bounty)
-    run.add("next", {"game": new.game.pk}, write.user, token)
+    hosted.add("next", {"game": new.game.pk}, write.user, token)
 
 
-def _opened_since(run: HostedGame) -> HostedGame | None:
+def _opened_since(hosted: HostedGame) -> HostedGame | None:
     """The next game, if another host has opened it. One that was already being played beside this one is not."""
-    ended = run.last("confirm") or run.steps[-1]
-    others = (HostedGame(game, run.now) for game in _running_later(run).filter(kind=run.game.kind, final=""))
-    return next((other for other in others if other.live.started is None or other.live.started >= ended.at), None)
+    ended = hosted.last("confirm") or hosted.steps[-1]
+    others = (HostedGame(game, hosted.now) for game in _running_later(hosted).filter(kind=hosted.game.kind, final=""))
+    return next((other for other in others if other.state.started is None or other.state.started >= ended.at), None)
 
 
 _WITH_RECORDS: dict[str, Callable[[Write, HostedGame, ActionInput, UUID], None]] = {

@@ -15,8 +15,10 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def tap(context: template.RequestContext, do: str, more: dict[str, Any] | None = None, **values: Any) -> SafeString:
-    """The hidden fields of a form that records a tap."""
+def action_fields(
+    context: template.RequestContext, do: str, more: dict[str, Any] | None = None, **values: Any
+) -> SafeString:
+    """The hidden fields of a form that records an action."""
     fields = {"token": context["token"], "do": do, **(more or {}), **values}
     hidden = format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
     return format_html("{}{}", csrf_input(context.request), hidden)

@@ -7,13 +7,13 @@ from tournaments.night.web.view_models import GameViewModel
 pytestmark = pytest.mark.django_db
 
 
-def reading(live):
-    return str(live.clock.level), live.clock.left
+def reading(state):
+    return str(state.clock.level), state.clock.left
 
 
 def test_blinds_start_at_25_50_and_rise_every_15_minutes():
     host = Host(make_league("points-league")).start(3)
-    assert reading(host.live) == ("25/50", 900)
+    assert reading(host.state) == ("25/50", 900)
     assert reading(host.wait(14, 59)) == ("25/50", 1)
     assert reading(host.wait(0, 1)) == ("50/100", 900)
     assert reading(host.wait(15)) == ("100/200", 900)
@@ -22,7 +22,7 @@ def test_blinds_start_at_25_50_and_rise_every_15_minutes():
 
 def test_the_ten_levels_of_the_wins_league_last_ten_minutes_and_the_last_runs_on():
     host = Host(make_league("wins-league")).start(5)
-    seen = [str(host.live.clock.level)] + [str(host.wait(10).clock.level) for _ in range(9)]
+    seen = [str(host.state.clock.level)] + [str(host.wait(10).clock.level) for _ in range(9)]
     assert seen == [
         *("100/200", "200/400", "400/800", "500/1,000", "1,000/2,000"),
         *("2,000/4,000", "4,000/8,000", "5,000/10,000", "10,000/20,000", "20,000/40,000"),
@@ -59,9 +59,9 @@ def test_a_final_table_level_lasts_a_minute_for_each_player():
 def test_the_clock_holds_at_five_minutes_of_400_800_while_people_wait():
     host = Host(make_league("wins-league")).start(11)
     assert not host.wait(24, 59).clock.held
-    live = host.wait(30)
-    assert (reading(live), live.clock.held, live.entry_closed()) == (("400/800", 300), True, "")
-    assert not GameViewModel(host.run).level_timer.running
+    state = host.wait(30)
+    assert (reading(state), state.clock.held, state.entry_closed()) == (("400/800", 300), True, "")
+    assert not GameViewModel(host.hosted).level_timer.running
     host.bust("Ann").tap("admit", player=NAMES[10])
     assert reading(host.wait(2)) == ("400/800", 180)
 
@@ -76,9 +76,9 @@ def test_a_decision_gets_the_leagues_seconds(preset, seconds):
     host = Host(make_league(preset)).start(5)
     host.tap("decision")
     host.wait(0, seconds - 1)
-    assert GameViewModel(host.run).decision_timer == (1, True)
+    assert GameViewModel(host.hosted).decision_timer == (1, True)
     host.wait(0, 1)
-    assert GameViewModel(host.run).decision_timer == (0, False)
+    assert GameViewModel(host.hosted).decision_timer == (0, False)
 
 
 def test_the_three_hour_limit_may_end_the_game_by_chip_count():

@@ -56,16 +56,16 @@ def test_next_game_joins_the_one_that_the_other_host_opened():
     host = Host(make_league("pub-league")).start(3).bust("Cy", "Bob")
     host.tap("confirm")
     other = Host(host.league).check_in("Bob", "Di")
-    assert recording.game_on_tv(host.run) == other.game
+    assert recording.game_on_tv(host.hosted) == other.game
     assert host.next_game().game == other.game
-    assert sorted(other.names(other.live.playing)) == ["Ann", "Bob", "Cy", "Di"]
+    assert sorted(other.names(other.state.playing)) == ["Ann", "Bob", "Cy", "Di"]
 
 
 def test_rebuys_before_the_start_are_in_the_stack_to_hand_over():
     host = Host(make_league("rebuy-game")).check_in("Ann", "Bob")
     for _ in range(2):
         host.tap("rebuy", player="Ann")
-    assert (host.stack("Ann"), stacks.average_stack(host.live)) == (9000, 6000)
+    assert (host.stack("Ann"), stacks.average_stack(host.state)) == (9000, 6000)
 
 
 def test_with_free_seats_two_full_tables_can_swap_players():

@@ -4,14 +4,14 @@ from league.models import Player, Suspension
 from tests.support.leagues import day, figures, make_league, play, player, venue
 from tests.support.night import DATE, NAMES, Host
 from tournaments.models import Event
-from tournaments.night import arrivals
+from tournaments.night import checking_in
 from tournaments.night.state.game_state import Status
 
 pytestmark = pytest.mark.django_db
 
 
 def offered(host, text):
-    return [one.name for one in arrivals.candidates(host.run, text)]
+    return [one.name for one in checking_in.candidates(host.hosted, text)]
 
 
 def test_players_are_found_by_name_number_or_card_and_regulars_come_first():
@@ -55,9 +55,9 @@ def test_a_suspended_player_is_stopped_and_another_leagues_is_unknown():
 
 def test_the_minimum_age_is_18_or_21_where_the_venue_says_so():
     host = Host(make_league("wins-league"))
-    assert host.run.minimum_age == 18
+    assert host.hosted.minimum_age == 18
     host.league.venue_set.update(minimum_age=21)
-    assert host.run.minimum_age == 21
+    assert host.hosted.minimum_age == 21
 
 
 def test_a_late_player_pays_both_blinds_until_entry_closes_at_100_200():
@@ -88,26 +88,26 @@ def test_entry_closes_at_500_1000():
 
 def test_entry_closes_with_four_left():
     host = Host(make_league("wins-league")).start(6)
-    assert not host.bust("Ann").live.entry_closed()
+    assert not host.bust("Ann").state.entry_closed()
     assert host.bust("Bob").refused("check-in", player="Jo") == "Entry closed with 4 left."
 
 
 def test_entry_closes_at_the_final_table_of_several():
     host = Host(make_league("wins-league"))
     host.tap("tables", tables=2)
-    assert not host.start(11).bust("Ann").live.entry_closed()
-    assert host.tap("merge").live.entry_closed() == "Entry closed at the final table."
+    assert not host.start(11).bust("Ann").state.entry_closed()
+    assert host.tap("merge").state.entry_closed() == "Entry closed at the final table."
 
 
 def test_the_waiting_list_is_seated_in_order_of_arrival():
     host = Host(make_league("wins-league")).start(12)
-    assert host.names(host.live.waiting) == ["Player 11", "Player 12"]
+    assert host.names(host.state.waiting) == ["Player 11", "Player 12"]
     assert host.refused("admit", player="Player 11") == "Every seat is taken."
     assert host.bust("Cy").prompts == ["A seat is free for Player 11."]
     assert "first on the waiting list" in host.refused("admit", player="Player 12")
     assert host.check_in("Zed").entry("Zed").status == Status.WAITING
     host.tap("admit", player="Player 11")
-    assert (host.entry("Player 11").seat, len(host.live.entrants)) == (3, 11)
+    assert (host.entry("Player 11").seat, len(host.state.entrants)) == (3, 11)
 
 
 def test_the_next_game_seats_people_as_they_went_out_and_newcomers_last():
@@ -115,18 +115,18 @@ def test_the_next_game_seats_people_as_they_went_out_and_newcomers_last():
     host.check_in("Zed", as_="next").bust("Flo").tap("disqualify", player="Cy")
     host.tap("confirm")
     following = host.next_game()
-    assert following.names(following.live.playing) == ["Di", "Ann", "Flo", "Bob", "Ed", "Zed"]
+    assert following.names(following.state.playing) == ["Di", "Ann", "Flo", "Bob", "Ed", "Zed"]
     assert following.game.label == "2"
     assert host.next_game().game == following.game
 
 
 def test_nobody_has_a_stack_until_they_arrive_and_pay():
     host = Host(make_league("bounty-game")).check_in("Zed", as_="promised").start(2)
-    assert host.names(host.live.playing) == ["Ann", "Bob"]
+    assert host.names(host.state.playing) == ["Ann", "Bob"]
     host.bust("Bob").tap("confirm")
     following = host.next_game()
-    assert following.live.playing == []
-    assert following.names(following.check_in("Bob").live.playing) == ["Bob"]
+    assert following.state.playing == []
+    assert following.names(following.check_in("Bob").state.playing) == ["Bob"]
 
 
 def test_no_chips_are_in_play_for_someone_absent_in_the_pub_league():
@@ -168,7 +168,7 @@ def test_an_hours_wait_where_too_few_came_earns_two_wins():
     assert Event.objects.get().cancelled
     assert Host(league).game.label == "1"
     reopened = host.tap("reopen")
-    assert (reopened.game.label, len(reopened.live.playing), figures(league, "wins")) == ("2", 2, {})
+    assert (reopened.game.label, len(reopened.state.playing), figures(league, "wins")) == ("2", 2, {})
     assert not Event.objects.get().cancelled
 
 
@@ -191,7 +191,7 @@ def test_a_final_starts_from_its_door_list_and_stacks():
     assert "not on the door list" in host.refused("check-in", player="Zed")
     assert "door list" in host.refused("check-in", name="Walk In")
     assert (host.start(5).stack("Ann"), host.stack("Bob")) == (15_500, 15_000)
-    assert not host.bust("Ed", "Di", "Cy").live.over
+    assert not host.bust("Ed", "Di", "Cy").state.over
     game = host.bust("Bob").tap("confirm").game
     assert (game.final, game.event.venue, figures(league, "wins")) == ("championship", venue(league), before)
 
@@ -202,7 +202,7 @@ def test_a_web_address_is_never_added_as_a_walk_in():
 
 def test_the_host_is_told_when_a_bust_out_drops_someone_who_only_promised():
     host = Host(make_league("rebuy-game")).check_in("Zed", as_="promised").start(3).bust("Zed", by="Ann")
-    assert host.live.log[-1][1] == "Zed out to Ann. Not in the result, as never checked in: Zed"
+    assert host.state.log[-1][1] == "Zed out to Ann. Not in the result, as never checked in: Zed"
 
 
 def test_someone_who_only_promised_cannot_be_left_to_win():

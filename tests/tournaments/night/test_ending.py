@@ -12,9 +12,9 @@ pytestmark = pytest.mark.django_db
 def test_the_game_stops_when_only_the_winners_remain(tables, players, winners):
     host = Host(make_league("wins-league"))
     host.tap("tables", tables=tables)
-    assert not host.start(players).bust(*NAMES[winners + 1 : players]).live.over
+    assert not host.start(players).bust(*NAMES[winners + 1 : players]).state.over
     assert host.refused("confirm") == "The game is not over yet."
-    assert host.bust(NAMES[winners]).live.over
+    assert host.bust(NAMES[winners]).state.over
     assert "game is over" in host.refused("bust", player="Ann")
     host.tap("confirm")
     assert sum(figures(host.league, "wins").values()) == winners
@@ -76,4 +76,4 @@ def test_a_free_game_has_nothing_to_chop_until_a_prize_is_posted():
     assert host.refused("chop", **chop) == "There is no prize to chop."
     assert "prize 1" in host.refused("prizes", prize=["", "50"])
     host.tap("prizes", prize="50")
-    assert host.tap("chop", **chop).live.chop
+    assert host.tap("chop", **chop).state.chop

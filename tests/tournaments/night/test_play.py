@@ -67,7 +67,7 @@ def test_an_absent_stack_goes_after_two_orbits():
     host.wait(90)
     host.refused("remove", player="Cy")
     host.tap("orbit", player="Cy")
-    assert host.tap("remove", player="Cy").live.entry(host.id("Cy")).status == Status.OUT
+    assert host.tap("remove", player="Cy").state.entry(host.id("Cy")).status == Status.OUT
 
 
 def test_at_the_championship_an_absent_stack_goes_after_60_minutes():
@@ -87,9 +87,9 @@ def test_a_time_out_runs_for_its_minutes(preset, minutes):
     assert "no time-out of 15" in host.refused("time-out", player="Ann", minutes=15)
     host.tap("time-out", player="Ann", minutes=minutes)
     host.wait(minutes - 1, 59)
-    assert [(person.name, str(person.time_out)) for person in GameViewModel(host.run).timed_out] == [("Ann", "0:01")]
+    assert [(person.name, str(person.time_out)) for person in GameViewModel(host.hosted).timed_out] == [("Ann", "0:01")]
     host.wait(0, 1)
-    assert GameViewModel(host.run).timed_out == []
+    assert GameViewModel(host.hosted).timed_out == []
 
 
 def test_swearing_gets_a_warning_then_time_outs_and_the_third_means_leaving():

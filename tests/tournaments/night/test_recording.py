@@ -82,10 +82,10 @@ def test_the_preview_is_what_confirming_stores(db):
     host = Host(make_league("wins-league")).start(5)
     host.tap("bonus", player="Ann", award="chip-card")
     host.tap("claim", player="Ed", award="high-hand", hand="KKK22")
-    shown = recording.preview(host.bust("Ed", "Di", "Cy").run)
+    previewed = recording.preview(host.bust("Ed", "Di", "Cy").hosted)
     confirmed = host.tap("confirm")
-    assert shown == earned_in_game(host.league, host.game.pk)
-    assert (shown[host.id("Ed")].wins, shown[host.id("Ann")].cards) == (1, -1)
+    assert previewed == earned_in_game(host.league, host.game.pk)
+    assert (previewed[host.id("Ed")].wins, previewed[host.id("Ann")].cards) == (1, -1)
     assert "Ann" in confirmed.warnings[0]
 
 
@@ -110,7 +110,7 @@ def test_any_step_can_be_undone_unless_a_later_one_depends_on_it(db):
 
 
 def test_a_result_that_changed_since_the_host_saw_it_is_not_confirmed(host):
-    seen = len(host.bust("Cy", "Bob").run.steps)
+    seen = len(host.bust("Cy", "Bob").hosted.steps)
     host.undo("Bob out")
     assert "has changed" in host.bust("Ann").refused("confirm", seen=seen)
 
@@ -186,12 +186,12 @@ class TestAnyNight(TestCase):
             host.wait(number if kind == "wait" else 0)
             with contextlib.suppress(Refused):
                 host.tap(kind, player=name, step=number, chips=number, by=[NAMES[number % 8]] * (number % 2))
-        live = GameViewModel(host.run).live
-        if live.started is None or len(live.entrants) < live.terms.min_players:
+        state = GameViewModel(host.hosted).state
+        if state.started is None or len(state.entrants) < state.settings.min_players:
             return
-        host.bust(*host.names(live.playing[live.winners :]))
+        host.bust(*host.names(state.playing[state.winners :]))
         finishes = load_draft(host.tap("confirm").game).finishes
         placed = [finish.place for finish in finishes if not finish.disqualified]
         assert all(place == 1 + sum(other < place for other in placed) for place in placed)
-        assert sum(finish.prize for finish in finishes) == ending.paid_in(host.live)
+        assert sum(finish.prize for finish in finishes) == ending.paid_in(host.state)
         assert sum(figures(host.league, "profit").values()) == 0

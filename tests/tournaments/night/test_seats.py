@@ -7,7 +7,7 @@ pytestmark = pytest.mark.django_db
 
 
 def seats(host):
-    return {(entry.table, entry.seat) for entry in host.live.playing}
+    return {(entry.table, entry.seat) for entry in host.state.playing}
 
 
 def test_players_pick_their_seats_and_one_at_each_table_is_drawn_for_the_bounty():
@@ -15,7 +15,7 @@ def test_players_pick_their_seats_and_one_at_each_table_is_drawn_for_the_bounty(
     host.tap("wear", player="Ann", bounty="staff")
     host.start()
     assert seats(host) == {(1, 0), (2, 0), (3, 0)}
-    assert sorted(entry.table for entry in host.live.playing if entry.bounty == "table") == [1, 2, 3]
+    assert sorted(entry.table for entry in host.state.playing if entry.bounty == "table") == [1, 2, 3]
     assert host.entry("Ann").bounty == "staff"
 
 

@@ -26,8 +26,8 @@ def finish(host):
 
 def test_food_a_pitcher_and_a_shirt_make_6500_in_the_leagues_chips(host):
     assert give(host, "Ann", "food", "pitcher", "apparel") == 6500
-    chips, odd = host.live.terms.in_chips(6500)
-    assert set(chips) <= set(host.live.terms.denominations) == {100, 500, 1000, 5000}
+    chips, odd = host.state.settings.in_chips(6500)
+    assert set(chips) <= set(host.state.settings.denominations) == {100, 500, 1000, 5000}
     assert (sum(value * count for value, count in chips.items()), odd) == (6500, 0)
 
 
@@ -88,7 +88,7 @@ def test_a_rebuy_is_open_before_the_start_or_at_3000_chips_in_the_first_hour():
     assert "needs 3,000 chips or fewer" in host.refused("rebuy", player="Ann", chips=3001)
     for _ in range(3):
         host.tap("rebuy", player="Ann", chips=3000)
-    assert stacks.average_stack(host.live) == 7 * 3000 // 3
+    assert stacks.average_stack(host.state) == 7 * 3000 // 3
     host.wait(0, 1)
     assert host.refused("rebuy", player="Ann", chips=0) == "No rebuy is open now."
 
@@ -100,7 +100,7 @@ def test_one_add_on_is_open_to_each_player_when_the_hour_ends():
     host.wait(0, 1)
     host.tap("addon", player="Ann")
     assert host.refused("addon", player="Ann") == "Ann has had their add-on."
-    assert stacks.average_stack(host.live) == 4000
+    assert stacks.average_stack(host.state) == 4000
     host.wait(10)
     assert "No add-on" in host.refused("addon", player="Bob")
     host.bust("Cy", "Bob").tap("confirm")
@@ -111,7 +111,7 @@ def test_a_reload_needs_an_open_window_and_at_most_20_percent_of_the_stack():
     host = Host(make_league("bounty-game")).check_in("Ann", "Bob")
     assert "No reload is open" in host.refused("rebuy", player="Ann")
     assert "2,000 chips or fewer" in host.start().refused("rebuy", player="Ann", chips=2001)
-    assert host.tap("rebuy", player="Ann", chips=2000).live.entry(host.id("Ann")).rebuys == 1
+    assert host.tap("rebuy", player="Ann", chips=2000).state.entry(host.id("Ann")).rebuys == 1
     host.wait(80)
     assert "No reload is open" in host.refused("rebuy", player="Bob", chips=100)
 
@@ -119,8 +119,8 @@ def test_a_reload_needs_an_open_window_and_at_most_20_percent_of_the_stack():
 def test_a_knockout_and_its_bounty_stand_when_the_loser_rebuys():
     host = Host(make_league("bounty-game")).start(2)
     host.tap("bust", player="Bob", by="Ann", paid=1)
-    assert host.live.over
-    assert not host.tap("rebuy", player="Bob").live.over
+    assert host.state.over
+    assert not host.tap("rebuy", player="Bob").state.over
     host.bust("Bob", by="Ann").tap("confirm")
     ann = [figures(host.league, measure)["Ann"] for measure in ("knockouts", "bounty_money", "profit")]
     assert ann == [2, 5, 3 * 30 - 30]

@@ -40,7 +40,7 @@ def test_only_the_venues_own_hosts_reach_a_game(client, host):
         client.force_login(user) if user else client.logout()
         assert {client.get(url(host, name)).status_code for name in SCREENS} == {status}
         assert post(client, host, "start").status_code == status
-    assert host.live.started is None
+    assert host.state.started is None
     client.force_login(elsewhere)
     assert "Anchor" not in client.get("/night/").text + client.get(f"/night/card/{host.id('Di')}/").text
     opening = {

@@ -1,43 +1,22 @@
-"""Each kind of tap, and the function that checks it against the rules and says what to record."""
+"""Each kind of action, and the function that checks it against the rules and says what to record."""
 
 from collections.abc import Callable
 
 from tournaments.night.actions import door, ending, play, seats, stacks
 from tournaments.night.actions.action_input import ActionInput
 from tournaments.night.state.game_state import Data, GameState
+from tournaments.night.state.replay import by_kind
 
-# Check-in also needs the league's records, so `runs` calls `door.check_in` itself.
+# Check-in also needs the league's records, so `recording` calls `door.check_in` itself.
 DECIDE: dict[str, Callable[[GameState, ActionInput], Data]] = {
-    "admit": door.admit,
-    "withdraw": door.withdraw,
+    **by_kind(door.admit, door.withdraw),
+    **by_kind(seats.seat, seats.move, seats.merge, seats.merge_at, seats.draw, seats.start),
+    **by_kind(stacks.wear, stacks.bonus, stacks.take_back, stacks.colour_up, stacks.rebuy, stacks.addon),
+    **by_kind(play.pause, play.level, play.decision),
+    **by_kind(play.bust, play.out_to, play.reorder, play.claim, play.remove, play.disqualify),
+    **by_kind(play.away, play.orbit, play.warn, play.time_out),
+    **by_kind(ending.chop, ending.stop),
     "tables": seats.set_tables,
-    "seat": seats.seat,
-    "move": seats.move,
     "break": seats.break_table,
-    "merge": seats.merge,
-    "merge-at": seats.merge_at,
-    "draw": seats.draw,
-    "start": seats.start,
-    "wear": stacks.wear,
-    "bonus": stacks.bonus,
-    "take-back": stacks.take_back,
-    "colour-up": stacks.colour_up,
-    "rebuy": stacks.rebuy,
-    "addon": stacks.addon,
-    "pause": play.pause,
-    "level": play.level,
-    "decision": play.decision,
-    "bust": play.bust,
-    "out-to": play.out_to,
-    "reorder": play.reorder,
-    "claim": play.claim,
-    "away": play.away,
-    "orbit": play.orbit,
-    "remove": play.remove,
-    "warn": play.warn,
-    "time-out": play.time_out,
-    "disqualify": play.disqualify,
     "prizes": ending.post_prizes,
-    "chop": ending.chop,
-    "stop": ending.stop,
 }

@@ -18,48 +18,48 @@ class Prompt:
     screen: str = ""
 
 
-def prompts(live: GameState) -> list[Prompt]:
-    if live.over:
+def prompts(state: GameState) -> list[Prompt]:
+    if state.over:
         return []
-    return [*_door(live), *_tables(live), *(_play(live) if live.started is not None else ())]
+    return [*_door(state), *_tables(state), *(_play(state) if state.started is not None else ())]
 
 
-def _door(live: GameState) -> Iterator[Prompt]:
-    if live.waiting and not live.entry_closed():
-        first = live.waiting[0].player
-        if live.has_room:
-            yield Prompt(f"A seat is free for {live.name(first)}.", "Seat them", "admit", {"player": first})
+def _door(state: GameState) -> Iterator[Prompt]:
+    if state.waiting and not state.entry_closed():
+        first = state.waiting[0].player
+        if state.has_room:
+            yield Prompt(f"A seat is free for {state.name(first)}.", "Seat them", "admit", {"player": first})
         else:
-            text = f"Every seat is taken, and {len(live.waiting)} {'is' if len(live.waiting) == 1 else 'are'} waiting."
-            yield Prompt(text, "Add a table", "tables", {"tables": live.tables + 1})
-    if door.waited_in_vain(live):
-        yield Prompt(f"Too few have come in {plural(live.rules.no_game_minutes, 'minute')}.", "No game", screen="end")
+            text = f"Every seat is taken, and {len(state.waiting)} {'are' if state.waiting[1:] else 'is'} waiting."
+            yield Prompt(text, "Add a table", "tables", {"tables": state.tables + 1})
+    if door.waited_in_vain(state):
+        yield Prompt(f"Too few have come in {plural(state.rules.no_game_minutes, 'minute')}.", "No game", screen="end")
 
 
-def _tables(live: GameState) -> Iterator[Prompt]:
-    advice = seats.advice(live)
+def _tables(state: GameState) -> Iterator[Prompt]:
+    advice = seats.advice(state)
     if advice and advice.kind == "merge":
-        button = "Draw seats" if live.rules.redraw_final_table else "Merge tables"
-        yield Prompt(f"{len(live.playing)} left: time for the final table.", button, "merge")
+        button = "Draw seats" if state.rules.redraw_final_table else "Merge tables"
+        yield Prompt(f"{len(state.playing)} left: time for the final table.", button, "merge")
     elif advice and advice.kind == "break":
-        size = len(live.by_table()[advice.table])
+        size = len(state.by_table()[advice.table])
         yield Prompt(f"Table {advice.table} is down to {size}.", "Break it", "break", {"table": advice.table})
     elif advice:
-        who = "the next big blind" if live.rules.balance == "next-big-blind" else "a player"
+        who = "the next big blind" if state.rules.balance == "next-big-blind" else "a player"
         yield Prompt(f"Move {who} from table {advice.table} to table {advice.short}.", "Choose", screen="seats")
     # Not before the tables are level, when the draw would be among too few.
-    if not advice and (table := seats.undrawn_table(live)):
+    if not advice and (table := seats.undrawn_table(state)):
         yield Prompt(f"Table {table} has no bounty.", "Draw one", "draw")
 
 
-def _play(live: GameState) -> Iterator[Prompt]:
-    for entry in live.playing:
-        if play.removal_due(live, entry):
-            text = f"{live.name(entry.player)} has been away too long."
+def _play(state: GameState) -> Iterator[Prompt]:
+    for entry in state.playing:
+        if play.removal_due(state, entry):
+            text = f"{state.name(entry.player)} has been away too long."
             yield Prompt(text, "Remove stack", "remove", {"player": entry.player})
-    if live.time_is_up:
+    if state.time_is_up:
         yield Prompt("The time limit is reached.", "Count chips", screen="end")
-    if any(stacks.may_add_on(live, entry) for entry in live.playing):
+    if any(stacks.may_add_on(state, entry) for entry in state.playing):
         yield Prompt("Add-ons are open.", "Add-ons", screen="players")
-    if chip := stacks.chip_to_colour_up(live):
+    if chip := stacks.chip_to_colour_up(state):
         yield Prompt(f"The blinds no longer need the {chip:,}s.", "Take them out", "colour-up", {"chip": chip})

@@ -1,4 +1,4 @@
-"""A running game at one moment. `fold` builds it from the steps; nothing here is stored."""
+"""A running game at one moment. `replay` builds it from the steps; nothing here is stored."""
 
 import enum
 import math
@@ -78,7 +78,7 @@ class Entry:
 
 @dataclass
 class GameState:
-    terms: GameSettings
+    settings: GameSettings
     names: Mapping[int, str]
     clock: Clock
     # How many tables there is room for, and the most that have been in use at once.
@@ -106,7 +106,7 @@ class GameState:
 
     @property
     def rules(self) -> NightRules:
-        return self.terms.rules
+        return self.settings.rules
 
     @property
     def now(self) -> float:
@@ -156,8 +156,13 @@ class GameState:
         return self.having(Status.IN, Status.OUT, Status.DISQUALIFIED)
 
     @property
+    def payers(self) -> list[Entry]:
+        """The field, less those who were seated on a promise and have not come."""
+        return [entry for entry in self.entrants if not entry.promised]
+
+    @property
     def purchases(self) -> int:
-        return sum(1 + entry.rebuys + entry.addons for entry in self.entrants if not entry.promised)
+        return sum(1 + entry.rebuys + entry.addons for entry in self.payers)
 
     def by_table(self) -> dict[int, list[Entry]]:
         """The tables in use, in order, each with its players by seat."""
@@ -180,7 +185,7 @@ class GameState:
         """How many are left when the game ends."""
         if not self.rules.stop_at_winners:
             return 1
-        return max(1, self.terms.winning_places(self.most_tables or 1, len(self.entrants)))
+        return max(1, self.settings.winning_places(self.most_tables or 1, len(self.entrants)))
 
     @property
     def over(self) -> bool:

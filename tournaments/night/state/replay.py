@@ -5,6 +5,7 @@ the rules allow a tap is settled once, when it is made, so a change of rules can
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
 from league.core.errors import Refused
 from tournaments.night.state.clock import Clock
@@ -13,6 +14,7 @@ from tournaments.night.state.game_state import Data, GameState, Step
 from tournaments.night.state.settings import GameSettings
 
 UNDO = "undo"
+_Function = TypeVar("_Function", bound=Callable[..., object])
 
 
 class Broken(Refused):
@@ -23,64 +25,46 @@ class Broken(Refused):
         self.step = step
 
 
-def replay(terms: GameSettings, tables: int, steps: Sequence[Step], names: Mapping[int, str], now: float) -> GameState:
+def replay(
+    settings: GameSettings, tables: int, steps: Sequence[Step], names: Mapping[int, str], now: float
+) -> GameState:
     """The game at `now`. `tables` is how many the venue has. Raises `Broken`."""
-    live = GameState(terms, names, Clock(terms.rules), tables)
-    live.clock.begin_level(0)
+    state = GameState(settings, names, Clock(settings.rules), tables)
+    state.clock.begin_level(0)
     undone = {step.data["step"] for step in steps if step.kind == UNDO}
     for step in steps:
         if step.id not in undone:
-            apply(live, step)
-    live.move_on(now)
-    return live
+            apply(state, step)
+    state.move_on(now)
+    return state
 
 
-def apply(live: GameState, step: Step) -> None:
+def apply(state: GameState, step: Step) -> None:
     """Steps such as a confirmation are in the log too, but change nothing at the tables. Raises `Broken`."""
     if step.kind not in _APPLY:
         return
-    live.move_on(step.at)
+    state.move_on(step.at)
     try:
-        live.log.append((step, _APPLY[step.kind](live, {**step.data, "id": step.id})))
+        state.log.append((step, _APPLY[step.kind](state, {**step.data, "id": step.id})))
     except Refused as refusal:
         raise Broken(step, *refusal.problems) from None
-    if live.seated:
-        in_use = len({entry.table for entry in live.playing})
-        live.most_tables = in_use if live.started is None else max(live.most_tables, in_use)
+    if state.seated:
+        in_use = len({entry.table for entry in state.playing})
+        state.most_tables = in_use if state.started is None else max(state.most_tables, in_use)
 
 
+def by_kind(*functions: _Function) -> dict[str, _Function]:
+    return {function.__name__.replace("_", "-"): function for function in functions}
+
+
+# A stored step's kind is the name of its function, so none of these can be renamed.
 _APPLY: dict[str, Callable[[GameState, Data], str]] = {
-    "check-in": seating.check_in,
-    "admit": seating.admit,
-    "withdraw": seating.withdraw,
-    "tables": seating.tables,
-    "seat": seating.seat,
-    "move": seating.reseat,
-    "break": seating.reseat,
-    "merge": seating.reseat,
-    "merge-at": seating.merge_at,
-    "draw": seating.draw,
-    "start": seating.start,
-    "wear": chips.wear,
-    "bonus": chips.bonus,
-    "take-back": chips.take_back,
-    "claim": chips.claim,
-    "pause": playing.pause,
-    "level": playing.level,
-    "decision": playing.decision,
-    "colour-up": chips.colour_up,
-    "bust": playing.bust,
-    "out-to": playing.out_to,
-    "reorder": playing.reorder,
-    "remove": playing.remove,
-    "disqualify": playing.disqualify,
-    "rebuy": chips.rebuy,
-    "addon": chips.addon,
-    "away": playing.away,
-    "orbit": playing.orbit,
-    "warn": playing.warn,
-    "time-out": playing.time_out,
-    "prizes": stopping.prizes,
-    "chop": stopping.chop,
-    "stop": stopping.stop,
+    **by_kind(seating.check_in, seating.admit, seating.withdraw, seating.draw, seating.start),
+    **by_kind(seating.tables, seating.seat, seating.merge_at),
+    **dict.fromkeys(("move", "break", "merge"), seating.reseat),
+    **by_kind(chips.wear, chips.bonus, chips.take_back, chips.claim, chips.colour_up, chips.rebuy, chips.addon),
+    **by_kind(playing.pause, playing.level, playing.decision),
+    **by_kind(playing.bust, playing.out_to, playing.reorder, playing.remove, playing.disqualify),
+    **by_kind(playing.away, playing.orbit, playing.warn, playing.time_out),
+    **by_kind(stopping.prizes, stopping.chop, stopping.stop),
 }

@@ -30,7 +30,7 @@ class Timer(NamedTuple):
 class Person:
     """One entry, with what the rules offer it now."""
 
-    live: GameState
+    state: GameState
     entry: Entry
     name: str
     place: int | None
@@ -41,48 +41,48 @@ class Person:
 
     @property
     def stack(self) -> int:
-        return stacks.stack(self.live, self.entry)
+        return stacks.stack(self.state, self.entry)
 
     @property
     def bounty(self) -> str:
-        return self.live.terms.bounties.get(self.entry.bounty, self.entry.bounty)
+        return self.state.settings.bounties.get(self.entry.bounty, self.entry.bounty)
 
     @property
     def time_out(self) -> Timer | None:
-        left = self.entry.time_out_until - self.live.now
+        left = self.entry.time_out_until - self.state.now
         return Timer(left) if left > 0 else None
 
     @property
     def minutes_away(self) -> int | None:
-        since = play.absent_since(self.live, self.entry)
-        return None if since is None else self.live.minutes_since(since)
+        since = play.absent_since(self.state, self.entry)
+        return None if since is None else self.state.minutes_since(since)
 
     @property
     def may_remove(self) -> bool:
-        return play.may_remove(self.live, self.entry)
+        return play.may_remove(self.state, self.entry)
 
     @property
     def may_rebuy(self) -> bool:
-        return not stacks.rebuy_problem(self.live, self.entry)
+        return not stacks.rebuy_problem(self.state, self.entry)
 
     @property
     def may_add_on(self) -> bool:
-        return stacks.may_add_on(self.live, self.entry)
+        return stacks.may_add_on(self.state, self.entry)
 
 
 class GameViewModel:
     """`public` is for the TV, which follows the league's settings on names and money."""
 
-    def __init__(self, run: HostedGame, public: bool = False) -> None:
-        self.run, self.live, self.clock, self.rules = run, run.live, run.live.clock, run.live.rules
-        self.shows_money = not (public and run.league.hide_money)
-        self.prompts = prompts(self.live)
-        self.closed = self.live.entry_closed()
-        self.late = door.late_cost(self.live)
-        named, places = run.terms.public_name if public else str, ending.places(self.live)
+    def __init__(self, hosted: HostedGame, public: bool = False) -> None:
+        self.hosted, self.state, self.clock, self.rules = hosted, hosted.state, hosted.state.clock, hosted.state.rules
+        self.shows_money = not (public and hosted.league.hide_money)
+        self.prompts = prompts(self.state)
+        self.closed = self.state.entry_closed()
+        self.late = door.late_cost(self.state)
+        named, places = hosted.settings.public_name if public else str, ending.places(self.state)
         self.people = {
-            pk: Person(self.live, entry, named(self.live.name(pk)), places.get(pk))
-            for pk, entry in self.live.entries.items()
+            pk: Person(self.state, entry, named(self.state.name(pk)), places.get(pk))
+            for pk, entry in self.state.entries.items()
         }
 
     def having(self, *statuses: Status) -> list[Person]:
@@ -107,7 +107,7 @@ class GameViewModel:
         """Everyone who is not out, under headings, in order of arrival."""
         headings = {
             Status.EXPECTED: "Expected",
-            Status.IN: "Checked in" if self.live.started is None else "Playing",
+            Status.IN: "Checked in" if self.state.started is None else "Playing",
             Status.WAITING: "Waiting list",
             Status.NEXT: "For the next game",
         }
@@ -115,7 +115,7 @@ class GameViewModel:
 
     @cached_property
     def tables(self) -> list[tuple[int, list[Person]]]:
-        return [(table, [self.people[e.player] for e in entries]) for table, entries in self.live.by_table().items()]
+        return [(table, [self.people[e.player] for e in entries]) for table, entries in self.state.by_table().items()]
 
     @property
     def wearers(self) -> list[Person]:
@@ -128,13 +128,13 @@ class GameViewModel:
     @property
     def just_out(self) -> list[Person]:
         """Those of the latest bust-out who may buy in again."""
-        busts = (step for step, _ in reversed(self.live.log) if step.kind == "bust")
+        busts = (step for step, _ in reversed(self.state.log) if step.kind == "bust")
         losers = next(([loser for loser, _ in step.data["by"]] for step in busts), [])
         return [person for person in self.gone if person.id in losers and person.may_rebuy]
 
     @property
     def ticking(self) -> bool:
-        return self.clock.running and not self.live.over and self.run.is_running
+        return self.clock.running and not self.state.over and self.hosted.is_running
 
     @property
     def level_timer(self) -> Timer | None:
@@ -143,43 +143,43 @@ class GameViewModel:
     @property
     def decision_timer(self) -> Timer | None:
         """It stays at zero for a while, so that the table sees that time ran out."""
-        left = self.live.decision_until - self.live.now
+        left = self.state.decision_until - self.state.now
         return Timer(max(0, left), left > 0) if left > -10 else None
 
     @property
     def deadlines(self) -> list[tuple[str, Timer]]:
         rules, ends = self.rules, []
-        if stacks.rebuys_open(self.live) and rules.rebuy_minutes:
+        if stacks.rebuys_open(self.state) and rules.rebuy_minutes:
             ends.append((f"{rules.rebuy_name.capitalize()}s close", rules.rebuy_minutes))
-        if stacks.addons_open(self.live) and rules.addon_minutes:
+        if stacks.addons_open(self.state) and rules.addon_minutes:
             ends.append(("Add-ons close", rules.rebuy_minutes + rules.addon_minutes))
-        if rules.time_limit_minutes and not self.live.time_is_up:
+        if rules.time_limit_minutes and not self.state.time_is_up:
             ends.append(("Time limit", rules.time_limit_minutes))
         return [(what, Timer(minutes * MINUTE - self.clock.played, self.ticking)) for what, minutes in ends]
 
     @property
     def average_stack(self) -> int:
-        return stacks.average_stack(self.live)
+        return stacks.average_stack(self.state)
 
     def money(self, amount: Decimal) -> str:
-        return f"{self.run.league.currency}{grouped(amount)}"
+        return f"{self.hosted.league.currency}{grouped(amount)}"
 
     @property
     def prizes(self) -> list[str]:
         if not self.shows_money:
             return []
-        if self.live.chop:
-            amounts = sorted(filter(None, ending.prizes(self.live).values()), reverse=True)
+        if self.state.chop:
+            amounts = sorted(filter(None, ending.prizes(self.state).values()), reverse=True)
         else:
-            amounts = ending.schedule(self.live)
+            amounts = ending.schedule(self.state)
         return [self.money(amount) for amount in amounts]
 
     @property
     def stamp(self) -> str:
         """Changes whenever a screen would, the ticking of its timers aside."""
-        live, decision = self.live, self.decision_timer
-        facts: list[Any] = [len(self.run.steps), self.run.game.version, str(self.run.league.rules_stamp)]
-        facts += [self.clock.index, self.clock.held, self.closed, self.late, self.prompts, door.stand_in_problem(live)]
+        state, decision = self.state, self.decision_timer
+        facts: list[Any] = [len(self.hosted.steps), self.hosted.game.version, str(self.hosted.league.rules_stamp)]
+        facts += [self.clock.index, self.clock.held, self.closed, self.late, self.prompts, door.stand_in_problem(state)]
         facts += [[what for what, _ in self.deadlines], decision is not None and [decision.running]]
-        facts += [[(bool(p.time_out), p.minutes_away) for p in self.playing], len(door.waited_in_vain(live))]
+        facts += [[(bool(p.time_out), p.minutes_away) for p in self.playing], len(door.waited_in_vain(state))]
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]

@@ -1,5 +1,6 @@
 """The host's screens. Every screen takes every tap by POST, so that a refused one keeps what was typed."""
 
+import contextlib
 import datetime
 import json
 import uuid
@@ -23,15 +24,15 @@ from league.rules.vocabulary import vocabulary
 from tournaments.models import Game
 from tournaments.models.games import GameQuerySet
 from tournaments.night import recording
-from tournaments.night.arrivals import suspended
+from tournaments.night.checking_in import suspended
 from tournaments.night.hosted_game import HostedGame
-from tournaments.night.web.screens import SCREENS
+from tournaments.night.web.screens import SCREENS, Context
 from tournaments.night.web.view_models import GameViewModel
 from tournaments.results.drafts import GameDraft
 from tournaments.results.games import call_off
 
 _FINISHED_SHOWN = 5
-_NOT_PART_OF_A_TAP = ("csrfmiddlewaretoken", "token")
+_NOT_PART_OF_AN_ACTION = ("csrfmiddlewaretoken", "token")
 # Where a tap leads, if not back to the screen that it was made on.
 _LEADS_TO = {
     **dict.fromkeys(("start", "bust", "stop", "chop", "confirm", "reopen", "call-off", "disqualify", "remove"), "game"),
@@ -47,14 +48,14 @@ class OpenForm(forms.Form):
     another = forms.BooleanField(label="A second game at the same time", required=False)
 
     def __init__(self, scope: Scope, data: QueryDict | None) -> None:
-        today, words = scope.league.today(), vocabulary(scope.league, scope.league.today())
+        today, names = scope.league.today(), vocabulary(scope.league, scope.league.today())
         tonight = scope.venues().filter(events__date=today, events__cancelled=False).first()
         super().__init__(data, initial={"date": today, "venue": tonight}, label_suffix="")
-        self.today, self.first_kind = today, next(iter(words.kinds))
+        self.today, self.first_kind = today, next(iter(names.kinds))
         self.fields["venue"].queryset = scope.venues()  # type: ignore[attr-defined]
         self.fields["game"].choices = [  # type: ignore[attr-defined]
-            *((f"kind/{key}", name) for key, name in words.kinds.items()),
-            *((f"final/{key}", f"Final: {name}") for key, name in words.finals.items()),
+            *((f"kind/{key}", name) for key, name in names.kinds.items()),
+            *((f"final/{key}", f"Final: {name}") for key, name in names.finals.items()),
         ]
 
     def clean_date(self) -> datetime.date:
@@ -70,7 +71,7 @@ class OpenForm(forms.Form):
         return GameDraft(chosen["date"], chosen["venue"].pk, (), kind=kind, final=final)
 
 
-def _hosted(scope: Scope) -> GameQuerySet:
+def _hosted_games(scope: Scope) -> GameQuerySet:
     games = scope.limit(Game.objects.filter(steps__number=1), venue="event__venue")
     return games.select_related("league", "event__venue").order_by("-event__date", "-pk")
 
@@ -87,9 +88,8 @@ def home(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             token, another = form.cleaned_data["token"], form.cleaned_data["another"]
-            return redirect(
-                "night:game", recording.open_hosted_game(scope.league, scope.user, form.draft(), token, another).pk
-            )
+            game = recording.open_hosted_game(scope.league, scope.user, form.draft(), token, another)
+            return redirect("night:game", game.pk)
         except Refused as refusal:
             problems = refusal.problems
     context = {
@@ -98,11 +98,11 @@ def home(request: HttpRequest) -> HttpResponse:
         "form": form,
         "problems": problems + [f"{form[name].label}: {errors[0]!s}" for name, errors in form.errors.items()],
         "has_venues": scope.venues().exists(),
-        "running": _hosted(scope).filter(status=Game.Status.RUNNING),
-        "finished": _hosted(scope).finished()[:_FINISHED_SHOWN],
+        "running": _hosted_games(scope).filter(status=Game.Status.RUNNING),
+        "finished": _hosted_games(scope).finished()[:_FINISHED_SHOWN],
         "other_leagues": leagues.exclude(pk=scope.league.pk),
     }
-    return render(request, "night/home.html", context)
+    return render(request, "tournaments/night/home.html", context)
 
 
 @never_cache
@@ -114,15 +114,14 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
     player, scope = player.merged_into or player, scope_in(request.user, player.league)
     if scope is None:
         raise PermissionDenied
-    open_runs = []
-    for game in _hosted(scope).filter(status=Game.Status.RUNNING):
-        try:
-            run = HostedGame(game, timezone.now())
-        except Refused:
-            continue
-        open_runs.append((GameViewModel(run), run.live.entries.get(player.pk), bool(suspended(run, [player.pk]))))
-    context = {"league": scope.league, "player": player, "runs": open_runs, "token": uuid.uuid4()}
-    return render(request, "night/card.html", context)
+    open_games = []
+    for game in _hosted_games(scope).filter(status=Game.Status.RUNNING):
+        with contextlib.suppress(Refused):
+            hosted = HostedGame(game, timezone.now())
+            entry = hosted.state.entries.get(player.pk)
+            open_games.append((GameViewModel(hosted), entry, suspended(hosted, [player.pk])))
+    context = {"league": scope.league, "player": player, "open_games": open_games, "token": uuid.uuid4()}
+    return render(request, "tournaments/night/card.html", context)
 
 
 @never_cache
@@ -133,31 +132,32 @@ def screen(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     problems: list[str] = []
     if request.method == "POST":
         try:
-            return _tap(request, game, scope)
+            return _take_action(request, game, scope)
         except Refused as refusal:
             problems = refusal.problems
         if "X-Tap" in request.headers:
             return JsonResponse({"problems": problems})
         game, scope = _game(request, pk)
+    context: Context = {"league": game.league, "game": game}
     try:
-        run = HostedGame(game, timezone.now())
-        if name == "tv" and (following := recording.game_on_tv(run)):
+        hosted = HostedGame(game, timezone.now())
+        if name == "tv" and (following := recording.game_on_tv(hosted)):
             # Nobody has to touch the TV between games.
             return redirect("night:tv", following.pk)
-        shown = GameViewModel(run, public=name == "tv")
-        if request.headers.get("X-Stamp") == shown.stamp:
+        view_model = GameViewModel(hosted, public=name == "tv")
+        if request.headers.get("X-Stamp") == view_model.stamp:
             return HttpResponse(status=204)
-        if not run.is_running and name not in ("game", "tv", "log"):
+        if not hosted.is_running and name not in ("game", "tv", "log"):
             return redirect("night:game", pk)
-        context = {"template": name.replace("-", "_"), **SCREENS[name](shown, request.GET)}
+        context |= {"template": name.replace("-", "_"), **SCREENS[name](view_model, request.GET)}
     except Http404:
         # The player was taken off the list, perhaps by the other host.
         return redirect("night:players", pk)
     except Refused as refusal:
-        return render(request, "night/stuck.html", {"league": game.league, "game": game, "problems": refusal.problems})
-    context |= {"league": game.league, "game": game, "run": run, "live": run.live, "rules": run.live.rules}
-    context |= {"shown": shown, "screen": name, "problems": problems, "token": uuid.uuid4(), "typed": request.POST}
-    return render(request, f"night/{context['template']}.html", context)
+        return render(request, "tournaments/night/stuck.html", context | {"problems": refusal.problems})
+    context |= {"hosted": hosted, "state": hosted.state, "rules": hosted.state.rules, "view_model": view_model}
+    context |= {"screen": name, "problems": problems, "token": uuid.uuid4(), "typed": request.POST}
+    return render(request, f"tournaments/night/screens/{context['template']}.html", context)
 
 
 def _game(request: HttpRequest, pk: int) -> tuple[Game, Scope]:
@@ -171,8 +171,8 @@ def _game(request: HttpRequest, pk: int) -> tuple[Game, Scope]:
     return game, scope
 
 
-def _tap(request: HttpRequest, game: Game, scope: Scope) -> HttpResponse:
-    values = {key: sent for key, sent in request.POST.lists() if key not in _NOT_PART_OF_A_TAP}
+def _take_action(request: HttpRequest, game: Game, scope: Scope) -> HttpResponse:
+    values = {key: sent for key, sent in request.POST.lists() if key not in _NOT_PART_OF_AN_ACTION}
     kind = request.POST.get("do", "")
     if kind == "discard":
         return _discard(game, scope)
@@ -181,10 +181,10 @@ def _tap(request: HttpRequest, game: Game, scope: Scope) -> HttpResponse:
         token = uuid.uuid5(uuid.UUID(request.POST.get("token", "")), json.dumps(values, sort_keys=True))
     except ValueError:
         raise Refused("That tap was not understood. Reload the page.") from None
-    run = recording.record(game, scope.user, kind, values, token)
-    for warning in run.warnings:
+    hosted = recording.record(game, scope.user, kind, values, token)
+    for warning in hosted.warnings:
         messages.warning(request, warning)
-    return redirect(_after(run, kind, request.get_full_path()))
+    return redirect(_after(hosted, kind, request.get_full_path()))
 
 
 def _discard(game: Game, scope: Scope) -> HttpResponse:
@@ -196,15 +196,15 @@ def _discard(game: Game, scope: Scope) -> HttpResponse:
     return redirect("night:home")
 
 
-def _after(run: HostedGame, kind: str, here: str) -> str:
-    if kind == "next" and (following := recording.next_game(run)):
+def _after(hosted: HostedGame, kind: str, here: str) -> str:
+    if kind == "next" and (following := recording.next_game(hosted)):
         return reverse("night:game", args=[following.pk])
     if kind == "check-in":
-        step = run.last("check-in")
-        entry = run.live.entries.get(step.data["player"]) if step else None
+        step = hosted.last("check-in")
+        entry = hosted.state.entries.get(step.data["player"]) if step else None
         # Only where there is something to tap or to hand over that differs from one player to the next.
-        varies = run.game.final or run.live.started or any(award.chips for award in run.terms.awards.values())
+        varies = hosted.game.final or hosted.state.started or any(a.chips for a in hosted.settings.awards.values())
         if entry and varies and entry.status in ("in", "waiting"):
-            return f"{reverse('night:player', args=[run.game.pk])}?id={entry.player}"
-        return reverse("night:check-in", args=[run.game.pk])
-    return reverse(f"night:{_LEADS_TO[kind]}", args=[run.game.pk]) if kind in _LEADS_TO else here
+            return f"{reverse('night:player', args=[hosted.game.pk])}?id={entry.player}"
+        return reverse("night:check-in", args=[hosted.game.pk])
+    return reverse(f"night:{_LEADS_TO[kind]}", args=[hosted.game.pk]) if kind in _LEADS_TO else here

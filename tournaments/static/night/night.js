@@ -2,7 +2,7 @@
 
 import { inUse, parse, request, screen, show, showParts, tick } from "./page.js";
 import { canScan, scan } from "./scan.js";
-import { complain, isCutOff, isSending, markUnsent, retryRecent, setOffline, submit } from "./taps.js";
+import { complain, isCutOff, isSending, markUnsent, retryRecent, setOffline, submit } from "./queue.js";
 
 const POLL_MS = 4000;
 const TYPING_MS = 200;
@@ -19,7 +19,7 @@ async function poll() {
     setOffline(response.status !== 204 && !copy);
     // A tap made meanwhile has brought a newer screen than this one.
     if (copy && before === screen() && !isSending()) {
-      if (inUse()) showParts(copy, "[data-live]");
+      if (inUse()) showParts(copy, "[data-refreshed]");
       else keepingOpen(() => show(copy, response.url));
       markUnsent();
     }
@@ -53,7 +53,7 @@ function offerWalkIn(name) {
   if (!form) return;
   Object.assign(form, { inert: false, hidden: !/\p{L}/u.test(name) });
   form.elements.name.value = name;
-  form.dataset.tap = `Check in ${name}`;
+  form.dataset.action = `Check in ${name}`;
   form.querySelector("h2").textContent = `New player: ${name}`;
   form.elements.namesake?.closest("label").remove();
   for (const button of form.querySelectorAll("button")) {
@@ -76,7 +76,7 @@ async function scanCard() {
 
 function chooseLoser(radio) {
   radio.form.querySelector("[data-loser]").textContent = radio.dataset.name;
-  radio.form.dataset.tap = `${radio.dataset.name} out`;
+  radio.form.dataset.action = `${radio.dataset.name} out`;
   for (const button of radio.form.querySelectorAll("[name=by]")) button.hidden = button.value === radio.value;
 }
 
@@ -90,7 +90,7 @@ function prepare() {
 
 document.addEventListener("submit", (event) => {
   if ("search" in event.target.dataset && isCutOff()) event.preventDefault();
-  if (!("tap" in event.target.dataset)) return;
+  if (!("action" in event.target.dataset)) return;
   event.preventDefault();
   submit(event.target, event.submitter);
 });
@@ -106,7 +106,7 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("click", (event) => {
   const { target } = event;
   // By the second half of a double tap, another player's button or an earlier step's Undo may be under the thumb.
-  if (event.detail > 1 && target.closest("[data-tap] button")) event.preventDefault();
+  if (event.detail > 1 && target.closest("[data-action] button")) event.preventDefault();
   if (target.matches("[data-scan]")) scanCard();
   // The browser's own error page would take the clock and the bust-outs away until the signal is back.
   if (isCutOff() && target.closest("a")) {
