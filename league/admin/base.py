@@ -6,9 +6,10 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import AdminErrorList, AdminForm
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import models
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
@@ -19,7 +20,6 @@ from league.core.errors import Refused
 from league.models import Player, Venue
 from league.models.named import Named
 
-_REFUSAL = "_refusal"
 DATE_INPUT = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
 
@@ -38,6 +38,21 @@ def is_plain_lookup(lookup: str) -> bool:
 def show_warnings(request: HttpRequest, warnings: list[str]) -> None:
     for warning in warnings:
         messages.warning(request, warning)
+
+
+def attempt(request: HttpRequest, change: Callable[[Write], Any], announcement: str | Callable[[Any], str]) -> bool:
+    """Make a change, and say on the next page how it went. A function announces what the change returned."""
+    scope = require_scope(request)
+    try:
+        with writing(scope.league, scope.user) as write:
+            result = change(write)
+    except Refused as refusal:
+        for problem in refusal.problems:
+            messages.error(request, problem)
+        return False
+    messages.success(request, announcement if isinstance(announcement, str) else announcement(result))
+    show_warnings(request, write.warnings)
+    return True
 
 
 class ScopedFilter(admin.RelatedFieldListFilter):
@@ -88,6 +103,8 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
     league_path = "league"
     # Set it where a host sees only the rows of their own venues.
     venue_path: str | None = None
+    # Set it to allow only these filters in a list's address.
+    lookups: tuple[str, ...] = ()
     actions = None
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
@@ -98,6 +115,8 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
         return require_scope(request).limit(super().get_queryset(request), self.league_path, self.venue_path)
 
     def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
+        if self.lookups:
+            return lookup in self.lookups
         return is_plain_lookup(lookup) and super().lookup_allowed(lookup, value, request)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
@@ -124,15 +143,15 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
         shared = self.admin_site.each_context(request)
         return TemplateResponse(request, template, {**shared, "opts": self.opts, "title": title, **context})
 
-    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        base: Any = super().get_form(request, obj, change, **kwargs)
+    def object_or_404(self, request: HttpRequest, pk: object) -> Any:
+        if (found := self.get_object(request, str(pk))) is None:
+            raise Http404
+        return found
 
-        def clean(form: forms.ModelForm) -> Any:
-            for problem in vars(request).get(_REFUSAL, ()):
-                form.add_error(None, problem)
-            return base.clean(form)
-
-        return type(base.__name__, (base,), {"clean": clean})
+    def save_form(self, request: HttpRequest, form: Any, change: bool) -> Any:
+        # Kept so that a refusal can be shown on it.
+        vars(request)["_form"] = form
+        return super().save_form(request, form, change)
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.method != "POST":
@@ -140,9 +159,29 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
         try:
             return self._in_write(request, super().changeform_view, *args, **kwargs)
         except Refused as refusal:
-            # The second pass fails validation with the refusal, and so shows the form as it was typed.
-            vars(request)[_REFUSAL] = refusal.problems
-            return super().changeform_view(request, *args, **kwargs)
+            vars(request)["_form"].add_error(None, refusal.problems)
+            return self._refused_form(request, vars(request)["_form"], *args, **kwargs)
+
+    def _refused_form(
+        self, request: HttpRequest, form: Any, object_id: Any = None, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        obj = self.get_object(request, object_id) if object_id else None
+        fields: Any = AdminForm(
+            form, self.get_fieldsets(request, obj), {}, self.get_readonly_fields(request, obj), self
+        )
+        context = self.admin_site.each_context(request) | {
+            "title": f"{'Change' if obj else 'Add'} {self.opts.verbose_name}",
+            "subtitle": obj and str(obj),
+            "adminform": fields,
+            "original": obj,
+            "object_id": object_id,
+            "is_popup": "_popup" in request.POST,
+            "to_field": request.POST.get("_to_field"),
+            "media": self.media + fields.media,
+            "inline_admin_formsets": [],
+            "errors": AdminErrorList(form, []),
+        }
+        return self.render_change_form(request, context | (extra_context or {}), not obj, bool(obj), form_url, obj)
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.method != "POST":

@@ -8,7 +8,7 @@ from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, reverse
 from django.utils import timezone
@@ -97,9 +97,7 @@ class StaffAdmin(RoleAdmin):
         obj.delete()
 
     def password_link(self, request: HttpRequest, pk: int) -> HttpResponse:
-        staff = self.get_object(request, str(pk))
-        if staff is None:
-            raise Http404
+        staff = self.object_or_404(request, pk)
         if not self.has_change_permission(request, staff):
             raise PermissionDenied
         if request.method != "POST":

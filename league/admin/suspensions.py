@@ -1,19 +1,17 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
 from league.access.scope import require_scope
-from league.admin.base import ScopedAdmin
+from league.admin.base import ScopedAdmin, attempt
 from league.changes.writing import writing
-from league.core.errors import Refused
 from league.models import Suspension
 from league.roster.suspensions import Length, last_day, lengths_for, lift, may_alter, suspend
 
@@ -116,19 +114,10 @@ class SuspensionAdmin(ScopedAdmin):
         return suspension.end
 
     def lift_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        scope = require_scope(request)
-        rows: QuerySet[Suspension] = self.get_queryset(request).filter(pk=pk)
-        if (suspension := rows.first()) is None:
-            raise Http404
-        if not may_alter(scope, suspension):
+        suspension = self.object_or_404(request, pk)
+        if not may_alter(require_scope(request), suspension):
             raise PermissionDenied
         if request.method != "POST":
             return self.render(request, "admin/league/suspension/lift.html", "Lift a suspension", suspension=suspension)
-        try:
-            with writing(scope.league, scope.user) as write:
-                lift(write, suspension)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-        else:
-            messages.success(request, f"{suspension.player}'s suspension is lifted.")
+        attempt(request, lambda write: lift(write, suspension), f"{suspension.player}'s suspension is lifted.")
         return redirect("admin:league_suspension_changelist")

@@ -87,19 +87,19 @@ def save_player(write: Write, player: Player) -> None:
     if player.pk is None:
         add_players(write, [player])
         return
-    stored = Player.objects.get(pk=player.pk)
+    old = Player.objects.get(pk=player.pk)
     if player.referred_by_id == player.pk:
         raise Refused(f"{player} can't be their own referrer.")
     player.name = checked_name(player.name)
-    player.anonymised = stored.anonymised and player.name == stored.name
+    player.anonymised = old.anonymised and player.name == old.name
     player.number = fold_number(player.number)
     if not player.number:
-        player.number = stored.number if stored.provisional else provisional_numbers(write, 1)[0]
+        player.number = old.number if old.provisional else provisional_numbers(write, 1)[0]
         player.provisional = True
-    elif player.number != stored.number:
+    elif player.number != old.number:
         claim_numbers(write, [player.number], player)
         player.provisional = False
     player.save()
-    write.touch_players([player.pk, stored.referred_by_id])
-    if player.guest != stored.guest:
+    write.touch_players([player.pk, old.referred_by_id])
+    if player.guest != old.guest:
         write.regraded.add(player.pk)

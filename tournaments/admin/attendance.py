@@ -79,7 +79,7 @@ def _charts(stretches: list[Turnout], weekly: bool) -> dict[str, Any]:
     return {
         "weekly": weekly,
         "stretches": stretches,
-        "played": any(stretch.nights for stretch in stretches),
+        "played": any(stretch.events for stretch in stretches),
         "crowds": bars(labels, [[stretch.average] for stretch in stretches]),
         "faces": bars(labels, [[stretch.returning, stretch.new] for stretch in stretches]),
     }

@@ -63,18 +63,18 @@ class AwardAdmin(ScopedAdmin):
         draft = replace(draft, hand=obj.hand, note=obj.note)
         with writing(scope.league, scope.user) as write:
             checked, _ = check_award(draft, vocabulary(scope.league, draft.date))
-            if _stored_id(checked) not in (None, obj.pk):
+            if _id_of(checked) not in (None, obj.pk):
                 raise Refused("That award is already stored. Change its count instead.")
             old = load_awards(Award.objects.filter(pk=obj.pk)).values()
             save_awards(write, [*(replace(award, count=0) for award in old), draft])
             write.settle()
-        obj.pk = _stored_id(checked)
+        obj.pk = _id_of(checked)
         obj.refresh_from_db()
 
     def remove(self, write: Write, obj: Award) -> None:
         save_awards(write, [replace(award, count=0) for award in load_awards(Award.objects.filter(pk=obj.pk)).values()])
 
 
-def _stored_id(draft: AwardDraft) -> int | None:
-    stored = load_awards(Award.objects.filter(player=draft.player, event__date=draft.date))
-    return next((pk for pk, award in stored.items() if award.identity == draft.identity), None)
+def _id_of(draft: AwardDraft) -> int | None:
+    awards = load_awards(Award.objects.filter(player=draft.player, event__date=draft.date))
+    return next((pk for pk, award in awards.items() if award.identity == draft.identity), None)

@@ -3,10 +3,10 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db import models
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, reverse
 from django.utils import timezone
@@ -14,9 +14,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
 
 from league.access.scope import require_scope
-from league.admin.base import ScopedAdmin
-from league.changes.writing import Write, snapshot, writing
-from league.core.errors import Refused
+from league.admin.base import ScopedAdmin, attempt
+from league.changes.writing import Write, snapshot
 from tournaments.admin.attendance import AttendancePages
 from tournaments.calendar.schedules import overdue_events, remove_schedule, save_schedule, set_cancelled
 from tournaments.models import Award, Event, Game, Schedule
@@ -28,7 +27,7 @@ _WIDGETS: Any = {
 
 
 def entry_url(event: Event) -> str:
-    """Where this night's result is typed in."""
+    """Where this event's result is typed in."""
     return f"{reverse('admin:tournaments_game_add')}?venue={event.venue_id}&date={event.date}"
 
 
@@ -65,7 +64,7 @@ class EventAdmin(AttendancePages):
     venue_path = "venue"
     hosts_may = ("view", "add", "change")
     formfield_overrides = _WIDGETS
-    list_display = ["night", "venue", "starts", "state", "action"]
+    list_display = ["day", "venue", "starts", "state", "action"]
     list_filter = [WhenFilter]
     list_select_related = ["venue"]
     search_fields = ["venue__name"]
@@ -90,7 +89,7 @@ class EventAdmin(AttendancePages):
         return ["date" if request.GET.get("when", "coming") == "coming" else "-date", "time"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        # They are what the night is. A game is moved to another night on its own page.
+        # They are what the event is. A game is moved to another event on its own page.
         return ["venue", "date"] if obj else []
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
@@ -100,7 +99,7 @@ class EventAdmin(AttendancePages):
         return form
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """Only an extra night on which nothing is recorded. A schedule's night is cancelled instead."""
+        """Only an extran event on which nothing is recorded. A schedule's event is cancelled instead."""
         kept = obj is not None and (obj.scheduled or obj.games.exists() or obj.awards.exists())
         return not kept and super().has_delete_permission(request)
 
@@ -110,25 +109,19 @@ class EventAdmin(AttendancePages):
         write.log("changed" if old else "added", obj, snapshot(old) if old else None, snapshot(obj))
 
     def cancel(self, request: HttpRequest, pk: int) -> HttpResponse:
-        """Cancel a night or, with `reinstate`, put it back on."""
-        scope, event = require_scope(request), self.get_object(request, str(pk))
-        if event is None:
-            raise Http404
+        """Cancel an event or, with `reinstate`, put it back on."""
+        event = self.object_or_404(request, pk)
         form = CancelForm(request.POST if request.method == "POST" else None)
         if not form.is_valid():
             title = f"{'Reinstate' if event.cancelled else 'Cancel'} a night"
             return self.render(request, "admin/tournaments/event/cancel.html", title, event=event, form=form)
-        try:
-            with writing(scope.league, scope.user) as write:
-                set_cancelled(write, event, "reinstate" not in request.POST, form.cleaned_data["note"])
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-        else:
-            messages.success(request, f"{event} is {'cancelled' if event.cancelled else 'back on'}.")
+        cancelled, reason = "reinstate" not in request.POST, form.cleaned_data["note"]
+        announcement = f"{event} is {'cancelled' if cancelled else 'back on'}."
+        attempt(request, lambda write: set_cancelled(write, event, cancelled, reason), announcement)
         return redirect("admin:index" if "from_desk" in request.POST else "admin:tournaments_event_changelist")
 
     @admin.display(description="Date", ordering="date")
-    def night(self, event: Event) -> str:
+    def day(self, event: Event) -> str:
         return f"{event.date:%a} {event.date.day} {event.date:%b %Y}"
 
     @admin.display(description="Start", ordering="time")
@@ -145,7 +138,9 @@ class EventAdmin(AttendancePages):
             (event.awarded, "good", "Awards only"),
             (True, "", "No result" if event.time is None else "Expected"),
         ]
-        return format_html('<span class="badge {}">{}</span>', *next(state[1:] for state in states if state[0]))
+        return format_html(
+            '<span class="badge {}">{}</span>', *next((tone, text) for holds, tone, text in states if holds)
+        )
 
     @admin.display(description="Actions")
     def action(self, event: Any) -> str:

@@ -4,16 +4,14 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import OuterRef, QuerySet, Subquery
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from league.access.scope import Scope, require_scope
-from league.admin.base import ScopedAdmin, ScopedFilter, show_warnings
-from league.changes.writing import writing
-from league.core.errors import Refused
+from league.admin.base import ScopedAdmin, ScopedFilter, attempt, show_warnings
 from tournaments.admin.entry.screen import Screen, read_day, renumbered, with_more_rows
 from tournaments.admin.entry.submit import Outcome, submit
 from tournaments.identity.search import search_players
@@ -28,7 +26,7 @@ RESULT = "admin:tournaments_game_result"
 class GameAdmin(ScopedAdmin):
     venue_path = "event__venue"
     hosts_may = managers_may = ("view", "add", "change")
-    list_display = ("night", "venue", "label", "players", "winner")
+    list_display = ("day", "venue", "label", "players", "winner")
     list_display_links = None
     list_filter = ("status", ("event__venue", ScopedFilter))
     list_select_related = ("event__venue",)
@@ -48,7 +46,7 @@ class GameAdmin(ScopedAdmin):
         return super().get_queryset(request).annotate(winner_name=Subquery(winners))
 
     @admin.display(description="date", ordering="event__date")
-    def night(self, game: Game) -> str:
+    def day(self, game: Game) -> str:
         return format_html('<a href="{}">{}</a>', reverse(RESULT, args=[game.pk]), f"{game.event.date:%a %d %b %Y}")
 
     @admin.display(ordering="event__venue__key")
@@ -61,17 +59,11 @@ class GameAdmin(ScopedAdmin):
         name: str | None = game.winner_name
         return name
 
-    def _game(self, request: HttpRequest, pk: object) -> Game:
-        game: Game | None = self.get_object(request, str(pk))
-        if game is None:
-            raise Http404
-        return game
-
     def changeform_view(
         self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
     ) -> HttpResponse:
         scope = require_scope(request)
-        game = self._game(request, object_id) if object_id else None
+        game = self.object_or_404(request, object_id) if object_id else None
         data, outcome = request.POST if request.method == "POST" else None, Outcome()
         if game and game.status != Game.Status.FINISHED and data is None:
             return redirect(RESULT, game.pk)
@@ -110,7 +102,7 @@ class GameAdmin(ScopedAdmin):
         return JsonResponse({"players": found})
 
     def result(self, request: HttpRequest, pk: int) -> HttpResponse:
-        game, league = self._game(request, pk), require_scope(request).league
+        game, league = self.object_or_404(request, pk), require_scope(request).league
         earned = earned_in_game(league, game.pk)
         finishes = sorted(game.finishes.select_related("player"), key=lambda f: (f.disqualified, not f.place, f.place))
         labels = set(game.event.games.values_list("label", flat=True))
@@ -128,15 +120,10 @@ class GameAdmin(ScopedAdmin):
         )
 
     def change_status(self, request: HttpRequest, pk: int) -> HttpResponse:
-        game, scope = self._game(request, pk), require_scope(request)
+        game, reason = self.object_or_404(request, pk), request.POST.get("reason", "").replace("\0", "")[:500]
         status = Game.Status.FINISHED if "restore" in request.POST else Game.Status.VOID
-        try:
-            with writing(scope.league, scope.user) as write:
-                set_status(write, game, status, request.POST.get("reason", "").replace("\0", "")[:500])
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-        else:
-            messages.success(request, "Voided: it no longer counts." if status == Game.Status.VOID else "Restored.")
+        announcement = "Voided: it no longer counts." if status == Game.Status.VOID else "Restored."
+        attempt(request, lambda write: set_status(write, game, status, reason), announcement)
         return redirect(RESULT, game.pk)
 
 

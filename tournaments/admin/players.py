@@ -70,9 +70,12 @@ class PlayerAdmin(PlayerIdentityPages):
     ordering = ("key", "pk")
     list_display = ("player", "league_number", "also_known_as", "status")
     list_filter = (KindFilter,)
+    # Django allows a filter on any field, by which a host could spell out an email address.
+    lookups = (KindFilter.parameter_name,)
     search_fields = ("name", "number")
     search_help_text = "By name, alias or number."
     autocomplete_fields = ("referred_by",)
+    readonly_fields = ("also_known_as",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
         return super().get_queryset(request).filter(merged_into=None).prefetch_related("aliases")
@@ -90,10 +93,6 @@ class PlayerAdmin(PlayerIdentityPages):
         closeness = Case(When(numbered | Q(key=key), then=0), When(key__startswith=key, then=1), default=2)
         return found.order_by(closeness, "key", "pk"), False
 
-    def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
-        # Django allows a filter on any field, by which a host could spell out an email address.
-        return lookup == KindFilter.parameter_name
-
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if not require_scope(request).is_manager:
             aliases = ("also_known_as",) if obj else ()
@@ -103,9 +102,6 @@ class PlayerAdmin(PlayerIdentityPages):
             ("Also known as", {"fields": ("other_names", "other_numbers")}),
             ("Contact details", {"fields": ("email", "phone")}),
         ]
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ("also_known_as",)
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
         scope = require_scope(request)

@@ -44,6 +44,7 @@ class VenueAdmin(VenueIdentityPages):
     list_display = ("name", "region", "tables", "also_known_as")
     list_select_related = ("region",)
     list_filter = (("region", ScopedFilter),)
+    lookups = ("region__id__exact", "region__isnull")
     search_fields = ("name",)
     search_help_text = "By name or alias."
     readonly_fields = ("also_known_as",)
@@ -54,9 +55,6 @@ class VenueAdmin(VenueIdentityPages):
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         named = Q(key__contains=fold(search_term))
         return queryset.filter(named | Q(pk__in=VenueAlias.objects.filter(named).values("venue"))), False
-
-    def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
-        return lookup in ("region__id__exact", "region__isnull")
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         aliases = "other_names" if self.allows(request, "change") else "also_known_as"
@@ -78,7 +76,7 @@ class VenueAdmin(VenueIdentityPages):
         super().store(write, obj, old)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Nights with no result go with their venue. Django would name each one as standing in the way."""
+        """Events with no result go with their venue. Django would name each one as standing in the way."""
         return list(map(str, objs)), {}, set(), [_IN_USE for venue in objs if _is_in_use(venue)]
 
     def remove(self, write: Write, obj: Venue) -> None:

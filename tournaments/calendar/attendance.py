@@ -23,9 +23,9 @@ class Turnout:
 
     first: datetime.date
     last: datetime.date
-    nights: int = 0
+    events: int = 0
     games: int = 0
-    # One for each person on each night, however many games they played.
+    # One for each person on each event, however many games they played.
     visits: int = 0
     # Different people, guests aside.
     players: int = 0
@@ -38,10 +38,10 @@ class Turnout:
 
     @property
     def average(self) -> Decimal:
-        return Decimal(self.visits) / self.nights if self.nights else Decimal(0)
+        return Decimal(self.visits) / self.events if self.events else Decimal(0)
 
-    def add_night(self, games: int, people: int) -> None:
-        self.nights, self.games, self.visits = self.nights + 1, self.games + games, self.visits + people
+    def add_event(self, games: int, people: int) -> None:
+        self.events, self.games, self.visits = self.events + 1, self.games + games, self.visits + people
 
 
 def months(through: datetime.date, count: int) -> list[Turnout]:
@@ -61,8 +61,8 @@ def over_time(venues: QuerySet[Venue], stretches: list[Turnout]) -> list[Turnout
     """Fill in consecutive stretches for these venues taken together. Four queries."""
     first, last = stretches[0].first, stretches[-1].last
     starts = [stretch.first for stretch in stretches]
-    for _, date, played, people in _nights(venues, first, last):
-        stretches[bisect_right(starts, date) - 1].add_night(played, people)
+    for _, date, played, people in _events(venues, first, last):
+        stretches[bisect_right(starts, date) - 1].add_event(played, people)
     # A bit for each stretch that a player came in, and the lowest for any earlier day. One pass over the finishes
     # is several times quicker than having the database count each stretch's distinct players.
     games = Game.objects.finished().filter(event__venue__in=venues, event__date__lte=last)
@@ -81,10 +81,12 @@ def over_time(venues: QuerySet[Venue], stretches: list[Turnout]) -> list[Turnout
 def by_venue(venues: Sequence[Venue], first: datetime.date, last: datetime.date) -> list[tuple[Venue, Turnout]]:
     """Each venue's own figures for one stretch. Three queries."""
     found = {venue.pk: Turnout(first, last) for venue in venues}
-    for venue, _, games, people in _nights(venues, first, last):
-        found[venue].add_night(games, people)
-    spans = _finishes(venues, last).filter(player__guest=False).values_list("game__event__venue", "player")
-    seen = spans.annotate(debut=Min("game__event__date"), latest=Max("game__event__date")).filter(latest__gte=first)
+    for venue, _, games, people in _events(venues, first, last):
+        found[venue].add_event(games, people)
+    appearances = _finishes(venues, last).filter(player__guest=False).values_list("game__event__venue", "player")
+    seen = appearances.annotate(debut=Min("game__event__date"), latest=Max("game__event__date")).filter(
+        latest__gte=first
+    )
     for venue, _, debut, _ in seen:
         found[venue].players += 1
         found[venue].new += debut >= first
@@ -96,13 +98,13 @@ def _finishes(venues: QuerySet[Venue] | Sequence[Venue], last: datetime.date) ->
     return Finish.objects.filter(played, game__event__venue__in=venues)
 
 
-def _nights(
+def _events(
     venues: QuerySet[Venue] | Sequence[Venue], first: datetime.date, last: datetime.date
 ) -> Iterator[tuple[int, datetime.date, int, int]]:
-    """Each night's venue, date, games and people. A sheet may list only the top places, so the field counts too."""
+    """Each event's venue, date, games and people. A sheet may list only the top places, so the field counts too."""
     listed = _finishes(venues, last).filter(game__event__date__gte=first).values_list("game__event")
     people = dict(listed.annotate(people=Count("player", distinct=True)))
     games = Game.objects.finished().filter(event__venue__in=venues, event__date__range=(first, last))
-    nights = games.values_list("event", "event__venue", "event__date").annotate(Count("pk"), Max("players"))
-    for event, venue, date, count, field in nights:
+    events = games.values_list("event", "event__venue", "event__date").annotate(Count("pk"), Max("players"))
+    for event, venue, date, count, field in events:
         yield venue, date, count, max(field, people.get(event, 0))

@@ -13,12 +13,12 @@ from league.core.bulk import batches
 from league.core.errors import Refused
 from league.models import League, Venue
 from tournaments.models import Award, Event, Game, Schedule
-from tournaments.results.games import Night, events_for
+from tournaments.results.games import EventKey, events_for
 
 DAY = datetime.timedelta(days=1)
-# Events are made this far ahead, so that a night can be cancelled in good time.
+# Events are made this far ahead, so that an event can be cancelled in good time.
 AHEAD = datetime.timedelta(weeks=5)
-# A first day with a mistyped year must not make thousands of overdue nights.
+# A first day with a mistyped year must not make thousands of overdue events.
 FARTHEST_BACK = datetime.timedelta(days=366)
 OVERDUE_AFTER = datetime.timedelta(hours=48)
 _UNTOUCHED = Q(scheduled=True, cancelled=False, note="", games=None, awards=None)
@@ -39,7 +39,7 @@ class NextGame:
 def next_games(
     league: League, venue: Venue | None = None, *, days: int = 14, first: datetime.date | None = None
 ) -> list[NextGame]:
-    """The games of `days` days from today (or `first`), soonest first, without cancelled nights. Two queries.
+    """The games of `days` days from today (or `first`), soonest first, without cancelled events. Two queries.
 
     It reads the schedules themselves, so it is right even where their events are yet to be made.
     """
@@ -49,15 +49,15 @@ def next_games(
     # An event that a schedule made, and that nobody has touched since, adds nothing to its schedule.
     special = Q(cancelled=True) | Q(scheduled=False, time__isnull=False) | ~Q(note="")
     events = Event.objects.filter(where, special, date__range=(first, last)).select_related("venue")
-    nights = {(event.date, event.venue_id): event for event in events}
+    by_key = {(event.date, event.venue_id): event for event in events}
     games = [
         NextGame(event.venue, datetime.datetime.combine(event.date, event.time, zone), event.note)
-        for event in nights.values()
+        for event in by_key.values()
         if event.time is not None and not (event.cancelled or event.scheduled)
     ]
     for schedule in Schedule.objects.filter(where).select_related("venue"):
         for date in schedule.dates(first, last):
-            event = nights.get((date, schedule.venue_id))
+            event = by_key.get((date, schedule.venue_id))
             if event is None or not (event.cancelled or (event.time is not None and not event.scheduled)):
                 note = (event and event.note) or schedule.note
                 games.append(NextGame(schedule.venue, datetime.datetime.combine(date, schedule.time, zone), note))
@@ -79,7 +79,7 @@ def create_expected_events(league: League, today: datetime.date | None = None) -
 
 
 def save_schedule(write: Write, schedule: Schedule) -> None:
-    """Store a new or edited schedule. Coming nights follow it; past ones follow only its first day."""
+    """Store a new or edited schedule. Coming events follow it; past ones follow only its first day."""
     schedule.league = write.league
     old = Schedule.objects.filter(pk=schedule.pk).first()
     same = Schedule.objects.filter(venue=schedule.venue, weekday=schedule.weekday, time=schedule.time)
@@ -104,7 +104,7 @@ def remove_schedule(write: Write, schedule: Schedule) -> None:
 
 
 def set_cancelled(write: Write, event: Event, cancelled: bool, reason: str = "") -> None:
-    """The reason becomes the night's note. Reinstating clears it."""
+    """The reason becomes the event's note. Reinstating clears it."""
     event.refresh_from_db()
     if event.cancelled == cancelled:
         return
@@ -116,7 +116,7 @@ def set_cancelled(write: Write, event: Event, cancelled: bool, reason: str = "")
 
 
 def awaited(events: QuerySet[Event]) -> QuerySet[Event]:
-    """The expected nights that have no result yet. An award outside a game, as for too few players, is a result."""
+    """The expected events that have no result yet. An award outside a game, as for too few players, is a result."""
     return events.filter(
         ~Exists(Game.objects.finished().filter(event=OuterRef("pk"))),
         ~Exists(Award.objects.filter(event=OuterRef("pk"), game=None)),
@@ -131,7 +131,7 @@ def started_before(league: League, moment: datetime.datetime) -> Q:
 
 
 def overdue_events(league: League, now: datetime.datetime | None = None) -> QuerySet[Event]:
-    """The expected nights that still have no result 48 hours after their start."""
+    """The expected events that still have no result 48 hours after their start."""
     # In UTC, where a day on which the clocks change is 24 hours long too.
     cutoff = (now or timezone.now()).astimezone(datetime.UTC) - OVERDUE_AFTER
     return awaited(league.events.filter(started_before(league, cutoff)))
@@ -142,7 +142,7 @@ def _facts(schedule: Schedule) -> dict[str, str]:
 
 
 def _move_first_day(write: Write, old: Schedule, new: Schedule) -> None:
-    """A corrected first day takes back the past nights before it, or adds those that it now covers."""
+    """A corrected first day takes back the past events before it, or adds those that it now covers."""
     today = write.league.today()
     earliest, last = today - FARTHEST_BACK, min(max(old.start, new.start), today) - DAY
     if old.start < new.start:
@@ -164,8 +164,8 @@ def _replan(write: Write, venue_ids: Collection[int]) -> None:
 
 
 def _expect(write: Write, schedules: list[Schedule], today: datetime.date) -> None:
-    times: dict[Night, datetime.time] = {}
-    # Latest first, so that a night with two schedules starts with the earlier.
+    times: dict[EventKey, datetime.time] = {}
+    # Latest first, so that an event with two schedules starts with the earlier.
     for schedule in sorted(schedules, key=lambda schedule: schedule.time, reverse=True):
         first = max(today - FARTHEST_BACK, schedule.made_through + DAY if schedule.made_through else schedule.start)
         times |= {(date, schedule.venue_id): schedule.time for date in schedule.dates(first, today + AHEAD)}
@@ -174,10 +174,10 @@ def _expect(write: Write, schedules: list[Schedule], today: datetime.date) -> No
         Schedule.objects.filter(pk__in=batch).update(made_through=today + AHEAD)
 
 
-def _make_events(write: Write, times: dict[Night, datetime.time]) -> None:
+def _make_events(write: Write, times: dict[EventKey, datetime.time]) -> None:
     by_time: dict[datetime.time, list[int]] = {}
-    for night, pk in events_for(write, times).items():
-        by_time.setdefault(times[night], []).append(pk)
+    for key, pk in events_for(write, times).items():
+        by_time.setdefault(times[key], []).append(pk)
     for time, ids in by_time.items():
         for batch in batches(ids):
             Event.objects.filter(pk__in=batch, time=None).update(time=time, scheduled=True)

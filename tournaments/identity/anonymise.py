@@ -131,11 +131,11 @@ class _Eraser:
         """Returns the rows that changed."""
         model = apps.get_model(label)
         rows = model._base_manager.filter(**{path: self.league})
-        stored = rows.values_list("pk", *columns).iterator()
+        texts = rows.values_list("pk", *columns).iterator()
         # The log's labels can be names. Elsewhere a key such as `note` is part of a structure, and must stay.
         keys = model is AuditEntry
         changed = []
-        for batch in batches([pk for pk, *values in stored if self.erased(values, keys) != values]):
+        for batch in batches([pk for pk, *values in texts if self.erased(values, keys) != values]):
             for row in rows.filter(pk__in=batch):
                 about = (row.subject_type, row.subject_id) if model is AuditEntry else (label.lower(), row.pk)
                 if about in spared:

@@ -53,17 +53,17 @@ def likely_duplicates(league: League) -> list[Pair]:
 
 def tell_apart(write: Write, one: Player, other: Player) -> None:
     """Record that these are two people, which takes them out of the queue."""
-    if one != other and not _marks(one, other).exists():
+    if one != other and not _told_apart(one, other).exists():
         DistinctPair.objects.create(league=write.league, one=one, other=other)
         write.log("told apart", one, after={"not the same person as": numbered(other)})
 
 
 def restore_pair(write: Write, one: Player, other: Player) -> None:
-    if _marks(one, other).delete()[0]:
+    if _told_apart(one, other).delete()[0]:
         write.log("changed", one, before={"not the same person as": numbered(other)})
 
 
-def _marks(one: Player, other: Player) -> QuerySet[DistinctPair]:
+def _told_apart(one: Player, other: Player) -> QuerySet[DistinctPair]:
     return DistinctPair.objects.filter(Q(one=one, other=other) | Q(one=other, other=one))
 
 
@@ -84,8 +84,8 @@ def _compare(league: League, known: _Known | None) -> tuple[dict[int, str], set[
 
 
 def _unsettled(league: League, close: set[Pair]) -> Iterator[Pair]:
-    marked = raw_rows(DistinctPair.objects.filter(league=league), "one", "other")
-    open_pairs = close - {(min(pair), max(pair)) for pair in marked}
+    distinct = raw_rows(DistinctPair.objects.filter(league=league), "one", "other")
+    open_pairs = close - {(min(pair), max(pair)) for pair in distinct}
     for batch in batches(sorted(open_pairs, key=lambda pair: pair[::-1], reverse=True), 2 * MOST_LISTED):
         players = Player.objects.current().filter(pk__in={pk for pair in batch for pk in pair}, anonymised=False)
         standing = set(players.values_list("pk", flat=True))

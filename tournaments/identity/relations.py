@@ -1,4 +1,4 @@
-"""Moving the rows that point at one player, venue or night to another, and back.
+"""Moving the rows that point at one player, venue or event to another, and back.
 
 Every relation in the project is found by walking the models, so nothing is left pointing at a duplicate. Each has
 its treatment stated here, by label because some belong to `points`. A test fails for one that has none.
@@ -65,14 +65,14 @@ TREATMENTS: dict[str, Move | Leave] = {
     "league.VenueAlias.venue": Move(),
     "league.Staff_venues.venue": Move(same=("staff",)),
     "league.Invitation_venues.venue": Move(same=("invitation",)),
-    "tournaments.Event.venue": Leave("nights on one date are joined first"),
+    "tournaments.Event.venue": Leave("events on one date are joined first"),
     "tournaments.Adjustment.venue": Move(same=("date", "player", "note"), add=_FIGURES),
     "tournaments.ColumnChoice.venue": Move(same=("what", "heading")),
     "tournaments.Schedule.venue": Move(same=("weekday", "time", "every_weeks", "start", "end")),
     "points.Promotion.venue": Move(same=("start", "end", "points", "wins")),
     "points.FinalPeriod.venue": Move(),
     "points.Score.venue": _RESCORED,
-    # To a night, when two venues' nights are joined.
+    # To an event, when two venues' events are joined.
     "tournaments.Game.event": Move(),
     "tournaments.Award.event": Move(same=("game", "player", "award", "hand"), add=("count",)),
     "points.Score.event": _RESCORED,
@@ -124,7 +124,7 @@ def move_back(moved: Moved, duplicate: models.Model, kept: models.Model) -> list
 def _join(theirs: models.QuerySet[Any], ours: models.QuerySet[Any], treatment: Move) -> list[dict[str, Any]]:
     if not treatment.same:
         return []
-    held = {row[1:]: row[0] for row in ours.values_list("pk", *treatment.same)}
+    held = {tuple(identity): pk for pk, *identity in ours.values_list("pk", *treatment.same)}
     joined = []
     for pk, *identity in theirs.values_list("pk", *treatment.same):
         if tuple(identity) in held:

@@ -15,7 +15,7 @@ from tournaments.models import Finish, Game
 
 # A regular is someone who played in any of the venue's last few games.
 RECENT_GAMES = 12
-SHOWN = 8
+MOST_MATCHES = 8
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def regulars(league: League, venue_id: int | None) -> Counter[int]:
     return Counter(Finish.objects.filter(game_id__in=recent).values_list("player_id", flat=True))
 
 
-def search_players(league: League, text: str, venue_id: int | None = None, limit: int = SHOWN) -> list[Match]:
+def search_players(league: League, text: str, venue_id: int | None = None, limit: int = MOST_MATCHES) -> list[Match]:
     """By the start of a name, surname or alias, or by number: exact matches, then the venue's regulars, then others.
 
     With no text, the regulars alone.
@@ -68,7 +68,9 @@ def lookalikes(player: Player) -> list[Player]:
     others = Player.objects.current().filter(league=player.league_id).exclude(pk=player.pk)
     starts = {player.key[:2], player.surname_key[:2]}
     near = (_starting(others, column, start) for column in ("key", "surname_key") for start in starts)
-    close = NameIndex({row for rows in near for row in rows.values_list("pk", "name")}).close_to(player.name)[:SHOWN]
+    close = NameIndex({row for rows in near for row in rows.values_list("pk", "name")}).close_to(player.name)[
+        :MOST_MATCHES
+    ]
     found = others.in_bulk(close)
     return [found[pk] for pk in close]
 

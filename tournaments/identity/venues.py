@@ -11,9 +11,9 @@ from tournaments.identity.relations import move_rows
 from tournaments.models import Event, Game
 from tournaments.models.games import LABEL_LENGTH
 
-# The kept venue, or its night, takes these from the duplicate where its own is blank.
+# The kept venue, or its event, takes these from the duplicate where its own is blank.
 _INHERITED = ("region_id", "address", "minimum_age")
-_INHERITED_BY_NIGHTS = ("time", "note")
+_INHERITED_BY_EVENTS = ("time", "note")
 
 
 def venue_merge_problems(kept: Venue, duplicate: Venue) -> list[str]:
@@ -28,10 +28,10 @@ def venue_merge_problems(kept: Venue, duplicate: Venue) -> list[str]:
 
 def merge_venues(write: Write, kept: Venue, duplicate: Venue) -> None:
     """Move everything to `kept`, which is then also found by the duplicate's name. It can't be undone."""
-    stored = Venue.objects.filter(league=write.league).in_bulk([kept.pk, duplicate.pk])
-    if not stored.keys() >= {kept.pk, duplicate.pk}:
+    venues = Venue.objects.filter(league=write.league).in_bulk([kept.pk, duplicate.pk])
+    if not venues.keys() >= {kept.pk, duplicate.pk}:
         raise Refused(f"One of the venues is not in {write.league}. It may have just been merged.")
-    kept, duplicate = stored[kept.pk], stored[duplicate.pk]
+    kept, duplicate = venues[kept.pk], venues[duplicate.pk]
     if problems := venue_merge_problems(kept, duplicate):
         raise Refused(*problems)
     for ours, theirs in _same_labels(kept, duplicate):
@@ -39,8 +39,8 @@ def merge_venues(write: Write, kept: Venue, duplicate: Venue) -> None:
     write.touch_events(duplicate.events.values_list("pk", flat=True))
     write.touch_players(duplicate.adjustments.values_list("player", flat=True))
     games = Game.objects.filter(event__venue=duplicate).update(version=F("version") + 1)
-    for night in duplicate.events.filter(date__in=kept.events.values("date")):
-        _join_nights(write, kept.events.get(date=night.date), night)
+    for event in duplicate.events.filter(date__in=kept.events.values("date")):
+        _join_events(write, kept.events.get(date=event.date), event)
     duplicate.events.update(venue=kept)
     if "points.Promotion.venue" in move_rows(duplicate, kept):
         # The duplicate's promotions now cover the kept venue's games too.
@@ -75,11 +75,11 @@ def _relabel(write: Write, void: Game) -> None:
     Game.objects.filter(pk=void.pk).update(label=label, version=F("version") + 1)
 
 
-def _join_nights(write: Write, kept: Event, duplicate: Event) -> None:
+def _join_events(write: Write, kept: Event, duplicate: Event) -> None:
     move_rows(duplicate, kept)
     kept.cancelled = (kept.cancelled or duplicate.cancelled) and not kept.games.exists()
     kept.scheduled = kept.scheduled if kept.time else duplicate.scheduled
-    _inherit(kept, duplicate, _INHERITED_BY_NIGHTS)
+    _inherit(kept, duplicate, _INHERITED_BY_EVENTS)
     duplicate.delete()
     write.touch_events([kept.pk])
 

@@ -8,7 +8,7 @@ LABEL_LENGTH = 60
 
 
 class Event(models.Model):
-    """A night: one date at one venue."""
+    """One date at one venue. Pages call it a night."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="events", db_index=False)
     venue = models.ForeignKey(Venue, models.RESTRICT, related_name="events", db_index=False)

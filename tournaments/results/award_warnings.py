@@ -21,10 +21,10 @@ def award_warnings(book: Rulebook, awards: Sequence[AwardDraft]) -> Iterator[tup
     for batch in batches(by_event, EVENTS_PER_BATCH):
         nearby = Event.objects.filter(date__in={date for date, _ in batch}, venue__in={venue for _, venue in batch})
         events = [pk for pk, *event in nearby.values_list("pk", "date", "venue") if tuple(event) in by_event]
-        stored = {(event.date, event.venue): event for _, event in stored_events(events)}
+        played = {(event.date, event.venue): event for _, event in stored_events(events)}
         labels = dict(Game.objects.filter(event__in=events).values_list("pk", "label"))
         for key in batch:
-            event = stored.get(key) or PlayedEvent(*key, [])
+            event = played.get(key) or PlayedEvent(*key, [])
             yield from _warnings(
                 book, event, {labels[game.id].casefold(): game.id for game in event.games}, by_event[key]
             )

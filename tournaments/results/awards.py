@@ -32,15 +32,15 @@ def read_hand(text: str) -> str | None:
     return "".join(sorted(ranks, key=lambda rank: (counts[rank], RANKS.index(rank)), reverse=True))
 
 
-def check_award(draft: AwardDraft, words: Vocabulary) -> tuple[AwardDraft, list[Issue]]:
+def check_award(draft: AwardDraft, vocabulary: Vocabulary) -> tuple[AwardDraft, list[Issue]]:
     """The award as it would be stored, and what is wrong with it, short of looking up its game."""
-    key, hand = match_key(draft.award, words.awards), read_hand(draft.hand)
+    key, hand = match_key(draft.award, vocabulary.awards), read_hand(draft.hand)
     problems = []
-    if key not in words.awards:
-        problems.append(Issue.of("unknown_key", column="award", refusal=unknown_key("award", key, words.awards)))
+    if key not in vocabulary.awards:
+        problems.append(Issue.of("unknown_key", column="award", refusal=unknown_key("award", key, vocabulary.awards)))
     if draft.hand and hand is None:
         problems.append(Issue.of("bad_hand", hand=draft.hand))
-    elif key in words.awards_with_hand and not hand and draft.count:
+    elif key in vocabulary.awards_with_hand and not hand and draft.count:
         problems.append(Issue.of("no_hand", award=key))
     if not 0 <= draft.count <= LARGEST_COUNT:
         values = {"what": "the count", "value": draft.count, "least": 0, "most": LARGEST_COUNT}

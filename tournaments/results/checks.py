@@ -30,28 +30,28 @@ class Checked:
     warnings: list[Issue]
 
 
-def check_game(draft: GameDraft, words: Vocabulary, name: Namer, usual_tables: int = 1) -> Checked:
+def check_game(draft: GameDraft, vocabulary: Vocabulary, name: Namer, usual_tables: int = 1) -> Checked:
     """`name` gives a player's name for messages; `usual_tables` applies where the draft gives none."""
     warnings: list[Issue] = []
-    finishes = [_normal(finish, words) for finish in draft.finishes]
+    finishes = [_normal(finish, vocabulary) for finish in draft.finishes]
     finishes = _close_up_ties(_place_by_points(finishes), name, warnings)
     worst = max((finish.place or 0 for finish in finishes), default=0)
     game = replace(
         draft,
         finishes=tuple(finishes),
         label=tidy(draft.label) or "1",
-        kind=match_key(draft.kind, words.kinds) or next(iter(words.kinds)),
-        final=match_key(draft.final, words.finals),
+        kind=match_key(draft.kind, vocabulary.kinds) or next(iter(vocabulary.kinds)),
+        final=match_key(draft.final, vocabulary.finals),
         players=max(len(finishes), worst) if draft.players is None else draft.players,
         tables=usual_tables if draft.tables is None else draft.tables,
         buy_in=_rounded(draft.buy_in),
     )
     problems = [
-        *_game_problems(game, words),
-        *_field_problems(game, words, name),
+        *_game_problems(game, vocabulary),
+        *_field_problems(game, vocabulary, name),
         *_figure_problems(game, name),
         *_knockout_problems(game, name),
-        *_bounty_problems(game, words, name),
+        *_bounty_problems(game, vocabulary, name),
     ]
     if not problems:
         warnings += _warnings(game, name)
@@ -78,9 +78,9 @@ def _rounded(value: Decimal | None) -> Decimal | None:
     return from_units(to_units(value)) if value and abs(value) <= LARGEST else value
 
 
-def _normal(finish: FinishDraft, known: Vocabulary) -> FinishDraft:
+def _normal(finish: FinishDraft, vocabulary: Vocabulary) -> FinishDraft:
     if finish.bounty_worn:
-        finish = finish._replace(bounty_worn=match_key(finish.bounty_worn, known.bounties))
+        finish = finish._replace(bounty_worn=match_key(finish.bounty_worn, vocabulary.bounties))
     if finish.disqualified:
         finish = finish._replace(place=None, points=None)
     if finish.earlier_busts:
@@ -123,17 +123,17 @@ def _close_up_ties(finishes: list[FinishDraft], name: Namer, warnings: list[Issu
     return [finish._replace(place=moved[finish.place]) if finish.place in moved else finish for finish in finishes]
 
 
-def _game_problems(game: GameDraft, known: Vocabulary) -> Iterator[Issue]:
+def _game_problems(game: GameDraft, vocabulary: Vocabulary) -> Iterator[Issue]:
     if not game.finishes:
         yield Issue.of("no_players")
     if not 1900 <= game.date.year <= 2200:
         yield Issue.of("bad_date", date=game.date)
     if len(game.label) > LABEL_LENGTH:
         yield Issue.of("long_label", most=LABEL_LENGTH)
-    if game.kind not in known.kinds:
-        yield Issue.of("unknown_key", column="kind", refusal=unknown_key("game kind", game.kind, known.kinds))
-    if game.final and game.final not in known.finals:
-        yield Issue.of("unknown_key", column="final", refusal=unknown_key("final", game.final, known.finals))
+    if game.kind not in vocabulary.kinds:
+        yield Issue.of("unknown_key", column="kind", refusal=unknown_key("game kind", game.kind, vocabulary.kinds))
+    if game.final and game.final not in vocabulary.finals:
+        yield Issue.of("unknown_key", column="final", refusal=unknown_key("final", game.final, vocabulary.finals))
     for column, count in (("players", game.players), ("tables", game.tables), ("remaining", game.remaining)):
         if game.finishes and count is not None and not 1 <= count <= LARGEST_COUNT:
             yield Issue.of("out_of_range", column=column, what=column, value=count, least=1, most=LARGEST_COUNT)
@@ -141,7 +141,7 @@ def _game_problems(game: GameDraft, known: Vocabulary) -> Iterator[Issue]:
         yield Issue.of("out_of_range", column="buy_in", what="the buy-in", value=game.buy_in, least=0, most=LARGEST)
 
 
-def _field_problems(game: GameDraft, known: Vocabulary, name: Namer) -> Iterator[Issue]:
+def _field_problems(game: GameDraft, vocabulary: Vocabulary, name: Namer) -> Iterator[Issue]:
     field = game.players or 0
     seen: set[int] = set()
     for index, finish in enumerate(game.finishes):
@@ -155,7 +155,7 @@ def _field_problems(game: GameDraft, known: Vocabulary, name: Namer) -> Iterator
     if len(seen) > field:
         yield Issue.of("more_than_field", listed=len(seen), field=field)
     # A final is played by whoever qualified, however few.
-    least = 0 if game.final else known.min_players.get(game.kind, 0)
+    least = 0 if game.final else vocabulary.min_players.get(game.kind, 0)
     if seen and field < least:
         yield Issue.of("field_too_small", field=field, least=least)
     if (game.remaining or 0) > field:
@@ -186,19 +186,19 @@ def _knockout_problems(game: GameDraft, name: Namer) -> Iterator[Issue]:
                     yield Issue.of(code, index, player=name(finish.player), by=name(by))
 
 
-def _bounty_problems(game: GameDraft, known: Vocabulary, name: Namer) -> Iterator[Issue]:
+def _bounty_problems(game: GameDraft, vocabulary: Vocabulary, name: Namer) -> Iterator[Issue]:
     worn = counted = False
     for index, finish in enumerate(game.finishes):
         if not (finish.bounty_worn or finish.earlier_busts or finish.bounties):
             continue
         for key in filter(None, (finish.bounty_worn, *(bust.bounty for bust in finish.earlier_busts))):
             worn = True
-            if key not in known.bounties:
-                refusal = f"{name(finish.player)}: {unknown_key('bounty', key, known.bounties)}"
+            if key not in vocabulary.bounties:
+                refusal = f"{name(finish.player)}: {unknown_key('bounty', key, vocabulary.bounties)}"
                 yield Issue.of("unknown_key", index, "bounty_worn", refusal=refusal)
         if finish.bounties:
             counted = True
-            if not known.bounties:
+            if not vocabulary.bounties:
                 yield Issue.of("no_bounties", index, player=name(finish.player))
     if worn and counted:
         yield Issue.of("bounty_twice")

@@ -17,7 +17,7 @@ from tournaments.models import Award, Event, Finish, Game, Knockout
 from tournaments.results.drafts import AwardDraft, Bust, GameDraft
 from tournaments.results.loading import FINISH_COLUMNS, GAME_COLUMNS, describe, load_drafts
 
-Night = tuple[datetime.date, int]
+EventKey = tuple[datetime.date, int]
 
 
 @dataclass(frozen=True)
@@ -84,10 +84,10 @@ def _next_number(event: int) -> str:
     return str(max((int(label) for label in labels if label.isdecimal() and len(label) < 9), default=0) + 1)
 
 
-def events_for(write: Write, nights: Iterable[Night]) -> dict[Night, int]:
+def events_for(write: Write, keys: Iterable[EventKey]) -> dict[EventKey, int]:
     """The id of each (date, venue)'s event, making those that are new."""
-    found: dict[Night, int] = {}
-    for batch in batches(set(nights)):
+    found: dict[EventKey, int] = {}
+    for batch in batches(set(keys)):
         wanted = set(batch)
         known = Event.objects.filter(date__in={n[0] for n in batch}, venue_id__in={n[1] for n in batch})
         found |= {(d, v): pk for d, v, pk in known.values_list("date", "venue_id", "pk") if (d, v) in wanted}

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
 
+from league.access.scope import Scope
 from league.changes.writing import Write, writing
 from league.core.bulk import batches
 from league.core.errors import Refused
@@ -22,16 +22,6 @@ EVERYTHING = frozenset({"everything"})
 _GAMES_PER_BATCH = 300
 
 
-class Actor(Protocol):
-    """Whoever submits a result: a member of staff, as their `Scope`, or the `System`."""
-
-    @property
-    def league(self) -> League: ...
-    @property
-    def user(self) -> User | None: ...
-    def covers(self, venue_id: int | None) -> bool: ...
-
-
 @dataclass(frozen=True)
 class System:
     """A command or a program. It may write to any venue of its league."""
@@ -41,6 +31,10 @@ class System:
 
     def covers(self, venue_id: int | None) -> bool:
         return True
+
+
+# Whoever submits a result. Each kind has a `league` and a `user`, and says which venues it `covers`.
+Actor = Scope | System
 
 
 @dataclass

@@ -84,15 +84,15 @@ def test_a_mistake_is_named_and_nothing_is_stored_or_lost(client, league, names,
 
 
 @pytest.mark.parametrize(
-    ("typed", "doubt", "points"),
+    ("typed", "question", "points"),
     [
         ({"row__2__place": "2"}, "Bob and Cy have the same place, 2", 120),
         ({"row__2__place": "4"}, "Nobody is listed in place 3", 100),
     ],
 )
-def test_a_repeated_or_missing_place_is_stored_only_once_confirmed(client, league, typed, doubt, points):
+def test_a_repeated_or_missing_place_is_stored_only_once_confirmed(client, league, typed, question, points):
     page = client.post(ADD, filled(client, "Ann", "Bob", "Cy", **typed))
-    assert doubt in text(page)
+    assert question in text(page)
     assert not Game.objects.exists()
     confirmation = page.context["outcome"].confirmation
     assert client.post(ADD, form_data(page, confirm=confirmation, row__2__place="9")).status_code == 200
@@ -241,16 +241,16 @@ def test_a_finals_result_names_whoever_had_no_seat(client, league):
 
 
 @pytest.mark.parametrize(
-    ("names", "typed", "doubt"),
+    ("names", "typed", "question"),
     [
         (("Dana Reyes", "Dana"), {}, "Dana would be a new player, but the league already has Dana Reyes"),
         (("reyes", "Bob"), {}, "reyes would be a new player, but the league already has Dana Reyes"),
         (("Ann", "Bob"), {"row__0__eliminated_by": "Bob"}, "Ann is knocked out by Bob, who finished lower"),
     ],
 )
-def test_part_of_a_name_and_a_backward_knockout_are_asked_about(client, league, names, typed, doubt):
+def test_part_of_a_name_and_a_backward_knockout_are_asked_about(client, league, names, typed, question):
     player(league, "Dana Reyes")
-    assert client.post(ADD, filled(client, *names, **typed)).context["outcome"].doubts == [doubt]
+    assert client.post(ADD, filled(client, *names, **typed)).context["outcome"].questions == [question]
     assert not Game.objects.exists()
 
 

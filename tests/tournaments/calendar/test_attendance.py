@@ -29,7 +29,7 @@ def league():
 
 
 def figures(turnout):
-    return turnout.nights, turnout.games, turnout.visits, turnout.new, turnout.returning
+    return turnout.events, turnout.games, turnout.visits, turnout.new, turnout.returning
 
 
 def test_a_person_is_one_visit_a_night_and_new_once_at_each_venue(league):

@@ -67,13 +67,13 @@ class GameForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput, required=False)
     awards_seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, *args: Any, scope: Scope, words: Vocabulary, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, scope: Scope, vocabulary: Vocabulary, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         venues: Any = self.fields["venue"]
         venues.queryset = scope.venues()
-        _offer(self.fields["kind"], words.kinds)
-        _offer(self.fields["final"], words.finals, "No")
-        self.has_kinds, self.has_finals = len(words.kinds) > 1, bool(words.finals)
+        _offer(self.fields["kind"], vocabulary.kinds)
+        _offer(self.fields["final"], vocabulary.finals, "No")
+        self.has_kinds, self.has_finals = len(vocabulary.kinds) > 1, bool(vocabulary.finals)
 
     def main_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in ("venue", "date", "players", "label", *["kind"] * self.has_kinds)]
@@ -119,10 +119,10 @@ class FinishForm(forms.Form):
     points = _figure("Points as given", signed=True)
     guest = forms.BooleanField(label="Guest", required=False)
 
-    def __init__(self, *args: Any, words: Vocabulary, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, vocabulary: Vocabulary, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _offer(self.fields["bounty_worn"], words.bounties, "None")
-        self.has_bounties = bool(words.bounties)
+        _offer(self.fields["bounty_worn"], vocabulary.bounties, "None")
+        self.has_bounties = bool(vocabulary.bounties)
 
     def details(self) -> list[tuple[str, forms.BoundField]]:
         groups = (item for item in self.GROUPS.items() if self.has_bounties or item[0] != "bounties")
@@ -154,11 +154,11 @@ class AwardForm(forms.Form):
     hand = forms.CharField(required=False, widget=forms.TextInput({"placeholder": "QQQ44"}))
     note = forms.CharField(required=False)
 
-    def __init__(self, *args: Any, words: Vocabulary, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, vocabulary: Vocabulary, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _offer(self.fields["award"], words.awards, "None")
+        _offer(self.fields["award"], vocabulary.awards, "None")
         self.fields["count"].widget.attrs["placeholder"] = "1"
-        if not words.awards_with_hand:
+        if not vocabulary.awards_with_hand:
             self.fields["hand"].widget = forms.HiddenInput()
 
     def clean(self) -> dict[str, Any] | None:

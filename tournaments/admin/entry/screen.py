@@ -38,13 +38,14 @@ class Screen:
         self.scope, self.game = scope, game
         head, finishes, awards = ({}, [], []) if data else _from_game(game) if game else (start, [], [])
         day = read_day(data.get("date")) if data else head.get("date")
-        self.words = words = vocabulary(scope.league, day or scope.league.today())
-        self.form = GameForm(data, initial={**head, "token": uuid.uuid4()}, scope=scope, words=words)
+        self.vocabulary = vocabulary(scope.league, day or scope.league.today())
+        shared = {"vocabulary": self.vocabulary}
+        self.form = GameForm(data, initial={**head, "token": uuid.uuid4()}, scope=scope, **shared)
         if not data:
             finishes += _blank_rows(finishes, 2 if game else _BLANK_ROWS)
             awards += [{}] * _BLANK_AWARDS
-        self.finishes = FinishFormSet(data, prefix="row", initial=finishes, form_kwargs={"words": words})
-        self.awards = AwardFormSet(data, prefix="award", initial=awards, form_kwargs={"words": words})
+        self.finishes = FinishFormSet(data, prefix="row", initial=finishes, form_kwargs=shared)
+        self.awards = AwardFormSet(data, prefix="award", initial=awards, form_kwargs=shared)
 
     def is_valid(self) -> bool:
         return all([self.form.is_valid(), self.finishes.is_valid(), self.awards.is_valid()])
@@ -53,11 +54,11 @@ class Screen:
         """Each group of columns, and whether it is shown: asked for, or holding something."""
         asked = self.form.data.getlist("show") if isinstance(self.form.data, QueryDict) and self.form.is_bound else None
         if asked is None:
-            asked = ["money"] if self.words.uses_money else []
+            asked = ["money"] if self.vocabulary.uses_money else []
         return [
             (group, group in asked or any(row[name].value() for row in self.finishes for name in names))
             for group, names in FinishForm.GROUPS.items()
-            if self.words.bounties or group != "bounties"
+            if self.vocabulary.bounties or group != "bounties"
         ]
 
 

@@ -28,7 +28,7 @@ class Outcome:
     game: Game | None = None
     problems: list[str] = field(default_factory=list)
     # What may be a slip. The game is stored once the person confirms exactly these.
-    doubts: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     stale: bool = False
     # Whether a place is repeated or missing, as after a player is added or removed.
@@ -36,7 +36,7 @@ class Outcome:
 
     @property
     def confirmation(self) -> str:
-        return " ".join(map(fingerprint, self.doubts))
+        return " ".join(map(fingerprint, self.questions))
 
 
 def submit(screen: Screen, confirmed: str) -> Outcome:
@@ -78,7 +78,7 @@ class _Submission:
         [verdict] = submitting.submit(self.screen.scope, [save], confirmed, dry_run=not ready)
         for issue in verdict.problems:
             self._show(issue)
-        outcome.doubts = [*ties, *slips, *(question.message for question in verdict.questions)]
+        outcome.questions = [*ties, *slips, *(question.message for question in verdict.questions)]
         outcome.may_renumber = bool(ties) or any(question.code == "missing_places" for question in verdict.questions)
         if verdict.game_id is None:
             # So that the new players are not kept either.
@@ -152,7 +152,7 @@ class _Submission:
             draft = AwardDraft(
                 game.date, game.venue, player, typed["award"], game.label, count, typed["hand"], typed["note"]
             )
-            award, issues = check_award(draft, self.screen.words)
+            award, issues = check_award(draft, self.screen.vocabulary)
             for issue in issues:
                 form.add_error(issue.column, issue.sentence)
             same = awards.get(award.identity)

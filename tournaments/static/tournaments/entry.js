@@ -25,7 +25,7 @@ function prepare(row) {
 }
 
 function markFilled(input) {
-  input.closest(".extras .field")?.classList.toggle("filled", input.type === "checkbox" ? input.checked : !!input.value);
+  input.closest(".figures .field")?.classList.toggle("filled", input.type === "checkbox" ? input.checked : !!input.value);
 }
 
 async function search(text, own) {
@@ -126,4 +126,4 @@ for (const button of form.querySelectorAll("button[name=more]")) {
   });
 }
 rows().forEach(prepare);
-form.querySelectorAll(".extras :is(input, select)").forEach(markFilled);
+form.querySelectorAll(".figures :is(input, select)").forEach(markFilled);
