@@ -166,10 +166,9 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
         self, request: HttpRequest, form: Any, object_id: Any = None, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         obj = self.get_object(request, object_id) if object_id else None
-        fields: Any = AdminForm(
-            form, self.get_fieldsets(request, obj), {}, self.get_readonly_fields(request, obj), self
-        )
-        context = self.admin_site.each_context(request) | {
+        fieldsets: Any = self.get_fieldsets(request, obj)
+        fields = AdminForm(form, fieldsets, {}, self.get_readonly_fields(request, obj), self)
+        context: dict[str, Any] = self.admin_site.each_context(request) | {
             "title": f"{'Change' if obj else 'Add'} {self.opts.verbose_name}",
             "subtitle": obj and str(obj),
             "adminform": fields,

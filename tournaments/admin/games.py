@@ -12,8 +12,8 @@ from django.views.decorators.http import require_POST
 
 from league.access.scope import Scope, require_scope
 from league.admin.base import ScopedAdmin, ScopedFilter, attempt, show_warnings
-from tournaments.admin.entry.screen import Screen, read_day, renumbered, with_more_rows
-from tournaments.admin.entry.submit import Outcome, submit
+from tournaments.admin.game_screen.screen import Screen, read_day, renumbered, with_more_rows
+from tournaments.admin.game_screen.submit import Outcome, submit
 from tournaments.identity.search import search_players
 from tournaments.models import Finish, Game
 from tournaments.results.games import set_status

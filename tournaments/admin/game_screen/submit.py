@@ -10,9 +10,9 @@ from django import forms
 
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
-from tournaments.admin.entry.forms import FinishForm, FinishPosition
-from tournaments.admin.entry.people import People
-from tournaments.admin.entry.screen import Screen
+from tournaments.admin.game_screen.forms import FinishForm, FinishPosition
+from tournaments.admin.game_screen.people import People
+from tournaments.admin.game_screen.screen import Screen
 from tournaments.identity.search import lookalikes, search_players
 from tournaments.models import Game
 from tournaments.results import submitting
@@ -72,7 +72,8 @@ class _Submission:
         head, old, outcome = self.head, self.screen.game, self.outcome
         details = {name: head[name] for name in GAME_COLUMNS} | {"tables": head["tables"] or head["venue"].tables}
         draft = GameDraft(head["date"], head["venue"].pk, tuple(self._finishes(old)), **details)
-        save = GameSave(draft, old and old.pk, head["version"] or 0, token, self._awards(draft), head["awards_seen"])
+        awards = self._awards(draft)
+        save = GameSave(draft, old.pk if old else None, head["version"] or 0, token, awards, head["awards_seen"])
         ties, slips = list(self._unmarked_ties()), list(self._likely_slips())
         ready = self.screen.is_valid() and all(fingerprint(question) in confirmed for question in (*ties, *slips))
         [verdict] = submitting.submit(self.screen.scope, [save], confirmed, dry_run=not ready)

@@ -14,7 +14,7 @@ from league.access.scope import Scope
 from league.core.fixed_point import exact
 from league.models import Player
 from league.rules.vocabulary import vocabulary
-from tournaments.admin.entry.forms import MOST_ROWS, AwardFormSet, FinishForm, FinishFormSet, GameForm
+from tournaments.admin.game_screen.forms import MOST_ROWS, AwardFormSet, FinishForm, FinishFormSet, GameForm
 from tournaments.models import Game
 from tournaments.results.awards import awards_of
 from tournaments.results.drafts import FinishDraft, GameDraft
