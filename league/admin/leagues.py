@@ -75,7 +75,7 @@ class LeagueAdmin(ScopedAdmin):
         has_logo = obj is not None and League.objects.filter(pk=obj.pk).exclude(logo="").exists()
         logo = ["current_logo", "logo", "remove_logo"] if has_logo else ["logo"]
         return [
-            (None, {"fields": ["name", "slug", "time_zone", "currency"]}),
+            (None, {"fields": ["name", "slug", "time_zone", "currency", "code_page"]}),
             ("How the site looks", {"fields": ["tagline", "colour", *logo, "house_rules"]}),
             ("Privacy", {"fields": ["short_names", "hide_money", "private"]}),
         ]

@@ -9,6 +9,21 @@ from django.utils import timezone
 
 # First parts of the site's own addresses.
 RESERVED_SLUGS = frozenset({"admin", "api", "static", "healthz", "accounts", "night"})
+CODE_PAGES = {
+    "cp1252": "Western European (Windows)",
+    "cp1250": "Central European (Windows)",
+    "cp1251": "Cyrillic (Windows)",
+    "cp1253": "Greek (Windows)",
+    "cp1254": "Turkish (Windows)",
+    "cp1255": "Hebrew (Windows)",
+    "cp1256": "Arabic (Windows)",
+    "cp1257": "Baltic (Windows)",
+    "cp932": "Japanese (Windows)",
+    "cp936": "Chinese (Windows)",
+    "cp949": "Korean (Windows)",
+    "cp850": "Western European (DOS)",
+    "mac_roman": "Western European (Mac)",
+}
 
 
 def validate_unreserved(slug: str) -> None:
@@ -28,6 +43,13 @@ class League(models.Model):
     name = models.CharField(max_length=100)
     time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])
     currency = models.CharField(max_length=4, default="$", blank=True, help_text="The sign shown before money.")
+    code_page = models.CharField(
+        "encoding of imported files",
+        max_length=12,
+        blank=True,
+        choices={"": "Automatic", **CODE_PAGES},
+        help_text="For text files that are not Unicode. Choose one if imported names show the wrong letters.",
+    )
 
     colour = models.CharField(
         max_length=7, default="#0f6b4f", validators=[RegexValidator(r"^#[0-9a-fA-F]{6}\Z", "Use the form #0f6b4f.")]

@@ -9,6 +9,9 @@ from odf import opendocument, table, text
 from tests.support.leagues import figures, venue
 from tests.support.sheets import games, load, refusal, workbook
 from tournaments.imports.files import limits
+from tournaments.imports.files.encodings import find_encoding
+from tournaments.imports.files.formats import read_sheets
+from tournaments.imports.files.sources import Source
 
 TEXT = "date,player,place\n2026-03-03,José Núñez,1\n2026-03-03,Bob O’Hara,2\n"
 GAME = {"José Núñez": "place 1", "Bob O’Hara": "place 2"}
@@ -61,13 +64,44 @@ def test_however_a_sheet_is_saved_it_gives_the_same_game(league, how):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "names"),
-    [("cp1250", ["Łukasz Wałęsa", "Żaneta"]), ("cp1251", ["Иван Петров", "Ольга Смирнова", "Сергей Иванов"])],
+    ("setting", "encoding", "names"),
+    [
+        ("cp1250", "cp1250", ["Łukasz Wałęsa", "Żaneta"]),
+        ("cp1250", "utf-16", ["Łukasz Wałęsa", "Żaneta"]),
+        ("", "cp1251", ["Иван Петров", "Ольга Смирнова", "Сергей Иванов"]),
+        ("", "cp1252", ["Zoë", "Ann Lee"]),
+    ],
 )
-def test_another_code_page_is_read_and_named(league, encoding, names):
+def test_another_code_page_is_read_and_named(league, setting, encoding, names):
+    league.code_page = setting
+    league.save()
     outcome = load(league, "\n".join(["player", *names]).encode(encoding), "players")
     assert {player.name for player in league.player_set.all()} == set(names)
-    assert "doesn't state its encoding" in outcome.warnings[0]
+    assert any("doesn't state its encoding" in line for line in outcome.warnings) == (encoding != "utf-16")
+
+
+def test_the_warning_shows_a_name_as_read_however_far_down_it_is():
+    data = b"Ann Lee\n" * 200_000 + "Wałęsa\n".encode("cp1250")
+    assert "“Wa³êsa”" in find_encoding(data).doubt
+
+
+def test_rows_added_in_another_encoding_are_read(league):
+    outcome = load(league, "player\nJosé\n".encode() + "Zoë\n".encode("cp1252"), "players")
+    assert {player.name for player in league.player_set.all()} == {"José", "Zoë"}
+    assert "mixes UTF-8" in outcome.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ("Spring, week 2, The Anchor\nName;Prize\nLee, Ann;12,50\n", ";"),
+        ("Lee, Ann;1;12,50\nBob;2;\nCy;3;5\n", ";"),
+        ('Ann,1,"Bob; Cy"\nBob,2,\n', ","),
+        ("player\nLee, Ann\nOrr, Bob\n", "\t"),
+    ],
+)
+def test_the_separator_is_told_from_marks_inside_cells(text, separator):
+    assert read_sheets(Source("sheet.csv", text.encode()))[0].separator == separator
 
 
 def test_a_given_encoding_settles_a_doubtful_one(league):

@@ -98,13 +98,17 @@ def test_a_count_holds_no_fraction_and_no_money():
         *("2026-03-17", "2026/3/17", "20260317", "2026-03-17T23:30:00-05:00", "2026-03-17 19:30:00.123", "46098"),
         *("17/03/2026", "3/17/26", "17.03.2026", "17. 3. 2026", "7:08:09 pm 03/17/2026", "Tue 17/3/26 7pm"),
         *("17 Mar 2026", "17-MAR-26", "Tuesday, March 17th, 2026", "17th of March 2026", "17. März 2026", "17Mar2026"),
+        *("Tue 17th, Mar 2026", "202603171930", "17 de marzo de 2026", "2026年3月17日", "2026-Mar-17"),
     ],
 )
 def test_the_spellings_of_a_date(text):
     assert dates().read(text) == datetime.date(2026, 3, 17)
 
 
-@pytest.mark.parametrize("text", ["2026-02-30", "13/13/2026", "March 2026", "17 March", "17", "soon", "0001-01-01"])
+@pytest.mark.parametrize(
+    "text",
+    ["2026-02-30", "2026-13-01", "32 Mar 26", "13/13/2026", "March 2026", "17 March", "17", "soon", "0001-01-01"],
+)
 def test_what_is_not_a_whole_date_is_refused(text):
     with pytest.raises(BadValue):
         dates().read(text)

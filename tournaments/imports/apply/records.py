@@ -45,16 +45,16 @@ def forget_files(league: League, names: Collection[str]) -> None:
     """Remove the kept files in which any of these names is written, since a file can't be edited in place."""
     wanted = [set(fold(name).split()) for name in names]
     for file in ImportFile.objects.filter(record__league=league).iterator(chunk_size=1):
-        if _holds(Source(file.name, file.content(), unpack_answers(file.answers)), wanted):
+        if _holds(Source(file.name, file.content(), unpack_answers(file.answers)), wanted, league.code_page):
             Import.objects.filter(pk=file.record_id, state=Import.State.DRAFT).delete()
             ImportFile.objects.filter(pk=file.pk).delete()
 
 
-def _holds(source: Source, wanted: list[set[str]]) -> bool:
+def _holds(source: Source, wanted: list[set[str]], code_page: str) -> bool:
     """Words are looked for across a row, as a name may be split over two columns."""
     words_of = lru_cache(100_000)(lambda cell: fold(cell.replace(",", " ").replace(";", " ")).split())
     try:
-        rows = (cells for sheet in read_sheets(source) for _, cells in sheet.rows())
+        rows = (cells for sheet in read_sheets(source, code_page) for _, cells in sheet.rows())
         return any(any(map({word for cell in cells for word in words_of(cell)}.issuperset, wanted)) for cells in rows)
     except Unreadable:
         return True

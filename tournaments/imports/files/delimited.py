@@ -2,11 +2,11 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, partial
-from itertools import islice
 from typing import Any
+
+from django.utils.module_loading import import_string
 
 from tournaments.imports.columns import is_heading
 from tournaments.imports.files import limits
@@ -15,6 +15,7 @@ from tournaments.imports.files.limits import Unreadable
 from tournaments.imports.files.sources import HEAD_ROWS, Row, Sheet
 
 _SEPARATORS = "\t;,|"
+_SAMPLE = 20_000
 _DITTO = re.compile(r'(?<![^\t;,| ])"(?![^\t;,|\r\n])')
 _DECLARED = re.compile(r'"?sep=(.)"?[\s,;]*\Z', re.IGNORECASE)
 
@@ -54,7 +55,7 @@ class _Text:
                 length, lines = length + len(line), lines + 1
                 if length > limits.ROW_LENGTH:
                     raise Unreadable(f"row {number + 1} is longer than the limit of {limits.ROW_LENGTH:,} characters")
-                # Joined files carry a mark at each seam, and old programs pad the end.
+                # Joined files carry a byte-order mark at each join, and old programs pad the end.
                 yield line.lstrip("\ufeff").rstrip("\x1a\x00")
 
         try:
@@ -87,18 +88,13 @@ class _Text:
         return next((number for number, _, lines in self._records(self.separator, strict=True) if lines < 0), 0)
 
     def _likeliest_separator(self) -> str:
-        def fit(separator: str) -> tuple[int, int]:
-            try:
-                records = (cells for _, cells, _ in self._records(separator) if any(cells))
-                rows = [cells[: limits.COLUMNS] for cells in islice(records, HEAD_ROWS)]
-            except Unreadable:
-                return 0, 0
-            headings = max((sum(map(is_heading, cells)) for cells in rows), default=0)
-            widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-            return headings, max(widths.values(), default=0)
-
-        fits = {separator: fit(separator) for separator in _SEPARATORS}
-        best = max(fits, key=lambda separator: fits[separator])
+        lines = self.encoding.open(self.data).read(_SAMPLE).splitlines()[:HEAD_ROWS]
+        sample = "\n".join(lines)
+        headings = {mark: max(sum(map(is_heading, line.split(mark))) for line in lines or [""]) for mark in _SEPARATORS}
+        marks = [mark for mark in _SEPARATORS if mark in sample and headings[mark] == max(headings.values())]
         # In a single column of names, a comma is part of the name.
-        alone = all(is_heading(cells[0]) and len(cells) == 1 for _, cells, _ in islice(self._records(best), 1) if cells)
-        return "\t" if alone and fits[best][0] == 1 and best == "," else best
+        if "," in marks and headings[","] == 1 and "," not in lines[0] and is_heading(lines[0]):
+            marks.remove(",")
+        # Loading clevercsv takes half a second, so that waits for a file whose headings leave a choice.
+        dialect = import_string("clevercsv.Sniffer")().sniff(sample, marks) if len(marks) > 1 else None
+        return (dialect and dialect.delimiter) or max(marks, key=sample.count, default="\t")

@@ -15,7 +15,7 @@ _NOT_SHEETS = {b"%PDF": "a PDF", b"\x89PNG": "a picture", b"\xff\xd8\xff": "a pi
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|table|meta|div)", re.IGNORECASE)
 
 
-def read_sheets(source: Source) -> list[Sheet]:
+def read_sheets(source: Source, code_page: str = "") -> list[Sheet]:
     data = source.data
     if source.failure:
         raise Unreadable(source.failure)
@@ -25,7 +25,7 @@ def read_sheets(source: Source) -> list[Sheet]:
     for start, what in _NOT_SHEETS.items():
         if data.startswith(start):
             raise Unreadable(f"the file is {what}, not a sheet; save it as CSV or xlsx")
-    encoding = find_encoding(data, source.answers.encoding)
+    encoding = find_encoding(data, source.answers.encoding, code_page)
     start_of_text = encoding.open(data).read(4096)
     if 10 * len(re.findall(r"[\x01-\x08\x0e-\x19]|\x00[^\x00]", start_of_text)) > len(start_of_text) // 2:
         raise Unreadable("the file is neither text nor a workbook; save it as CSV or xlsx")

@@ -7,6 +7,7 @@ import zipfile
 from collections import defaultdict
 from pathlib import PurePosixPath
 from typing import IO
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 import olefile
@@ -42,32 +43,24 @@ def check_workbook_limits(data: bytes) -> tuple[dict[str, list[Merge]], dict[str
         parts = archive.infolist()
         if sum(part.file_size for part in parts) > limits.UNPACKED_BYTES:
             raise Unreadable(f"the workbook unpacks to more than the limit of {limits.UNPACKED_BYTES // MEGABYTE} MB")
-        spans = _OpenDocument()
+        document = _OpenDocument()
         unworked = {}
         for part in parts:
             with archive.open(part) as stream:
                 if part.filename == "content.xml":
-                    spans.read(stream)
+                    document.read(stream)
                 elif cells := _measure_xlsx(stream):
                     unworked[PurePosixPath(part.filename).name] = cells
         tabs = _xlsx_tabs(archive) if unworked else {}
-        return spans.merges, {tabs[part]: cells for part, cells in unworked.items() if part in tabs}
+        return document.merges, {tabs[part]: cells for part, cells in unworked.items() if part in tabs}
 
 
 def _xlsx_tabs(archive: zipfile.ZipFile) -> dict[str, str]:
     """The name of each sheet, by the file that holds it."""
-
-    def elements(part: str) -> list[dict[str, str]]:
-        found: list[dict[str, str]] = []
-        parser = expat.ParserCreate()
-        parser.StartElementHandler = lambda tag, attributes: found.append(attributes)
-        with archive.open(part) as stream:
-            parser.ParseFile(stream)
-        return found
-
-    files = {link.get("Id"): link.get("Target", "") for link in elements("xl/_rels/workbook.xml.rels")}
-    sheets = [sheet for sheet in elements("xl/workbook.xml") if "name" in sheet and sheet.get("r:id", "") in files]
-    return {PurePosixPath(files[sheet["r:id"]]).name: sheet["name"] for sheet in sheets}
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    files = {link.get("Id"): PurePosixPath(link.get("Target", "")).name for link in links}
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    return {files[link]: sheet.attrib["name"] for sheet in sheets for key, link in sheet.items() if key.endswith("}id")}
 
 
 def _check_area(rows: int, columns: int, earlier_cells: int = 0) -> None:

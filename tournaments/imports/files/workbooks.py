@@ -24,8 +24,8 @@ _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, OSEr
 
 def workbook_sheets(data: bytes) -> list[Sheet]:
     with _opening():
-        spans, unworked = check_workbook_limits(data)
-        book = _Book(CalamineWorkbook.from_filelike(io.BytesIO(data)), spans, unworked)
+        merges, unworked = check_workbook_limits(data)
+        book = _Book(CalamineWorkbook.from_filelike(io.BytesIO(data)), merges, unworked)
         return [
             Sheet(partial(book.rows, tab.name), tab.name, hidden=tab.visible != SheetVisibleEnum.Visible)
             for tab in book.workbook.sheets_metadata
@@ -40,7 +40,7 @@ def _opening() -> Iterator[None]:
     except BaseException as error:
         # A panic in the reader's Rust code arrives as a class that can't be imported.
         if (
-            isinstance(error, (*_DAMAGE, ValueError, OverflowError, LookupError, struct.error))
+            isinstance(error, (*_DAMAGE, ValueError, SyntaxError, OverflowError, LookupError, struct.error))
             or type(error).__name__ == "PanicException"
         ):
             raise Unreadable("the file is damaged, has a password, or is not an xlsx, xls or ods workbook") from None
@@ -48,8 +48,8 @@ def _opening() -> Iterator[None]:
 
 
 class _Book:
-    def __init__(self, workbook: CalamineWorkbook, spans: dict[str, list[Merge]], unworked: dict[str, Cells]) -> None:
-        self.workbook, self.spans, self.unworked = workbook, spans, unworked
+    def __init__(self, workbook: CalamineWorkbook, merges: dict[str, list[Merge]], unworked: dict[str, Cells]) -> None:
+        self.workbook, self.merges, self.unworked = workbook, merges, unworked
         self.loaded: CalamineSheet | None = None
 
     def rows(self, tab: str) -> Iterator[Row]:
@@ -63,7 +63,7 @@ class _Book:
             limits.check_shape(sheet.end[0] + 1, sheet.end[1] + 1)
             # A cell merged downward holds for each of its rows. One merged sideways is a title, and is said once.
             merged = defaultdict(list)
-            for (top, left), (bottom, _) in self.spans.get(tab) or sheet.merged_cell_ranges or ():
+            for (top, left), (bottom, _) in self.merges.get(tab) or sheet.merged_cell_ranges or ():
                 merged[top].append((left, bottom))
             running: dict[int, tuple[str, int]] = {}
             for index, values in enumerate(sheet.iter_rows()):

@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from dateutil import parser
+
 from league.core.names import fold
 from tournaments.imports.parsing.values import BadValue, quoted
 from tournaments.imports.parsing.years import LEAP_YEAR, Years
@@ -32,20 +34,20 @@ _TIME = re.compile(
     r"(?: ?(?:z|utc|gmt)\b)?(?: ?[+-]\d\d:?\d\d\b)?"
 )
 _WORD = r"(?P<word>[^\W\d_]{3,10})\.?"
-_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|er|\.)?"
-_YEAR = r"(?:(?:,? de |[ ,/_.-]+'?)(?P<year>\d{4}|\d\d))"
+_DAY = r"\d{1,2}(?:st|nd|rd|th|er|\.)?"
+_YEAR = r"(?:,? de |[ ,/_.-]+'?)(?:\d{4}|\d\d)"
+# These only find where a date lies among other words, the longest shapes first.
 _PATTERNS = [
-    re.compile(rf"(?<!\d){pattern}(?!\d)")
+    re.compile(rf"(?<!\d)(?:{pattern})(?!\d)")
     for pattern in (
-        r"(?P<year>\d{4})(?P<mark>[-/._ ]) ?(?P<month>\d{1,2})(?P=mark) ?(?P<day>\d{1,2})",
-        r"(?P<year>\d{4})年(?P<month>\d{1,2})月(?P<day>\d{1,2})日",
+        r"\d{4}([-/._ ]) ?\d{1,2}\1 ?\d{1,2}|\d{4}年\d{1,2}月\d{1,2}日",
         r"(?P<one>\d{1,2}) ?(?P<mark>[-/._]) ?(?P<two>\d{1,2}) ?(?P=mark) ?(?P<year>\d{4}|\d\d)",
         r"(?P<one>\d{1,2}) (?P<two>\d{1,2}) (?P<year>\d{4})",
-        r"(?P<year>(?:19|20)\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)",
-        rf"(?P<year>\d{{4}})[ /_-]{_WORD}[ /_-]{_DAY}",
-        rf"{_WORD}[ /_-]?{_DAY}(?:,? |[,/_-])(?P<year>\d{{4}})",
-        rf"{_DAY}(?: of | de |[ /_-]?){_WORD}{_YEAR}",
-        rf"{_DAY}{_WORD}(?P<year>\d{{4}}|\d\d)",
+        r"(?:19|20)\d\d[01]\d[0-3]\d(?:[0-2]\d[0-5]\d)?",
+        rf"\d{{4}}[ /_-]{_WORD}[ /_-]{_DAY}",
+        rf"{_WORD}[ /_-]?{_DAY}(?:,? |[,/_-])\d{{4}}",
+        rf"{_DAY}(?: of | de |(?<=[a-z]), |[ /_-]?){_WORD}{_YEAR}",
+        rf"{_DAY}{_WORD}(?:\d{{4}}|\d\d)",
         rf"{_WORD}[ /_-]?{_DAY}{_YEAR}",
         rf"{_DAY}(?: of | de |[ /_-]?){_WORD}",
         rf"{_WORD}[ /_-]?{_DAY}",
@@ -77,15 +79,35 @@ class Written(NamedTuple):
         return found
 
 
+class _Spellings(parser.parserinfo):
+    MONTHS = [tuple(names.split()) for names in _MONTH_NAMES]  # type: ignore[assignment]
+    JUMP = [*parser.parserinfo.JUMP, "de", "er", "年", "月", "日"]
+
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        return year if century_specified or year > 99 else year + (2000 if year < 70 else 1900)
+
+
+_SPELLINGS = _Spellings()
+# A leap year that nobody writes, to show that a date had none.
+_NO_YEAR = datetime.datetime(9996, 1, 1)
+
+
 def _written(match: re.Match[str]) -> Written | None:
-    parts = match.groupdict()
-    year = int(parts["year"]) if parts.get("year") else None
-    if year is not None and len(parts["year"]) == 2:
-        year += 2000 if year < 70 else 1900
+    parts, text = match.groupdict(), match[0]
     if "one" in parts:
-        return Written(year, int(parts["one"]), int(parts["two"]), True, match[0])
-    month = MONTHS.get(fold(parts["word"])) if "word" in parts else int(parts["month"])
-    return None if month is None else Written(year, month, int(parts["day"]), False, match[0])
+        year = _SPELLINGS.convertyear(int(parts["year"]), len(parts["year"]) > 2) if "year" in parts else None
+        return Written(year, int(parts["one"]), int(parts["two"]), True, text)
+    if "word" in parts and fold(parts["word"]) not in MONTHS:
+        return None
+    words = re.findall(r"\d+|[^\W\d_]+", fold(re.sub(r"[\W_]", " ", text)))
+    with suppress(ValueError):
+        date = parser.parse(" ".join(words), _SPELLINGS, default=_NO_YEAR)
+        # dateutil takes a number that is too large or small for some other part of the date.
+        order = [date.day, date.year % 100] if "word" in parts else [date.month, date.day]
+        short = [int(word) for word in words if word.isdigit() and len(word) < 3]
+        if short == order[: len(short)] and all(int(year) == date.year for year in re.findall(r"\b\d{4}\b", text)):
+            return Written(None if date.year == _NO_YEAR.year else date.year, date.month, date.day, False, text)
+    return Written(None, 0, 0, False, text)
 
 
 def split_dates(text: str) -> tuple[list[Written], str]:
@@ -185,6 +207,6 @@ class Dates:
             return proven
         named = [set(date.readings().values()) for date in self.in_name if date.year]
         clear = {day for days in named if len(days) == 1 for day in days}
-        doubtful = [readings for date in dates if len(set((readings := date.readings()).values())) > 1]
-        matching = {order for readings in doubtful for order, day in readings.items() if day in clear}
+        ambiguous = [readings for date in dates if len(set((readings := date.readings()).values())) > 1]
+        matching = {order for readings in ambiguous for order, day in readings.items() if day in clear}
         return matching if len(matching) == 1 else set()

@@ -39,8 +39,8 @@ class Years:
 
     def of(self, day: datetime.date, text: str) -> int:
         if self._start is None:
-            doubt = ", and the file's dates seem to run over New Year" if self._run_starts else ""
-            raise BadValue(f"{text} has no year{doubt}", ask="first_date")
+            why = ", and the file's dates seem to run over New Year" if self._run_starts else ""
+            raise BadValue(f"{text} has no year{why}", ask="first_date")
         return self._start.year + (day < self._start.replace(year=LEAP_YEAR))
 
     @cached_property

@@ -59,7 +59,7 @@ def make_plan(
 
 
 def _read(plan: Plan, source: Source, name_orders: set[str], remembered: dict[int | None, dict[str, str]]) -> None:
-    sheets = [sheet for sheet in read_sheets(source) if sheet.head]
+    sheets = [sheet for sheet in read_sheets(source, plan.league.code_page) if sheet.head]
     if not sheets:
         raise Unreadable("the file is empty")
     name, order = PurePath(source.name).name, source.answers.date_order
