@@ -10,12 +10,10 @@ from ninja.errors import HttpError
 
 from league.access.privacy import Privacy
 from league.models import Player
-from league.rules.engine.facts import reason_of
 from points.api import schemas
 from points.api.common import GameRange, admitted, number
 from points.api.serializers import Shown, earned, player, venue
-from points.models import Score
-from points.scores.rows import read_lines
+from points.standings.ledger import game_lines
 from tournaments.models import Game
 from tournaments.results.loading import load_draft
 
@@ -51,19 +49,17 @@ def get_game(request: HttpRequest, league: str, id: int) -> Any:
     finishes = load_draft(game).finishes
     players = {one.pk: one for one in Player.objects.filter(finishes__game=game)}
     names = {pk: privacy.name(one.name) for pk, one in players.items()}
-    scores = Score.objects.live(privacy.league).filter(event=game.event_id, game=game)
-    lines = {pk: read_lines(text) for pk, text in scores.values_list("player", "lines")}
+    lines = game_lines(privacy.league, game, names)
     busts = (by for one in finishes for by in (one.eliminated_by, *(bust.by for bust in one.earlier_busts)))
     knockouts = Counter(pk for sharers in busts for pk in sharers)
     shown = []
     for finish in finishes:
         who = players[finish.player]
-        reasons = (line._replace(reason=reason_of(line, names)) for line in lines.get(who.pk, ()))
         details = {
             "player": player(privacy, who.pk, who.name, who.number),
             "guest": finish.guest or who.guest,
             "knockouts": knockouts[who.pk] if finish.knockouts is None else finish.knockouts,
             "prize": number(finish.prize) if privacy.shows_money else None,
         }
-        shown.append(finish._asdict() | details | earned(privacy, reasons))
+        shown.append(finish._asdict() | details | earned(privacy, lines.get(who.pk, ())))
     return _game(game) | {"finishes": shown}

@@ -65,12 +65,8 @@ def list_ledger(request: HttpRequest, league: str, id: int, asked: Query[BoardRa
     counted = [entry.points for entry in entries if not entry.dropped]
 
     def shown(entry: LedgerEntry) -> dict[str, Any]:
-        # The note of an adjustment is typed by hand, and may name the player in full.
-        lines = (
-            line._replace(reason=line.reason.replace(found.name, privacy.name(found.name))) for line in entry.lines
-        )
         where = entry.venue_id and venue(entry.venue_id, entry.venue)
-        return vars(entry) | earned(privacy, lines) | {"venue": where, "game": entry.game_id}
+        return vars(entry) | earned(privacy, entry.lines) | {"venue": where, "game": entry.game_id}
 
     totals = {"points": number(decimal(sum(counted))), "rounding": number(decimal(rounding(counted)))}
     return totals | asked.of(request, entries, lambda page: map(shown, page))

@@ -9,7 +9,7 @@ from league.rules.engine.numbers import decimal
 from league.rules.engine.rules import Board
 from points.api.common import number
 from points.engine.boards import Totals
-from points.standings.ledger import rounding
+from points.standings.ledger import with_rounding
 
 Shown = dict[str, Any]
 
@@ -33,9 +33,7 @@ def measures(privacy: Privacy, totals: Totals) -> Shown:
 def earned(privacy: Privacy, lines: Iterable[Line]) -> Shown:
     public = privacy.lines(lines)
     points = sum(line.points for line in public)
-    if difference := rounding(line.points for line in public):
-        public.append(Line("Rounding", difference))
-    return {"points": number(decimal(points)), "lines": [_line(privacy, line) for line in public]}
+    return {"points": number(decimal(points)), "lines": [_line(privacy, line) for line in with_rounding(public)]}
 
 
 def _line(privacy: Privacy, line: Line) -> Shown:

@@ -23,6 +23,8 @@ TALLIED = (
     "prizes",
     "bounty_money",
 )
+# Rows are plain tuples, as a board reads up to a million.
+PLAYER, GAME, POINTS = map(TALLIED.index, ("player_id", "game_id", "points"))
 WHOLE_MEASURES = frozenset({"games", "wins", "knockouts", "bounties", "cards", "final_chips"})
 
 
@@ -82,27 +84,18 @@ def tally(scores: Iterable[Sequence[Any]], best: int | None = None) -> dict[int,
     return {player: _totals(own, best) for player, own in sums.items()}
 
 
+def with_points(row: Sequence[Any], points: int) -> tuple[Any, ...]:
+    """A row of `TALLIED` with what a board's formula makes of its finish. One outside any game stays as it is."""
+    return tuple(row) if row[GAME] is None else (*row[:POINTS], points, *row[POINTS + 1 :])
+
+
 def _totals(sums: list[Any], best: int | None) -> Totals:
-    played, outside, brought_points, brought_games, wins, knockouts, bounties, cards, chips, spent, prizes, money = sums
+    played, outside, brought_points, brought_games, *counts, spent, prizes, money = sums
     kept = played if best is None or len(played) <= best else sorted(played, reverse=True)[:best]
     counted, averaged = sum(kept), len(kept) + brought_games
     average = divide(counted + brought_points, averaged) if averaged > 0 else 0
     points, all_points, games = counted + outside, sum(played) + outside, len(played) + brought_games
-    return Totals(
-        points,
-        all_points,
-        average,
-        games,
-        wins,
-        knockouts,
-        bounties,
-        cards,
-        chips,
-        spent,
-        prizes,
-        prizes - spent,
-        money,
-    )
+    return Totals._make((points, all_points, average, games, *counts, spent, prizes, prizes - spent, money))
 
 
 def dropped(points: Sequence[int], best: int | None) -> set[int]:

@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from league.rules.engine.formula import Formula
 from league.rules.engine.numbers import counted, ordinal
 from league.rules.engine.rules import Board, Final, Route, Rules
-from points.engine.boards import TALLIED, Standing, Totals, level
+from points.engine.boards import GAME, PLAYER, TALLIED, Standing, Totals, level, with_points
 from points.engine.leaders import Leaders, Scores
-from points.engine.seats import QualifierEntry, Selection, amount, count_wins, work_out_stack
+from points.engine.seats import QualifierEntry, Selection, amount, count_wins, seat_reason, work_out_stack
 
 # What a race reads of each score.
 SCORE_COLUMNS = (*TALLIED, "venue_id", "kind")
@@ -106,7 +106,7 @@ class Race:
             self._earned.pop(player, None)
         for row in results.scores:
             if row[_WINS]:
-                self._earned[row[0]] += row[_WINS]
+                self._earned[row[PLAYER]] += row[_WINS]
         self.wins = count_wins(final.win_cap, results.carried, self._earned)
         self.cuts: list[Cut] = []
         self._leaders: list[Leaders] = []
@@ -193,9 +193,8 @@ class Race:
     def _rows(self, formula: Formula | None, kinds: Collection[str] | None) -> Sequence[tuple[Any, ...]]:
         rows = self.results.scores
         if formula:
-            worth = zip(rows, self.results.board_points[formula.text], strict=True)
-            rows = [row if row[1] is None else (*row[:2], points, *row[3:]) for row, points in worth]
-        return rows if kinds is None else [row for row in rows if row[1] is None or row[_KIND] in kinds]
+            rows = list(map(with_points, rows, self.results.board_points[formula.text]))
+        return rows if kinds is None else [row for row in rows if row[GAME] is None or row[_KIND] in kinds]
 
     def _seat(self, route: Route, where: str, leaders: Leaders, earlier: Collection[int]) -> Cut:
         slots, used = _slots(route, len(leaders)), 0
@@ -230,9 +229,8 @@ class Race:
         return [place for _, place in sorted(queued, key=lambda pair: pair[0])]
 
     def _place(self, route: Route, board: Board, where: str, row: Standing) -> QualifierEntry:
-        reason = _standing(route, board, where, row.rank, row.totals, self.results.currency)
-        if board.rank_by == "wins" and not where and (carried := self.results.carried.get(row.player)):
-            reason += f", counting {carried:,} carried in"
+        carried = self.results.carried.get(row.player, 0) if board.rank_by == "wins" and not where else 0
+        reason = _standing(route, board, where, row, self.results.currency, carried)
         return self.place(row.player, route.name, where, reason)
 
 
@@ -243,17 +241,10 @@ def _slots(route: Route, players: int) -> int | None:
     return min(limits, default=None)
 
 
-def _standing(route: Route, board: Board, where: str, rank: int, totals: Totals, currency: str) -> str:
-    worth = _worth(board.rank_by, getattr(totals, board.rank_by), currency)
-    at = f" {'at' if route.per == 'venue' else 'in'} {where}" if where else ""
-    if route.top is None and route.top_percent is None:
-        return f"{worth}{at}"
-    return f"{ordinal(rank)}{at} with {worth}"
-
-
-@lru_cache(maxsize=5000)
-def _worth(measure: str, total: int, currency: str) -> str:
-    return amount(Totals(**{measure: total}).value(measure), measure, currency=currency)
+def _standing(route: Route, board: Board, where: str, row: Standing, currency: str, carried: int = 0) -> str:
+    rank = 0 if route.top is None and route.top_percent is None else row.rank
+    hundredths = row.totals.compared(board.rank_by)
+    return seat_reason("standing", rank, route.per, where, board.rank_by, hundredths, currency, carried)
 
 
 def _prospect(cut: Cut, leaders: Leaders, player: int) -> Prospect:
@@ -271,6 +262,7 @@ def _prospect(cut: Cut, leaders: Leaders, player: int) -> Prospect:
         missing.append(f"{cut.in_words(short, more=True)} needed")
     rank = None if missing else leaders.rank_of(player)
     if rank and cut.slots != 0:
-        return Prospect(route, board, cut.where, True, _standing(route, board, "", rank, totals, cut.currency))
+        row = Standing(rank, player, "", "", totals)
+        return Prospect(route, board, cut.where, True, _standing(route, board, "", row, cut.currency))
     text = ", and ".join(missing) or ("this route has no seats" if rank else "1 more game to count")
     return Prospect(route, board, cut.where, False, text[0].upper() + text[1:])

@@ -12,14 +12,14 @@ from typing import Any
 
 from league.rules.engine.numbers import cents
 from league.rules.engine.rules import MEASURES, Board
-from points.engine.boards import TALLIED, WHOLE_MEASURES, Contender, Ranking, Standing, Totals, tally
+from points.engine.boards import PLAYER, POINTS, TALLIED, WHOLE_MEASURES, Contender, Ranking, Standing, Totals, tally
 
 Row = Sequence[Any]
 # Ranking a band has a cost of its own, so small ones are joined.
 _SMALLEST_BAND = 7
 _WIDTH = len(TALLIED)
 # The measures that are the plain sum of a column while every game counts, each with its column.
-_SUMMED = {name: at for at, name in enumerate(TALLIED) if name in MEASURES} | {"all_points": TALLIED.index("points")}
+_SUMMED = {name: at for at, name in enumerate(TALLIED) if name in MEASURES} | {"all_points": POINTS}
 
 
 class Scores:
@@ -29,7 +29,7 @@ class Scores:
         self.counted = counted
         self.by_player: dict[int, list[Row]] = defaultdict(list)
         for row in rows:
-            self.by_player[row[0]].append(row)
+            self.by_player[row[PLAYER]].append(row)
         self._summed = _SUMMED if counted is None else {m: at for m, at in _SUMMED.items() if m != "points"}
         self._totals: dict[int, Totals] = {}
         self._sums: dict[str, dict[int, int]] = {}
@@ -74,7 +74,7 @@ class Scores:
             sums = dict.fromkeys(self.by_player, 0)
             for row in chain.from_iterable(self.by_player.values()):
                 if row[position]:
-                    sums[row[0]] += row[position]
+                    sums[row[PLAYER]] += row[position]
             self._sums[measure] = sums
         return self._sums[measure]
 
@@ -149,10 +149,10 @@ def _bands(values: Mapping[int, int], exact: bool) -> list[list[int]]:
     bands: list[list[int]] = []
     previous = None
     for value in sorted(holders, reverse=True):
-        shown, players = value if exact else cents(value), holders[value]
-        if bands and (shown == previous or max(len(bands[-1]), len(players)) < _SMALLEST_BAND):
+        rounded, players = value if exact else cents(value), holders[value]
+        if bands and (rounded == previous or max(len(bands[-1]), len(players)) < _SMALLEST_BAND):
             bands[-1] += players
         else:
             bands.append(players)
-        previous = shown
+        previous = rounded
     return bands

@@ -1,13 +1,16 @@
 """A final's list as plain values: wins and their rollover, stacks, and a manager's changes to the seats."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal
+from functools import reduce
 from typing import NamedTuple
 
 from league.rules.engine.formula import Formula, FormulaError
-from league.rules.engine.numbers import decimal, units
+from league.rules.engine.numbers import decimal, ordinal, units
+from league.rules.engine.reasons import wording
 from league.rules.engine.rules import MONEY_MEASURES
 from points.engine.boards import Totals
 
@@ -99,10 +102,23 @@ def figure(value: Decimal | int) -> str:
 
 def amount(value: Decimal | int, measure: str, more: bool = False, currency: str = "") -> str:
     """Such as "35 points", "1 more win" or "$20 in profit"."""
-    shown = (
-        f"{'-' * (value < 0)}{currency}{figure(abs(Decimal(value)))}" if measure in MONEY_MEASURES else figure(value)
-    )
-    return f"{shown} {'more ' * more}{_NOUNS[measure][abs(value) != 1]}"
+    text = f"{'-' * (value < 0)}{currency}{figure(abs(Decimal(value)))}" if measure in MONEY_MEASURES else figure(value)
+    return f"{text} {'more ' * more}{_NOUNS[measure][abs(value) != 1]}"
+
+
+def _standing(rank: int, per: str, where: str, measure: str, hundredths: int, currency: str, carried: int) -> str:
+    worth = amount(Decimal(hundredths) / 100, measure, currency=currency)
+    at = f" {'at' if per == 'venue' else 'in'} {where}" if where else ""
+    text = f"{ordinal(rank)}{at} with {worth}" if rank else f"{worth}{at}"
+    return f"{text}, counting {carried:,} carried in" if carried else text
+
+
+# Closed lists hold these codes, so a code keeps its name and the order of its values.
+seat_reason = wording(
+    standing=_standing,
+    granted=lambda note: note or "Granted by the league",
+    moved_up="{}; moved up as an alternate".format,
+)
 
 
 def work_out_stack(formula: Formula, totals: Totals) -> tuple[int | None, str]:
@@ -130,31 +146,26 @@ def with_changes(selection: Selection, changes: Iterable[Change]) -> Selection:
     known = {place.player: place for place in (*selection.others, *selection.alternates, *selection.seats)}
     barred = {place.player for place in selection.barred}
     withdrawn: set[int] = set()
-    restacked = []
+    restacked = defaultdict(list)
     for change in changes:
         player = change.player
         if change.action == GRANT:
             withdrawn.discard(player)
             if player not in seats and player not in barred and player in known:
-                reason = change.note or "Granted by the league"
+                reason = seat_reason("granted", change.note)
                 seats[player] = known[player]._replace(route=GRANTED, where="", reason=reason)
         elif change.action == WITHDRAW:
             withdrawn.add(player)
             vacated = seats.pop(player, None)
             waiting = [p for p in selection.alternates if p.player not in seats and p.player not in withdrawn]
             if vacated and change.move_up and (heir := next_in_line(vacated, waiting)):
-                seats[heir.player] = heir._replace(reason=f"{heir.reason}; moved up as an alternate")
+                seats[heir.player] = heir._replace(reason=seat_reason("moved_up", heir.reason))
         else:
-            restacked.append(change)
+            restacked[player].append(change)
 
     def final_form(place: QualifierEntry) -> QualifierEntry:
-        for change in by_player.get(place.player, ()):
-            place = restack(place, change)
-        return place
+        return reduce(restack, restacked.get(place.player, ()), place)
 
-    by_player: dict[int, list[Change]] = {}
-    for change in restacked:
-        by_player.setdefault(change.player, []).append(change)
     return replace(
         selection,
         seats=[final_form(place) for place in seats.values()],

@@ -5,6 +5,7 @@ workers, or one that was killed and its successor, leave exactly one list.
 """
 
 import datetime
+import json
 from collections.abc import Callable, Iterable, Iterator
 
 from django.utils import timezone
@@ -13,12 +14,12 @@ from league.changes.writing import Write, writing
 from league.core.bulk import insert_rows
 from league.core.errors import Refused
 from league.models import League, User
-from league.roster.finding import player_names
+from league.rules.engine.reasons import Reason
 from league.rules.files import to_toml
 from league.rules.versions import document_on
 from points.engine.periods import Period
-from points.engine.seats import QualifierEntry, Wins, with_changes
-from points.finals.inputs import changes_to, run_race
+from points.engine.seats import QualifierEntry, Wins
+from points.finals.lists import read_list
 from points.finals.series import Series, State, final_names
 from points.models import Credit, DoorCheckIn, FinalPeriod, FrozenPlace, FrozenWins, SeatOverride
 
@@ -66,13 +67,10 @@ def _close_each(
 
 
 def _close(write: Write, series: Series, period: Period) -> FinalPeriod:
-    changes = changes_to(series, period)
-    race = run_race(series, period, series.rules(period))
-    selection = race.selection({change.player for change in changes})
-    seats = with_changes(selection, changes).seats
-    if failed := {seat.player: seat.working for seat in seats if seat.stack is None}:
-        title = f"{race.final.name}, {period.title}"
-        raise Refused(*(f"{title}, the stack of {name}: {failed[pk]}" for pk, name in player_names(failed).items()))
+    listing = read_list(series, period)
+    if listing.problems or listing.race is None:
+        raise Refused(*listing.problems)
+    selection = listing.race.selection({change.player for change in listing.changes})
 
     row = series.row(period)
     # Records of periods that a change of rules has made part of this one.
@@ -80,7 +78,7 @@ def _close(write: Write, series: Series, period: Period) -> FinalPeriod:
         for model in (SeatOverride, DoorCheckIn):
             model.objects.filter(period__in=absorbed).update(period=row)
         FinalPeriod.objects.filter(pk__in=absorbed).delete()
-    row.start, row.name, row.state, row.closed_at = period.start, race.final.name, State.CLOSED, timezone.now()
+    row.start, row.name, row.state, row.closed_at = period.start, listing.final.name, State.CLOSED, timezone.now()
     row.rules = to_toml(document_on(write.league, period.end))
     row.differences, row.reviewed_revision = 0, write.league.revision
     row.save()
@@ -89,14 +87,19 @@ def _close(write: Write, series: Series, period: Period) -> FinalPeriod:
     counts = ((row.pk, player, *count) for player, count in selection.wins.items())
     insert_rows(FrozenWins, ("period_id", "player_id", *Wins._fields), counts)
     carried = sum(count.carried_out for count in selection.wins.values())
-    write.log("closed", row, after={"seats": str(len(seats)), "wins carried out": str(carried)})
+    write.log("closed", row, after={"seats": str(len(listing.seats)), "wins carried out": str(carried)})
     write.standings_changed = True
     return row
 
 
 def freeze(row: FinalPeriod, part: str, places: Iterable[QualifierEntry]) -> None:
-    columns = ("period_id", "part", "player_id", *QualifierEntry._fields[1:])
-    insert_rows(FrozenPlace, columns, ((row.pk, part, *place) for place in places))
+    columns = ("period_id", "part", "player_id", "route", "where", "reason", "stack", "working", "reason_data")
+    insert_rows(FrozenPlace, columns, ((row.pk, part, *_as_stored(place)) for place in places))
+
+
+def _as_stored(place: QualifierEntry) -> tuple[object, ...]:
+    data = json.dumps(place.reason.data) if isinstance(place.reason, Reason) else ""
+    return (*place._replace(reason=str(place.reason)), data)
 
 
 def reopen(write: Write, key: str, day: datetime.date, reason: str = "") -> list[FinalPeriod]:

@@ -13,8 +13,9 @@ from league.core.fixed_point import from_units, grouped
 from league.models import League
 from league.roster.finding import player_names
 from league.rules.engine.numbers import counted
+from league.rules.engine.reasons import code_of
 from points.engine.periods import Period
-from points.engine.seats import GRANTED, SET_STACK, Wins
+from points.engine.seats import SET_STACK, Wins
 from points.finals.inputs import run_race, survivors
 from points.finals.lists import Qualifiers, Seat, read_list
 from points.finals.series import Series
@@ -126,7 +127,7 @@ def _difference(player: int, name: str, old: Qualifiers, new: Qualifiers, credit
     if before and after and new.race and before.stack is not None and after.stack is not None and not set_by_hand:
         with_old_wins, with_new_wins = (new.race.stack(player, wins.taken)[0] or 0 for wins in (had, has))
         chips = after.stack - before.stack - from_units(with_new_wins - with_old_wins)
-        if chips and before.route == GRANTED and before.stack == after.stack:
+        if chips and code_of(before.reason) == "granted" and before.stack == after.stack:
             # The seat was granted after the correction, so its stack has paid for those wins already.
             wins, chips = has.carried_out - had.carried_out, Decimal(0)
     return Difference(

@@ -1,6 +1,7 @@
 """From the database to the engine: what a period's list is made from, live or closed."""
 
 import datetime
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -12,9 +13,10 @@ from league.core.bulk import batches, raw_rows
 from league.core.fixed_point import to_units
 from league.models import League, Player, Suspension, Venue
 from league.rules.engine.rules import Final, Rules
+from points.engine import seats
 from points.engine.finals import SCORE_COLUMNS, Race, Results
 from points.engine.periods import Period
-from points.engine.seats import ADD_CHIPS, GRANT, Change, QualifierEntry, Selection, Wins, carried_out, count_wins
+from points.engine.seats import Change, QualifierEntry, Selection, Wins, carried_out, count_wins, seat_reason
 from points.finals.series import Series
 from points.models import Credit, FinalPeriod, FrozenPlace, Score, SeatOverride
 from points.scores.rows import board_points
@@ -141,29 +143,31 @@ def changes_to(series: Series, period: Period) -> list[Change]:
     owed = list(credits.filter(~Q(seats=0) | ~Q(chips=0)).select_related("source").defer("source__rules"))
     overrides = list(overrides_of(series.league, series.key, period))
     now = survivors([*(credit.player_id for credit in owed), *(override.player_id for override in overrides)])
-    seats: Counter[tuple[int, str]] = Counter()
+    owed_seats: Counter[tuple[int, str]] = Counter()
     chips: Counter[tuple[int, str]] = Counter()
     for credit in owed:
-        seats[now[credit.player_id], credit.source.period.title] += credit.seats
+        owed_seats[now[credit.player_id], credit.source.period.title] += credit.seats
         chips[now[credit.player_id], credit.source.period.title] += to_units(credit.chips)
     return [
-        *(Change(player, GRANT, note=f"Owed from {title}") for (player, title), n in seats.items() if n > 0),
-        *(Change(player, ADD_CHIPS, n, note=f"from {title}") for (player, title), n in chips.items() if n),
+        *(Change(player, seats.GRANT, note=f"Owed from {title}") for (player, title), n in owed_seats.items() if n > 0),
+        *(Change(player, seats.ADD_CHIPS, n, note=f"from {title}") for (player, title), n in chips.items() if n),
         *(Change(now[one.player_id], one.action, to_units(one.stack), one.move_up) for one in overrides),
     ]
 
 
 def frozen_selection(row: FinalPeriod) -> Selection:
     """A closed list. Two players who were merged since have one seat, the first, and the wins of both."""
-    lines = list(raw_rows(row.places.order_by("pk"), "part", "player_id", *QualifierEntry._fields[1:]))
+    lines: Any = row.places.order_by("pk").values_list(named=True)
     counts = list(raw_rows(row.wins.all(), "player_id", *Wins._fields))
-    now = survivors({*(line[1] for line in lines), *(count[0] for count in counts)})
+    now = survivors({*(line.player_id for line in lines), *(player for player, *_ in counts)})
     parts: Mapping[str, dict[object, QualifierEntry]] = defaultdict(dict)
-    for part, player, *details in lines:
-        place = QualifierEntry(now[player], *details)
-        parts[part].setdefault(place[:3] if part == FrozenPlace.Part.ALTERNATES else place.player, place)
+    for line in lines:
+        player, stack = now[line.player_id], None if line.stack is None else to_units(line.stack)
+        reason = seat_reason(*json.loads(line.reason_data)) if line.reason_data else line.reason
+        key = (player, line.route, line.where) if line.part == FrozenPlace.Part.ALTERNATES else player
+        parts[line.part].setdefault(key, QualifierEntry(player, line.route, line.where, reason, stack, line.working))
     wins: dict[int, Wins] = {}
     for player, *count in counts:
         wins[now[player]] = Wins(*map(sum, zip(wins.get(now[player], Wins()), count, strict=True)))
-    seats, alternates, barred, others = (list(parts[part].values()) for part in FrozenPlace.Part.values)
-    return Selection(seats, alternates, barred, others, wins)
+    seated, alternates, barred, others = (list(parts[part].values()) for part in FrozenPlace.Part.values)
+    return Selection(seated, alternates, barred, others, wins)

@@ -4,8 +4,8 @@
     listing.seats, listing.alternates, listing.cuts
     listing.chances(player.pk)                      # "Am I in?"
 
-All of it may be shown in public, except `barred` and `withdrawn`, and the figures where `uses_money` is true and
-the league hides money. Names are whole; shorten them where the league asks. No private reason is ever in it.
+Names are whole, and figures may give away money, so public pages go through `PublicList`. `barred` and `withdrawn` are
+for staff only. No private reason is ever in it.
 """
 
 import datetime
@@ -21,7 +21,7 @@ from league.core.bulk import batches, raw_rows
 from league.core.fixed_point import from_units
 from league.core.revision_cache import RevisionCache
 from league.models import League, Player, Venue
-from league.rules.engine.rules import MONEY_MEASURES, Final, Rules
+from league.rules.engine.rules import Final, Rules
 from league.rules.versions import rulebook
 from points.engine.finals import Cut, Prospect, Race, Results
 from points.engine.periods import Period
@@ -54,7 +54,7 @@ class Seat(NamedTuple):
 
     def cells(self) -> tuple[Any, ...]:
         """In the order of `COLUMNS`."""
-        return self.name, *(getattr(self, column) for column in COLUMNS[1:])
+        return tuple(getattr(self, "name" if column == "player" else column) for column in COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -121,12 +121,6 @@ class Qualifiers:
         return self.race.cuts if self.race else ()
 
     @property
-    def uses_money(self) -> bool:
-        """Whether reasons, cut lines or workings give away sums of money."""
-        ranked = {self.rules.boards[route.board].rank_by for route in self.final.routes}
-        return bool(MONEY_MEASURES & {*ranked, *self.final.stack.names})
-
-    @property
     def problems(self) -> list[str]:
         """The stacks that can't be worked out. The period can't be closed while there are any."""
         return [f"{self.title}, the stack of {seat.name}: {seat.working}" for seat in self.seats if seat.stack is None]
@@ -163,7 +157,7 @@ class Qualifiers:
 class _Kept(NamedTuple):
     revision: int
     standings_revision: int
-    qualifying_inputs: Results | None
+    inputs: Results | None
     listing: Qualifiers
 
 
@@ -193,11 +187,11 @@ def qualifiers(league: League, key: str, day: datetime.date | None = None) -> Qu
     known = race = before = None
     if period not in series.closed:
         known = qualifying_inputs(series, period, series.final(period))
-        # Most writes, such as a tap on game night, change no score.
-        if kept and kept[1:3] == (standings_revision, known) and kept.listing.period == period:
-            race = kept.listing.race
-        elif kept and kept.listing.race and kept.listing.period == period:
+        # Most writes, such as a rebuy on game night, change no score.
+        if kept and kept.listing.race and kept.listing.period == period:
             before = kept.listing.race, kept.revision
+            if (kept.standings_revision, kept.inputs) == (standings_revision, known):
+                race = kept.listing.race
         race = race or run_race(series, period, series.rules(period), known, before)
     listing = read_list(series, period, race)
     size = max(_LEAST_PLAYERS, race.players if race else len(listing.seats))
@@ -264,7 +258,8 @@ def _named(places: Iterable[QualifierEntry], wins: Mapping[int, Wins], names: Ma
 
 
 def _level_by_name(seats: list[Seat]) -> list[Seat]:
-    runs = groupby(seats, key=lambda seat: (seat.route, seat.reason))
+    """Players with the same reason are level. A list from the first release has only the text to stand for it."""
+    runs = groupby(seats, key=lambda seat: (seat.route, getattr(seat.reason, "data", seat.reason)))
     return [seat for _, level in runs for seat in sorted(level, key=lambda seat: seat.name.casefold())]
 
 

@@ -15,7 +15,7 @@ from points.engine.periods import Period
 from tournaments.calendar.schedules import awaited, started_before
 from tournaments.models import Award, Game
 
-# How far before a period to look for the habit of a venue that has no schedule, and how many nights make one.
+# How far before a period to look for the habit of a venue that has no schedule, and how many events make one.
 _LOOK_BACK = datetime.timedelta(weeks=8)
 _HABIT = 3
 
@@ -23,13 +23,13 @@ _HABIT = 3
 @dataclass(frozen=True)
 class Gap:
     venue: Venue
-    # The night whose result is missing, or the likeliest.
+    # The date whose result is missing, or the likeliest.
     date: datetime.date
     text: str
 
 
 def missing_results(league: League, period: Period) -> list[Gap]:
-    """Expected nights with no result, games left running, and breaks in the habit of a venue with no schedule."""
+    """Expected events with no result, games left running, and breaks in the habit of a venue with no schedule."""
     events = league.events.filter(date__range=period).select_related("venue")
     running = events.filter(Exists(Game.objects.filter(event=OuterRef("pk"), status=Game.Status.RUNNING)))
     gaps = {event.pk: Gap(event.venue, event.date, "A game was started and never finished") for event in running}
@@ -41,16 +41,16 @@ def missing_results(league: League, period: Period) -> list[Gap]:
 def _broken_habits(league: League, period: Period) -> list[Gap]:
     since = period.start - min(_LOOK_BACK, period.start - datetime.date.min)
     last_day = min(period.end, league.today() - datetime.timedelta(1))
-    # A night that was cancelled, or that is reported by one of the other checks, is no break.
+    # An event that was cancelled, or that is reported by one of the other checks, is no break.
     known = Q(cancelled=True) | Q(time__isnull=False) | Q(Exists(Award.objects.filter(event=OuterRef("pk"))))
     known |= Q(Exists(Game.objects.filter(event=OuterRef("pk"))))
     venues = Venue.objects.filter(league=league).exclude(schedules__start__lte=period.start).in_bulk()
-    nights = defaultdict(list)
+    dates_at = defaultdict(list)
     events = league.events.filter(known, date__range=(since, last_day)).order_by("date")
     for venue, date in events.values_list("venue_id", "date"):
-        nights[venue].append(date)
+        dates_at[venue].append(date)
     gaps = []
-    for venue, dates in nights.items():
+    for venue, dates in dates_at.items():
         if venue not in venues or len(dates) < _HABIT:
             continue
         steps = [later - earlier for earlier, later in pairwise(dates)]
@@ -68,7 +68,7 @@ def _broken_habits(league: League, period: Period) -> list[Gap]:
 
 
 def _first_missed(played: datetime.date, usual: datetime.timedelta, period: Period) -> datetime.date:
-    """The habit's next night, passing over those of earlier periods."""
+    """The habit's next date, passing over those of earlier periods."""
     return played + usual * max(1, math.ceil((period.start - played) / usual))
 
 

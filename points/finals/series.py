@@ -23,8 +23,8 @@ class Series:
     def __init__(self, league: League, key: str) -> None:
         self.league, self.key = league, key
         self.book = rulebook(league)
-        stored = league.final_periods.filter(final=key.replace("\0", "")).select_related("venue").defer("rules")
-        self.rows = {row.end: row for row in stored}
+        rows = league.final_periods.filter(final=key.replace("\0", "")).select_related("venue").defer("rules")
+        self.rows = {row.end: row for row in rows}
         self.closed = {row.period: row for row in self.rows.values() if row.state == State.CLOSED}
         names = [rules.finals[key].name for _, rules in self.book.versions if key in rules.finals]
         if not names and not self.closed:

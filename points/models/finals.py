@@ -63,6 +63,8 @@ class FrozenPlace(models.Model):
     player = models.ForeignKey(Player, models.RESTRICT, related_name="+")
     route = models.TextField(blank=True)
     where = models.TextField(blank=True)
+    # As JSON, the reason's code and values. A list that the first release closed has only the words.
+    reason_data = models.TextField(blank=True, default="")
     reason = models.TextField(blank=True)
     stack = FigureField(null=True)
     working = models.TextField()

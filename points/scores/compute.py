@@ -11,8 +11,9 @@ from league.roster.finding import player_names
 from league.rules.engine.event import score_event
 from league.rules.engine.facts import Line, Remark, Score, ScoringError, award_line
 from league.rules.engine.numbers import units
+from league.rules.engine.reasons import line_reason
 from league.rules.engine.rules import REFERRAL, Rulebook
-from points.scores.rows import COLUMNS, Row, as_row
+from points.scores.rows import Row, ScoreRow, as_row
 from tournaments.models import Adjustment, Award, Event, Finish, Game
 from tournaments.results.scoring import EVENTS_PER_BATCH, stored_events
 
@@ -22,7 +23,6 @@ _MOST_REMARKS = 200
 # The first and the last.
 Days = tuple[datetime.date, datetime.date]
 _ALWAYS = (datetime.date.min, datetime.date.max)
-_DATE = COLUMNS.index("date")
 
 
 @dataclass
@@ -52,7 +52,7 @@ def score_players(book: Rulebook, player_ids: list[int]) -> list[Row]:
     """The scores of one batch of players that belong to no event: their adjustments and referrals."""
     scores = list(_referrals(book, player_ids))
     for one in Adjustment.objects.filter(player_id__in=player_ids, player__guest=False).order_by("pk"):
-        line = Line(one.note, units(one.points), one.wins, one.cards, final_chips=one.final_chips)
+        line = Line(line_reason("note", one.note), units(one.points), one.wins, one.cards, final_chips=one.final_chips)
         scores.append(Score(one.player_id, one.date, one.venue_id, [line], games=one.games))
     return [as_row(score, None) for score in scores]
 
@@ -86,7 +86,8 @@ def _referrals(book: Rulebook, referrer_ids: list[int]) -> Iterator[Score]:
                 covered[event, referrer] -= 1
             elif award and (award.max_per_night is None or given[event, referrer] < award.max_per_night):
                 given[event, referrer] += 1
-                yield Score(referrer, date, venue, [award_line(f"{award.name} of", award.worth, about=newcomer)])
+                line = award_line(line_reason("referral", award.name), award.worth, about=newcomer)
+                yield Score(referrer, date, venue, [line])
 
 
 def with_referrers(player_ids: Collection[int]) -> set[int]:
@@ -108,23 +109,24 @@ def player_ids(league: League) -> list[int]:
 
 def all_rows(league: League, book: Rulebook, problems: dict[int, list[Remark]], days: Days = _ALWAYS) -> Iterator[Row]:
     """Every score that the league's facts give under a rulebook, adding to `problems` as it goes."""
+    first, last = days
     for batch in batches(event_ids(league, days), EVENTS_PER_BATCH):
         computed = score_events(book, batch)
         problems.update(computed.problems)
         yield from computed.rows
     for batch in batches(player_ids(league)):
-        yield from (row for row in score_players(book, batch) if days[0] <= row[_DATE] <= days[1])
+        yield from (row for row in score_players(book, batch) if first <= ScoreRow(*row).date <= last)
 
 
 def in_words(remarks: dict[int, list[Remark]]) -> list[str]:
-    """Each remark with the night, game and player that it is about."""
+    """Each remark with the event, game and player that it is about."""
     every = [(event, remark) for event, own in remarks.items() for remark in own]
-    shown = every[:_MOST_REMARKS]
-    events = Event.objects.select_related("venue").in_bulk({event for event, _ in shown})
-    labels = dict(Game.objects.filter(pk__in={r.game for _, r in shown if r.game}).values_list("pk", "label"))
-    names = player_names(remark.player for _, remark in shown if remark.player)
+    listed = every[:_MOST_REMARKS]
+    events = Event.objects.select_related("venue").in_bulk({event for event, _ in listed})
+    labels = dict(Game.objects.filter(pk__in={r.game for _, r in listed if r.game}).values_list("pk", "label"))
+    names = player_names(remark.player for _, remark in listed if remark.player)
     texts = []
-    for event, remark in shown:
+    for event, remark in listed:
         parts = [events.get(event), remark.game in labels and f"game {labels[remark.game or 0]}"]
         texts.append(f"{', '.join(map(str, filter(None, [*parts, names.get(remark.player or 0)])))}: {remark.text}")
-    return texts + [f"and {len(every) - len(shown):,} more like these"] * (len(every) > len(shown))
+    return texts + [f"and {len(every) - len(listed):,} more like these"] * (len(every) > len(listed))

@@ -22,7 +22,7 @@ from tournaments.results.scoring import EVENTS_PER_BATCH
 # A row that differs only in these, as after a drink chip, changes no board.
 _ON_BOARDS = [name for name in COLUMNS if name not in ("chips", "lines")]
 _on_boards = itemgetter(*map(COLUMNS.index, _ON_BOARDS))
-_CARDS = COLUMNS.index("cards")
+_player_and_cards = itemgetter(*map(COLUMNS.index, ("player_id", "cards")))
 
 
 def rescore_changed(write: Write) -> None:
@@ -46,7 +46,7 @@ def rescore_changed(write: Write) -> None:
         changed |= _replace(book_id, scores.filter(event_id__in=batch), computed.rows, spenders)
         Event.objects.filter(pk__in=batch).update(revision=league.revision)
         for model, path in ((Finish, "game__event_id__in"), (Award, "event_id__in")):
-            involved.update(row[0] for row in raw_rows(model.objects.filter(**{path: batch}), "player_id"))
+            involved.update(pk for (pk,) in raw_rows(model.objects.filter(**{path: batch}), "player_id"))
     if problems:
         raise Refused(*in_words(problems))
     if len(events) >= MANY_EVENTS:
@@ -77,13 +77,12 @@ def _replace(book_id: int, old: QuerySet[Score], new: list[Row], spenders: set[i
     before = Counter(raw_rows(old, *_ON_BOARDS))
     if before:
         old.delete()
+        after = Counter(map(_on_boards, new))
+        changed = {player for player, *_ in (before - after) + (after - before)}
+    else:
+        changed = {player for player, _ in map(_player_and_cards, new)}
     store_rows(book_id, new)
-    if not before:
-        spenders.update(row[0] for row in new if row[_CARDS] < 0)
-        return {row[0] for row in new}
-    after = Counter(map(_on_boards, new))
-    changed = {row[0] for row in (before - after) + (after - before)}
-    spenders.update(row[0] for row in new if row[_CARDS] < 0 and row[0] in changed)
+    spenders.update(player for player, cards in map(_player_and_cards, new) if cards < 0 and player in changed)
     return changed
 
 

@@ -1,8 +1,11 @@
 """Comparing a league's stored scores with what the engine makes of its facts now. Nothing here writes."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from league.core.bulk import batches, raw_rows
 from league.core.fixed_point import exact, from_units
@@ -12,12 +15,11 @@ from league.rules.engine.facts import Remark
 from league.rules.versions import rulebook
 from points.models import Score, ScoreBook
 from points.scores import compute
-from points.scores.rows import COLUMNS, Row
+from points.scores.rows import COLUMNS, Row, ScoreRow, read_lines
 from tournaments.results.scoring import EVENTS_PER_BATCH
 
 _MOST_LISTED = 50
 _IN_UNITS = {"points", "spent", "prizes", "bounty_money"}
-_PLAYER, _GAME, _VENUE, _DATE = map(COLUMNS.index, ("player_id", "game_id", "venue_id", "date"))
 
 
 @dataclass
@@ -50,7 +52,7 @@ def verify_scores(league: League) -> Verdict:
     players = compute.player_ids(league)
     outside = defaultdict(list)
     for row in raw_rows(scores.filter(event=None), *COLUMNS):
-        outside[row[_PLAYER]].append(row)
+        outside[ScoreRow(*row).player_id].append(row)
     for batch in batches(players):
         stored = [row for player in batch for row in outside.pop(player, ())]
         seen += _compare(verdict, stored, compute.score_players(rules, batch))
@@ -63,34 +65,46 @@ def verify_scores(league: League) -> Verdict:
 
 def _compare(verdict: Verdict, stored_rows: Iterable[Row], due_rows: list[Row]) -> int:
     """Returns how many rows are stored."""
-    stored, due = Counter(stored_rows), Counter(due_rows)
+    stored: Counter[Any] = Counter(stored_rows)
+    due: Counter[Any] = Counter(due_rows)
     verdict.scores += len(due_rows)
     if stored.items() != due.items():
+        stored, due = (Counter(map(_with_lines_read, rows.elements())) for rows in (stored, due))
         pairs: dict[Row, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
         for side, rows in enumerate((stored - due, due - stored)):
             for row in rows.elements():
-                pairs[row[_PLAYER], row[_GAME], row[_DATE]][side].append(row)
+                pairs[row.player_id, row.game_id, row.date][side].append(row)
         for was, should in pairs.values():
             verdict.add(_in_words(was, should) if len(verdict.listed) < _MOST_LISTED else "")
     return stored.total()
 
 
+def _with_lines_read(row: Row) -> Any:
+    """So that a reason which the first release stored as words equals the code that gives those words."""
+    named = ScoreRow(*row)
+    with suppress(ValueError, TypeError, LookupError):
+        return named._replace(lines=tuple(read_lines(named.lines)))
+    return named
+
+
 def _in_words(stored: list[Row], due: list[Row]) -> str:
-    row = (due or stored)[0]
-    name = player_names([row[_PLAYER]]).get(row[_PLAYER], "an unknown player")
-    venue = Venue.objects.filter(pk=row[_VENUE]).first()
-    where = f"{name}, {row[_DATE]}" + (f" at {venue}" if venue else "")
+    row = ScoreRow(*(due or stored)[0])
+    name = player_names([row.player_id]).get(row.player_id, "an unknown player")
+    venue = Venue.objects.filter(pk=row.venue_id).first()
+    where = f"{name}, {row.date}" + (f" at {venue}" if venue else "")
     if not stored:
         return f"{where}: the facts give a score that is not stored"
     if not due:
         return f"{where}: a score is stored that the facts don't give"
     parts = [
-        f"{column} stored as {_shown(column, was)}, but the facts give {_shown(column, should)}"
+        f"{column} stored as {_as_text(column, was)}, but the facts give {_as_text(column, should)}"
         for column, was, should in zip(COLUMNS, stored[0], due[0], strict=True)
         if was != should
     ]
     return f"{where}: {parts[0]}"
 
 
-def _shown(column: str, value: object) -> str:
+def _as_text(column: str, value: object) -> str:
+    if isinstance(value, tuple):
+        return json.dumps(value, ensure_ascii=False)
     return exact(from_units(value)) if column in _IN_UNITS and isinstance(value, int) else str(value)

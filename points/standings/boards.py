@@ -19,7 +19,7 @@ from league.core.revision_cache import RevisionCache
 from league.models import League, Player
 from league.rules.engine.rules import Board, Rules
 from league.rules.versions import rulebook
-from points.engine.boards import TALLIED, Contender, Ranking, Totals, tally
+from points.engine.boards import TALLIED, Contender, Ranking, Totals, tally, with_points
 from points.models import Score
 from points.scores.rows import board_points
 from tournaments.models import Game
@@ -112,7 +112,7 @@ def tallied_rows(scores: QuerySet[Score], board: Board, *extra: str) -> Iterator
         return raw_rows(scores, *TALLIED, *extra)
     text = board.formula.text
     rows = raw_rows(scores, *TALLIED, *extra, "board_points")
-    return (row[:-1] if row[1] is None else (*row[:2], board_points(row[-1], text), *row[3:-1]) for row in rows)
+    return (with_points(row, board_points(on_boards, text)) for *row, on_boards in rows)
 
 
 def contenders(league: League, totals: Mapping[int, Totals]) -> dict[int, Contender]:

@@ -1,7 +1,7 @@
 """Where each of a player's figures came from."""
 
 import datetime
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from league.core.names import natural_order
@@ -10,6 +10,7 @@ from league.roster.finding import player_names
 from league.rules.engine.facts import Line, reason_of
 from league.rules.engine.numbers import UNIT, cents
 from points.engine.boards import dropped
+from points.models import Score
 from points.scores.rows import board_points, read_lines
 from points.standings.boards import BoardFilter
 from tournaments.models import Game
@@ -42,8 +43,8 @@ def ledger(
     `public_name` turns the name of another player, where a reason has one, into the form to show.
     """
     scores = list(board_filter.scores(league).filter(player=player).select_related("venue"))
-    stored = Game.objects.filter(finishes__player=player).values_list("pk", "label", "players")
-    games = {pk: (label, field) for pk, label, field in stored}
+    played_in = Game.objects.filter(finishes__player=player).values_list("pk", "label", "players")
+    games = {pk: (label, field) for pk, label, field in played_in}
     about = {score.pk: games.get(score.game_id or 0, ("", None)) for score in scores}
     scores.sort(key=lambda s: (s.date, s.game_id is None, str(s.venue), natural_order(about[s.pk][0]), s.pk))
 
@@ -53,7 +54,7 @@ def ledger(
         for score in played:
             worth = Line(f"On this board: {formula.text}", board_points(score.board_points, formula.text))
             besides = (line._replace(points=0) for line in lines[score.pk])
-            lines[score.pk] = [worth, *(line for line in besides if any(line[1:]))]
+            lines[score.pk] = [worth, *(line for line in besides if not line.is_blank)]
     points = [sum(line.points for line in lines[score.pk]) for score in played]
     uncounted = {played[position].pk for position in dropped(points, board_filter.games_counted(league))}
     names = player_names(line.about for own in lines.values() for line in own if line.about)
@@ -67,11 +68,31 @@ def ledger(
             game=about[score.pk][0],
             place=score.place,
             field=about[score.pk][1],
-            lines=[line._replace(reason=reason_of(line, names), about=0) for line in lines[score.pk]],
+            lines=[_named(line, names, player.name, public_name(player.name)) for line in lines[score.pk]],
             dropped=score.pk in uncounted,
         )
         for score in scores
     ]
+
+
+def _named(line: Line, names: Mapping[int, str], full_name: str = "", public_name: str = "") -> Line:
+    if line.about:
+        return line._replace(reason=reason_of(line, names), about=0)
+    # The note of an adjustment is typed by hand, and may name the player in full.
+    text = line.reason.replace(full_name, public_name)
+    return line if text == line.reason else line._replace(reason=text)
+
+
+def game_lines(league: League, game: Game, names: Mapping[int, str]) -> dict[int, list[Line]]:
+    """Each player's lines in one game."""
+    scores = Score.objects.live(league).filter(event=game.event_id, game=game).values_list("player", "lines")
+    return {player: [_named(line, names) for line in read_lines(text)] for player, text in scores}
+
+
+def with_rounding(lines: list[Line]) -> list[Line]:
+    """So that their points, each at two decimals, add up to their total at two decimals."""
+    difference = rounding(line.points for line in lines)
+    return [*lines, Line("Rounding", difference)] if difference else lines
 
 
 def rounding(amounts: Iterable[int]) -> int:

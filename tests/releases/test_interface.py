@@ -67,11 +67,12 @@ def test_the_check_notices_a_break(line):
 
 def test_the_old_engine_imports_without_django():
     program = """
-import sys
+import inspect, sys
 from points.engine.night import *
 from points.engine import game, rules
 import league.rules.engine.event as today
-assert (Night, score_night) == (today.PlayedEvent, today.score_event) and game.score_game and rules.Rules
+assert (Night, inspect.unwrap(score_night)) == (today.PlayedEvent, today.score_event)
+assert game.score_game and rules.Rules
 assert "django" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True).stderr == ""

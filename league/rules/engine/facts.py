@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from operator import attrgetter
 from typing import NamedTuple
 
 from league.rules.engine.numbers import units
@@ -60,6 +61,7 @@ class Claim:
 class Line(NamedTuple):
     """One thing earned or paid. Points and money are in units."""
 
+    # A `Reason`, which shows as its words.
     reason: str
     points: int = 0
     wins: int = 0
@@ -75,6 +77,10 @@ class Line(NamedTuple):
     @property
     def money(self) -> int:
         return self.prizes + self.bounty_money - self.spent
+
+    @property
+    def is_blank(self) -> bool:
+        return self == Line(self.reason)
 
 
 def award_line(reason: str, worth: Worth, count: int = 1, about: int = 0) -> Line:
@@ -105,11 +111,12 @@ class Score:
         return sums(self.lines)
 
 
-SUMMED = Line._fields[1:-1]
+SUMMED = tuple(name for name in Line._fields if name not in ("reason", "about"))
+_summed = attrgetter(*SUMMED)
 
 
 def sums(lines: Sequence[Line]) -> tuple[int, ...]:
-    return tuple(map(sum, list(zip(*lines, strict=True))[1:-1]))
+    return tuple(map(sum, zip(*map(_summed, lines), strict=True)))
 
 
 class Remark(NamedTuple):

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from league.rules.engine.facts import ZERO, Entry, Line, Played, Remark, Score, ScoringError
 from league.rules.engine.formula import Formula, FormulaError
-from league.rules.engine.numbers import LARGEST, counted, ordinal, units
+from league.rules.engine.numbers import LARGEST, units
+from league.rules.engine.reasons import Reason, line_reason
 from league.rules.engine.rules import Bounty, Rulebook
 from league.rules.engine.wins import win_lines
 
@@ -68,7 +69,7 @@ class _Scoresheet:
     def score(self, entry: Entry) -> Score:
         if entry.player in self.bounties:
             return self._work_out(entry)
-        # Without the player, and those who knocked them out.
+        # Without the player, and those who knocked them out. A slice, as it runs for every finish of a rescore.
         key = (entry[1:-2], self.knockouts.get(entry.player, 0))
         if (same := self.remembered.get(key)) is None:
             same = self._work_out(entry)
@@ -83,7 +84,7 @@ class _Scoresheet:
         score = Score(entry.player, game.date, game.venue, [], game.id, game.kind, entry.place, games=1)
         lines = score.lines
         if entry.disqualified:
-            lines += [Line("Disqualified"), *self._payments(entry)]
+            lines += [Line(line_reason("disqualified")), *self._payments(entry)]
             return score
         score.knockouts = self.knockouts[entry.player] if entry.knockouts is None else entry.knockouts
         values = self._values(entry, score.knockouts)
@@ -93,19 +94,19 @@ class _Scoresheet:
             for formula in self.board_formulas:
                 score.board_points[formula.text] = units(self._for_place(formula, entry.place, values))
         if score.knockouts and (each := self.kind.knockout(values)):
-            lines.append(Line(counted(score.knockouts, "knockout"), _limited(each * score.knockouts)))
+            lines.append(Line(line_reason("knockouts", score.knockouts), _limited(each * score.knockouts)))
         collected = self.bounties.get(entry.player, ())
         lines += collected
         score.bounties = len(collected) + entry.bounties
         if entry.bounties:
             bounty = self._bounty(next(iter(self.rules.bounties), ""), entry)
-            lines.append(_bounty_line(f"{bounty.name} bounty × {entry.bounties}", bounty, count=entry.bounties))
+            lines.append(_bounty_line(line_reason("bounties", bounty.name, entry.bounties), bounty, 1, entry.bounties))
         if entry.adjustment:
-            lines.append(Line("Adjustment", units(entry.adjustment)))
+            lines.append(Line(line_reason("adjustment"), units(entry.adjustment)))
         if values["spent"]:
             lines += self._payments(entry)
         if entry.prize:
-            lines.append(Line("Prize", prizes=units(entry.prize)))
+            lines.append(Line(line_reason("prize"), prizes=units(entry.prize)))
         return score
 
     def _values(self, entry: Entry, knockouts: int) -> Values:
@@ -124,19 +125,19 @@ class _Scoresheet:
 
     def _finish_lines(self, entry: Entry, values: Values) -> list[Line]:
         if self.points_given:
-            reason = f"{self._place_text(entry.place)}, points as given" if entry.place else "Played"
-            return [Line(reason, units(entry.points or 0))]
+            reason = ("as_given", *self._place_reason(entry.place).data) if entry.place else ("played",)
+            return [Line(line_reason(*reason), units(entry.points or 0))]
         played = self.kind.played(values)
-        lines = [Line("Played", units(played))] if played or entry.place is None else []
+        lines = [Line(line_reason("played"), units(played))] if played or entry.place is None else []
         placed = ZERO
         if entry.place is not None:
             if self.tier:
                 placed = self._for_place(self.tier.formula, entry.place, values)
-            lines.append(Line(self._place_text(entry.place), units(placed)))
+            lines.append(Line(self._place_reason(entry.place), units(placed)))
         if self.multiplier != 1 and played + placed:
             # What is left of the promoted total, so that the lines add up to it exactly.
             extra = _limited((played + placed) * self.multiplier) - sum(line.points for line in lines)
-            lines.append(Line(f"Promotion: points × {self.multiplier.normalize():f}", extra))
+            lines.append(Line(line_reason("points_promotion", f"{self.multiplier.normalize():f}"), extra))
         return lines
 
     def _tied_places(self, place: int) -> range:
@@ -152,16 +153,11 @@ class _Scoresheet:
         each = (formula(values | {"place": p, "table": self.tier.table(p) if self.tier else ZERO}) for p in places)
         return sum(each, ZERO) / len(places)
 
-    def _place_text(self, place: int) -> str:
-        text = f"{ordinal(place)} of {self.game.players}"
+    def _place_reason(self, place: int) -> Reason:
         if self.holders[place] == 1:
-            return text
-        places = self._tied_places(place)
-        if self.points_given or places[-1] == place:
-            return f"Tied {text}"
-        if len(places) == 1:
-            return f"Tied {text}, scored as {ordinal(places[0])}"
-        return f"Tied {text}, the mean of {ordinal(place)} to {ordinal(places[-1])}"
+            return line_reason("place", place, self.game.players)
+        scored_as = [place] if self.points_given else self._tied_places(place)
+        return line_reason("tie", place, self.game.players, scored_as[0], scored_as[-1])
 
     def _spent(self, entry: Entry) -> Decimal:
         if entry.spent is not None:
@@ -171,14 +167,12 @@ class _Scoresheet:
         return self.buy_in
 
     def _payments(self, entry: Entry) -> list[Line]:
-        if entry.spent is not None:
-            parts = [("Paid in", entry.spent)]
-        else:
-            parts = [
-                ("Buy-in", self.buy_in),
-                (counted(entry.rebuys, "rebuy"), entry.rebuys * self.rebuy),
-                (counted(entry.addons, "add-on"), entry.addons * self.addon),
-            ]
+        by_the_rules = [
+            (line_reason("buy_in"), self.buy_in),
+            (line_reason("rebuys", entry.rebuys), entry.rebuys * self.rebuy),
+            (line_reason("addons", entry.addons), entry.addons * self.addon),
+        ]
+        parts = by_the_rules if entry.spent is None else [(line_reason("paid"), entry.spent)]
         return [Line(reason, spent=_limited(amount)) for reason, amount in parts if amount]
 
     def _credit_busts(self, loser: Entry) -> None:
@@ -187,13 +181,13 @@ class _Scoresheet:
                 self.knockouts[player] += 1
                 if key:
                     bounty = self._bounty(key, loser)
-                    share = f"1/{len(sharers)} of the {bounty.name.lower()}" if len(sharers) > 1 else bounty.name
-                    line = _bounty_line(f"{share} bounty on", bounty, len(sharers), count=int(position == 0))
+                    reason = ("bounty_share", bounty.name, len(sharers)) if sharers[1:] else ("bounty", bounty.name)
+                    line = _bounty_line(line_reason(*reason), bounty, len(sharers), count=int(position == 0))
                     self.bounties[player].append(line._replace(about=loser.player))
         if loser.bounty_worn and not loser.eliminated_by:
             bounty = self._bounty(loser.bounty_worn, loser)
             if bounty.winner_keeps and loser.place == 1:
-                self.bounties[loser.player].append(_bounty_line(f"{bounty.name} bounty, kept by winning", bounty))
+                self.bounties[loser.player].append(_bounty_line(line_reason("bounty_kept", bounty.name), bounty))
 
     def _bounty(self, key: str, entry: Entry) -> Bounty:
         if key not in self.rules.bounties:

@@ -31,7 +31,7 @@ from points.models import FinalPeriod
 
 _SEATS_A_PAGE = 100
 _PERIODS_A_PAGE = 12
-_ALTERNATES_SHOWN = 50
+_ALTERNATES_A_PAGE = 50
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class FinalAdmin(DecisionPages, DoorPages):
             listing,
             page=Paginator(seats, _SEATS_A_PAGE).get_page(request.GET.get("page")),
             search=search,
-            alternates=listing.alternates[:_ALTERNATES_SHOWN],
+            alternates=listing.alternates[:_ALTERNATES_A_PAGE],
             waiting=waiting[0] if waiting else None,
             differences=differences(league, listing.key, period.end),
             missing=[] if listing.closed else missing_results(league, period),
@@ -115,8 +115,8 @@ def _summary(league: League, key: str, page: str | None) -> dict[str, Any]:
     series, today = Series(league, key), league.today()
     current = series.calendar.holding(today)
     played = {final.period: final for final in past_finals(league, key)}
-    stored = (series.calendar.holding(end) for end in series.rows)
-    periods = sorted(filter(None, {*series.through(today), current, *stored}), reverse=True)
+    decided = (series.calendar.holding(end) for end in series.rows)
+    periods = sorted(filter(None, {*series.through(today), current, *decided}), reverse=True)
     lines = [_Line(one, series.state(one), series.rows.get(one.end), played.get(one)) for one in periods]
     return {
         "key": key,

@@ -7,11 +7,11 @@ from points.site.presenters.seats import PublicList
 from points.site.requests.league_request import LeagueRequest
 
 
-def qualification_status(visit: LeagueRequest, player: int) -> list[dict[str, Any]]:
+def qualification_status(request: LeagueRequest, player: int) -> list[dict[str, Any]]:
     """For each final's running period and, before it, any seat in a final that is yet to be played."""
     found = []
-    for listing in current_lists(visit.league, visit.today):
-        running = PublicList(visit, listing)
+    for listing in current_lists(request.league, request.today):
+        running = PublicList(request, listing)
         if (earlier := running.awaited()) and earlier.listing.seat_of(player):
             found.append(_chance(earlier, player))
         found.append(_chance(running, player))
@@ -26,7 +26,7 @@ def _chance(public: PublicList, player: int) -> dict[str, Any]:
     return {
         "public": public,
         "listing": public.listing,
-        "seat": own.seat and public.shown([own.seat])[0],
+        "seat": own.seat and public.public_seats([own.seat])[0],
         "alternate": own.alternate,
         "eligible": own.eligible,
         "routes": [(one, "" if one.route.name in public.hidden_routes else one.text) for one in routes],

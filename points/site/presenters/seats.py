@@ -17,33 +17,33 @@ _USUALLY_WITHIN = datetime.timedelta(days=21)
 
 @dataclass(frozen=True)
 class PublicList:
-    visit: LeagueRequest
+    request: LeagueRequest
     listing: Qualifiers
 
     @cached_property
     def address(self) -> str:
         period = self.listing.period
-        month = "" if period.start <= self.visit.today <= period.end else f"{period.start:%Y-%m}"
-        return self.visit.url("final", self.listing.key) + query_string({"month": month})
+        month = "" if period.start <= self.request.today <= period.end else f"{period.start:%Y-%m}"
+        return self.request.url("final", self.listing.key) + query_string({"month": month})
 
     @cached_property
     def shows_stacks(self) -> bool:
-        return self.visit.privacy.shows_formula(self.listing.final.stack) and self.listing.final.stack.text != "0"
+        return self.request.privacy.shows_formula(self.listing.final.stack) and self.listing.final.stack.text != "0"
 
     @cached_property
     def hidden_routes(self) -> set[str]:
         """Those whose figures would give hidden money away."""
-        boards, privacy = self.listing.rules.boards, self.visit.privacy
+        boards, privacy = self.listing.rules.boards, self.request.privacy
         return {route.name for route in self.listing.final.routes if not privacy.shows_board(boards[route.board])}
 
     @property
     def cuts(self) -> list[Cut]:
         return [cut for cut in self.listing.cuts if cut.route.name not in self.hidden_routes]
 
-    def shown(self, seats: Iterable[Seat]) -> list[Seat]:
+    def public_seats(self, seats: Iterable[Seat]) -> list[Seat]:
         return [
             seat._replace(
-                name=self.visit.privacy.name(seat.name),
+                name=self.request.privacy.name(seat.name),
                 reason="" if seat.route in self.hidden_routes else seat.reason,
                 stack=seat.stack if self.shows_stacks else None,
                 working=seat.working if self.shows_stacks and seat.stack is not None else "",
@@ -54,15 +54,15 @@ class PublicList:
     @property
     def days_left(self) -> int | None:
         """Today included. None unless the period is running."""
-        period, today = self.listing.period, self.visit.today
+        period, today = self.listing.period, self.request.today
         return (period.end - today).days + 1 if period.start <= today <= period.end else None
 
     def awaited(self) -> "PublicList | None":
         """The list of the period before, while its final is still to be played."""
-        league, today, key, period = self.visit.league, self.visit.today, self.listing.key, self.listing.previous
+        league, today, key, period = self.request.league, self.request.today, self.listing.key, self.listing.previous
         if period is None or (Series(league, key).held_on(period) or period.end + _USUALLY_WITHIN) < today:
             return None
         if Game.objects.finished().filter(event__league=league, event__date__gt=period.end, final=key).exists():
             return None
         earlier = qualifiers(league, key, period.start)
-        return PublicList(self.visit, earlier) if earlier.seats else None
+        return PublicList(self.request, earlier) if earlier.seats else None

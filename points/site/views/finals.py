@@ -23,85 +23,85 @@ _MOST_CUTS = 12
 
 
 @public()
-def final(visit: LeagueRequest, key: str) -> HttpResponse:
+def final(request: LeagueRequest, key: str) -> HttpResponse:
     notices: list[str] = []
-    listing = _listing(visit, key, notices)
-    shown, query = PublicList(visit, listing), visit.query.get("q", "")
+    listing = _listing(request, key, notices)
+    race, query = PublicList(request, listing), request.query.get("q", "")
     seats = listing.seats
     if query:
-        found = {pk for pk, _, _ in visit.privacy.search(query)}
+        found = {pk for pk, _, _ in request.privacy.search(query)}
         seats = [seat for seat in seats if seat.player in found]
-    page = Paginator(seats, _PER_PAGE).get_page(visit.whole("page"))
-    past = past_finals(visit.league, key)
+    page = Paginator(seats, _PER_PAGE).get_page(request.whole("page"))
+    past = past_finals(request.league, key)
     played = next((one for one in past if one.period == listing.period and one.games), None)
     month = f"{listing.period.start:%Y-%m}"
     context = {
         "section": "final",
         "notices": notices,
-        "public": shown,
+        "public": race,
         "listing": listing,
         "month": month,
         "q": query,
-        "groups": [(route, list(own)) for route, own in groupby(shown.shown(page), lambda seat: seat.route)],
+        "groups": [(route, list(own)) for route, own in groupby(race.public_seats(page), lambda seat: seat.route)],
         "pager": pager(page, {"month": month, "q": query}),
-        "alternates": shown.shown(listing.alternates[:_MOST_ALTERNATES]),
-        "routes": _routes(shown),
-        "awaited": shown.awaited() if shown.days_left else None,
-        "played": played and champions_of(visit, [played])[0],
-        "past": champions_of(visit, [one for one in past if one.period != listing.period][:5]),
-        "others": list(visit.rules.finals.values()) if len(visit.rules.finals) > 1 else [],
+        "alternates": race.public_seats(listing.alternates[:_MOST_ALTERNATES]),
+        "routes": _routes(race),
+        "awaited": race.awaited() if race.days_left else None,
+        "played": played and champions_of(request, [played])[0],
+        "past": champions_of(request, [one for one in past if one.period != listing.period][:5]),
+        "others": list(request.rules.finals.values()) if len(request.rules.finals) > 1 else [],
         "summary": f"{len(listing.seats):,} qualified{'' if listing.closed else ' so far'} for {listing.title}.",
-        **_neighbours(visit, listing),
+        **_neighbours(request, listing),
     }
-    return visit.render("finals/final", context)
+    return request.render("finals/final", context)
 
 
-def _listing(visit: LeagueRequest, key: str, notices: list[str]) -> Qualifiers:
+def _listing(request: LeagueRequest, key: str, notices: list[str]) -> Qualifiers:
     """The period asked for; or else the running one; or, if that is empty, the latest with a result."""
-    if "month" in visit.query:
+    if "month" in request.query:
         try:
-            return qualifiers(visit.league, key, periods.first_day(visit.query["month"]))
+            return qualifiers(request.league, key, periods.first_day(request.query["month"]))
         except Refused as refusal:
             notices.append(str(refusal))
-    running, latest = _on(visit, key, visit.today), visit.catalogue.last_day
+    running, latest = _on(request, key, request.today), request.catalogue.last_day
     if running is None:
         # The rules may have dropped this final since.
-        past = past_finals(visit.league, key) if key in final_names(visit.league) else []
+        past = past_finals(request.league, key) if key in final_names(request.league) else []
         if not past:
             raise Http404
-        return qualifiers(visit.league, key, past[0].period.start)
-    if not running.seats and latest and latest < running.period.start and (earlier := _on(visit, key, latest)):
+        return qualifiers(request.league, key, past[0].period.start)
+    if not running.seats and latest and latest < running.period.start and (earlier := _on(request, key, latest)):
         notices.append(f"There are no results in {running.period.title} yet, so this is {earlier.period.title}.")
         return earlier
     return running
 
 
-def _on(visit: LeagueRequest, key: str, day: datetime.date) -> Qualifiers | None:
+def _on(request: LeagueRequest, key: str, day: datetime.date) -> Qualifiers | None:
     try:
-        return qualifiers(visit.league, key, day)
+        return qualifiers(request.league, key, day)
     except Refused:
         return None
 
 
-def _neighbours(visit: LeagueRequest, listing: Qualifiers) -> dict[str, tuple[str, str]]:
+def _neighbours(request: LeagueRequest, listing: Qualifiers) -> dict[str, tuple[str, str]]:
     """The title and the query of the periods on either side, as far as there is anything to see."""
-    first = visit.catalogue.first_day or visit.today
+    first = request.catalogue.first_day or request.today
     sides = {"earlier": listing.previous, "later": listing.next}
     return {
         side: (periods.between(listing.final, *period).name, query_string({"month": f"{period.start:%Y-%m}"}))
         for side, period in sides.items()
-        if period and period.end >= first and period.start <= max(visit.today, visit.catalogue.last_day or first)
+        if period and period.end >= first and period.start <= max(request.today, request.catalogue.last_day or first)
     }
 
 
-def _routes(shown: PublicList) -> list[tuple[str, str, list[tuple[str, str]], str]]:
+def _routes(race: PublicList) -> list[tuple[str, str, list[tuple[str, str]], str]]:
     """Each route's name, its rule, its cut lines, and the query of its board."""
-    listing, routes = shown.listing, []
+    listing, routes = race.listing, []
     period = periods.between(listing.final, *listing.period)
     for route in listing.final.routes:
-        hidden = route.name in shown.hidden_routes
-        cuts = [(cut.where, cut.text) for cut in shown.cuts if cut.route == route and cut.slots is not None]
+        hidden = route.name in race.hidden_routes
+        cuts = [(cut.where, cut.text) for cut in race.cuts if cut.route == route and cut.slots is not None]
         board = "" if hidden else query_string({"board": route.board, "period": period.key})
-        rule = route_in_words(route, listing.rules, shown.visit)
+        rule = route_in_words(route, listing.rules, race.request)
         routes.append((route.name, rule, cuts if len(cuts) <= _MOST_CUTS else [], board))
     return routes

@@ -9,13 +9,11 @@ from django.shortcuts import get_object_or_404
 from league.core.fixed_point import money
 from league.core.names import natural_order
 from league.core.phrases import listed
-from league.rules.engine.facts import reason_of
 from league.rules.engine.numbers import decimal
-from points.models import Score
-from points.scores.rows import read_lines
-from points.site.presenters.score_lines import besides, shown_lines
+from points.site.presenters.score_lines import besides, public_lines
 from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.results import game_name
+from points.standings.ledger import game_lines
 from tournaments.models import Game
 
 
@@ -43,14 +41,13 @@ def _rows(request: LeagueRequest, game: Game) -> list[dict[str, Any]]:
     finishes.sort(key=lambda finish: (finish.disqualified, finish.place is None, finish.place or 0))
     names = {finish.player_id: request.privacy.name(finish.player.name) for finish in finishes}
     holders = Counter(finish.place for finish in finishes)
-    scores = Score.objects.live(request.league).filter(event=game.event, game=game)
-    stored = {player: read_lines(text) for player, text in scores.values_list("player_id", "lines")}
+    lines_of = game_lines(request.league, game, names)
     out_by = defaultdict(list)
     for loser, by in game.knockouts.filter(bust=0).order_by("position").values_list("loser_id", "by_id"):
         out_by[loser].append(names.get(by, "another player"))
     rows = []
     for finish in finishes:
-        lines = [line._replace(reason=reason_of(line, names)) for line in stored.get(finish.player_id, ())]
+        lines = lines_of.get(finish.player_id, [])
         earned = besides(request, lines, ("wins", "cards"))
         if not lines and finish.prize and request.privacy.shows_money:
             earned = f"{money(finish.prize, request.league.currency)} prize"
@@ -69,7 +66,7 @@ def _rows(request: LeagueRequest, game: Game) -> list[dict[str, Any]]:
                 "points": decimal(sum(line.points for line in lines)),
                 "scored": bool(lines),
                 "earned": earned,
-                "lines": shown_lines(request, lines),
+                "lines": public_lines(request, lines),
             }
         )
     return rows

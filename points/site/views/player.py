@@ -18,7 +18,7 @@ from points.site.presenters import formatting
 from points.site.presenters.menus import menus
 from points.site.presenters.paging import pager
 from points.site.presenters.qualification_status import qualification_status
-from points.site.presenters.score_lines import besides, shown_lines
+from points.site.presenters.score_lines import besides, public_lines
 from points.site.requests.board_selection import BoardSelection, chosen, current
 from points.site.requests.league_request import LeagueRequest, public, query_string
 from points.site.views.results import label_name
@@ -74,7 +74,7 @@ def player(request: LeagueRequest, pk: int) -> HttpResponse:
         "tiles": _tiles(selection, totals),
         "cards": Score.objects.live(request.league).filter(player=player).aggregate(left=Sum("cards"))["left"],
         "charts": [chart for chart in (total_chart(selection, entries), rank_chart(selection, pk)) if chart],
-        "entries": [_entry(request, entry, player.name) for entry in page],
+        "entries": [_entry(request, entry) for entry in page],
         "pager": pager(page, selection.parameters),
         "scores_points": any(entry.points for entry in entries),
         "rounding": decimal(rounding([elsewhere, *here])),
@@ -116,16 +116,13 @@ def _tiles(selection: BoardSelection, totals: Totals) -> list[tuple[str, str]]:
     ]
 
 
-def _entry(request: LeagueRequest, entry: LedgerEntry, full_name: str) -> dict[str, Any]:
-    # The note of an adjustment is typed by hand, and may name the player in full.
-    public_name = request.privacy.name(full_name)
-    lines = [line._replace(reason=line.reason.replace(full_name, public_name)) for line in entry.lines]
+def _entry(request: LeagueRequest, entry: LedgerEntry) -> dict[str, Any]:
     return {
         **vars(entry),
         "game": label_name(entry.game),
-        "lines": shown_lines(request, lines),
+        "lines": public_lines(request, entry.lines),
         "points": decimal(entry.points),
-        "earned": besides(request, lines, ("wins", "cards")),
+        "earned": besides(request, entry.lines, ("wins", "cards")),
     }
 
 
