@@ -17,14 +17,11 @@ from league.models.rules import FROM_THE_START
 from league.rules.engine.rules import MEASURES
 from league.rules.versions import documents, dump_rules
 from points.standings.boards import find_board_filter, standings
-from tournaments.results.exports import (
-    Table,
-    adjustments_table,
-    awards_table,
-    players_table,
-    results_table,
-    venues_table,
-)
+from tournaments.imports.plans.adjustments import AdjustmentResource
+from tournaments.imports.plans.awards import AwardResource
+from tournaments.imports.plans.players import PlayerResource
+from tournaments.imports.plans.venues import VenueResource
+from tournaments.results.exports import Table, results_table
 
 # In the order in which an empty league takes them.
 SHEETS = ("venues", "players", "results", "awards", "adjustments")
@@ -66,15 +63,15 @@ class ExportSelection:
         league = self.league
         match self.what:
             case "players":
-                return players_table(league)
+                return PlayerResource(league).export_table()
             case "venues":
-                return venues_table(league)
+                return VenueResource(league).export_table()
             case "results":
                 return results_table(league, self._chosen(league.games.all(), "event__"))
             case "awards":
-                return awards_table(self._chosen(league.awards.all(), "event__"))
+                return AwardResource(league).export_table(self._chosen(league.awards.all(), "event__"))
             case "adjustments":
-                return adjustments_table(self._chosen(league.adjustments.all(), ""))
+                return AdjustmentResource(league).export_table(self._chosen(league.adjustments.all(), ""))
         venues = [self.venue.pk] if self.venue else None
         ranking = standings(league, find_board_filter(league, self.board, self.dates, venues))
         rows: Iterator[Any] = ((row.rank, row.name, row.number, *row.totals.values().values()) for row in ranking)

@@ -1,7 +1,7 @@
-"""The importer in django-import-export's terms.
+"""The importer in the terms of django-import-export's admin flow.
 
-A stock resource takes one row at a time, and previews by writing and rolling back. A game is only valid as a whole,
-so these hand the whole dataset to `tournaments.sheets`, which plans without writing and applies all or nothing.
+An import is several files of any layout, stored whole or not at all. So these hand the whole of it to its plan, which
+gives rows of players, venues, awards and adjustments to their own resources, and checks results as whole games.
 """
 
 from typing import Any
@@ -9,23 +9,17 @@ from typing import Any
 from import_export.fields import Field
 from import_export.formats import base_formats
 from import_export.resources import Resource
-from import_export.results import Result, RowResult
+from import_export.results import Result
 from import_export.tmp_storages import BaseStorage
 
 from league.access.scope import Scope
 from league.core.errors import Refused
 from tournaments.imports.apply import staging
-from tournaments.imports.plans.base import CHANGED, NEW, REMOVED, SAME
+from tournaments.imports.plans.base import IMPORT_TYPES
 from tournaments.imports.plans.kinds import KINDS
 from tournaments.models import Import
 
 TEMPLATE_FORMATS = {"csv": base_formats.CSV, "xlsx": base_formats.XLSX}
-_TOTALS = {
-    NEW: RowResult.IMPORT_TYPE_NEW,
-    CHANGED: RowResult.IMPORT_TYPE_UPDATE,
-    REMOVED: RowResult.IMPORT_TYPE_DELETE,
-    SAME: RowResult.IMPORT_TYPE_SKIP,
-}
 
 
 class AnySheet(base_formats.Format):
@@ -77,7 +71,7 @@ class SheetResource(Resource):
             problems = refusal.problems
         else:
             problems = plan.findings.problems.all()
-            result.totals.update({_TOTALS[action]: count for action, count in plan.counts.items()})
+            result.totals.update({IMPORT_TYPES[action]: count for action, count in plan.counts.items()})
         for problem in problems:
             result.append_base_error(self.get_error_result_class()(problem))
         return result

@@ -1,25 +1,29 @@
-"""Importing adjustments."""
+"""Importing and exporting adjustments."""
 
 import datetime
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from league.changes.writing import Write
+from django.db.models import F, prefetch_related_objects
+from import_export.fields import Field
+
+from league.changes.writing import Write, snapshot
 from league.core.bulk import batches
 from league.core.fixed_point import exact, from_units, to_units
 from tournaments.imports.columns import ADJUSTMENTS
 from tournaments.imports.parsing.fill_down import FillDown
-from tournaments.imports.parsing.reading import Reading
-from tournaments.imports.parsing.table import BAD, Parser, Table
-from tournaments.imports.parsing.values import quoted, read_name
-from tournaments.imports.plans.base import CHANGED, NEW, REMOVED, SAME, Ids, Plan, Progress
+from tournaments.imports.parsing.table import BAD
+from tournaments.imports.parsing.values import quoted
+from tournaments.imports.plans.base import Ids
+from tournaments.imports.plans.counted import CountedResource
 from tournaments.imports.plans.journal import Journal
+from tournaments.imports.plans.resources import Row, RowsPlan, number_field
 from tournaments.models import Adjustment
 from tournaments.results.adjustments import check_adjustment, remove_adjustment, save_adjustment
+from tournaments.results.checks import Issue
 
 FIGURES = ("points", "games", "wins", "cards", "final_chips")
-Figures = tuple[Any, ...]
 
 
 class Key(NamedTuple):
@@ -27,9 +31,6 @@ class Key(NamedTuple):
     venue_id: int | None
     player_id: int
     note: str
-
-
-Located = tuple[Key, Figures, Reading, int]
 
 
 def figures_of(adjustment: Adjustment | None) -> list[str] | None:
@@ -46,86 +47,67 @@ def set_adjustment(write: Write, key: Key, figures: Sequence[Any] | None) -> Non
         remove_adjustment(write, adjustment)
 
 
-class AdjustmentsPlan(Plan):
-    what, noun, form = "adjustments", "adjustment", ADJUSTMENTS
+class AdjustmentResource(CountedResource):
+    figures, required = FIGURES, (FIGURES, ["note"])
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
-        # Until they are checked, a key's player is the number of a mention.
-        self.written: list[Located] = []
-        # Each with its figures before and after, or None where there is no adjustment.
-        self.saves: list[tuple[Key, list[str] | None, list[str] | None]] = []
+    points = number_field("points", "figure")
+    games = number_field("games")
+    wins = number_field("wins")
+    cards = number_field("cards")
+    final_chips = number_field("final_chips", "chips")
+    note = Field("note")
 
-    def read(self, reading: Reading) -> None:
-        table = Table(reading, ADJUSTMENTS)
-        if not (table.sound and table.require(*ADJUSTMENTS.keys) and table.require(*FIGURES) and table.require("note")):
-            return
-        carried, numbers = FillDown(table), table.numbers
-        parsers: dict[str, Parser] = {"date": table.date, "venue": read_name, "note": str, "points": numbers.figure}
-        parsers |= {"final_chips": numbers.chips, **dict.fromkeys(("games", "wins", "cards"), numbers.count)}
-        for row, values in table.records(parsers):
-            date, name = carried.day(values), values.get("venue", reading.source.answers.venue)
-            venue = carried.look_up(name, row) if name else None
-            mention = self.players.mention_in(values, reading, row)
-            if values.keys().isdisjoint(FIGURES):
-                reading.warn("the row has no figures, and was left out", row, player=values.get("player") or "")
-            elif date and venue is not BAD and mention is not None:
-                figures = tuple(values.get(column) or 0 for column in FIGURES)
-                self.written.append((Key(date, venue, mention, values.get("note", "")), figures, reading, row))
+    class Meta:
+        model, import_id_fields = Adjustment, ("player", "date", "venue", "note")
 
-    def check(self, score: bool, progress: Progress) -> None:
-        self.players.settle()
-        for batch in batches(self._added_up()):
-            nearby = Adjustment.objects.filter(player__in={key.player_id for key, *_ in batch})
-            stored = {Key(a.date, a.venue_id, a.player_id, a.note): a for a in nearby}
-            # A note typed again in other capitals is the same note.
-            spelt = {key._replace(note=key.note.casefold()): key for key in stored}
-            for typed, figures, reading, row in batch:
-                key = typed if typed in stored else spelt.get(typed._replace(note=typed.note.casefold()), typed)
-                old, new = figures_of(stored.get(key)), list(map(exact, figures))
-                title = f"{self.players.name(key.player_id)}, {key.date}: {key.note}"
-                if old == new or (old is None and not any(figures)):
-                    self.note(title, SAME)
-                    continue
-                details = [
-                    f"{column}: was {was}, now {now}" if old else f"{column}: {now}"
-                    for column, was, now in zip(FIGURES, old or ["0"] * len(FIGURES), new, strict=True)
-                    if was != now
-                ]
-                if old and not self.options.replace:
-                    message = f"{quoted(key.note)} is already stored with other figures ({'; '.join(details)})"
-                    reading.problem(message, row, player=self.players.name(key.player_id), ask="replace")
-                self.note(title, NEW if old is None else CHANGED if any(figures) else REMOVED, *details)
-                self.saves.append((key, old, new if any(figures) else None))
+    def identify(self, row: Row, fill_down: FillDown) -> bool:
+        row["date"], name = fill_down.day(row), row.get("venue", row.reading.source.answers.venue)
+        row["venue"] = fill_down.look_up(name, row.number) if name else None
+        named = super().identify(row, fill_down)
+        if row.keys().isdisjoint(FIGURES):
+            row.reading.warn("the row has no figures, and was left out", row.number, player=row.get("player") or "")
+            return False
+        row.update({name: row.get(name) or 0 for name in FIGURES}, note=row.get("note", ""))
+        return named and bool(row["date"]) and row["venue"] is not BAD
 
-    def _added_up(self) -> list[Located]:
-        """Equal rows of one file add up. Another file may repeat the adjustment, but not contradict it."""
-        by_file: dict[tuple[int, Key], Located] = {}
-        for written, figures, reading, row in self.written:
-            key = written._replace(player_id=self.players.settled(written.player_id, reading, row))
-            if earlier := by_file.get((id(reading.source), key)):
-                figures = tuple(map(sum, zip(figures, earlier[1], strict=True)))
-            issues = check_adjustment(Adjustment(note=key.note, **dict(zip(FIGURES, figures, strict=True))))
-            for issue in issues:
-                reading.problem(issue.message, row, issue.column, self.players.name(key.player_id))
-            if not issues:
-                by_file[id(reading.source), key] = key, (from_units(to_units(figures[0])), *figures[1:]), reading, row
-        found: dict[Key, Located] = {}
-        for key, figures, reading, row in by_file.values():
-            _, first, other, _ = found.setdefault(key, (key, figures, reading, row))
-            if first != figures:
-                message = f"{quoted(key.note)} is also in {other.name}, with other figures"
-                reading.problem(message, row, player=self.players.name(key.player_id))
-        return list(found.values())
+    def check_row(self, row: Row) -> list[Issue]:
+        if not (issues := check_adjustment(Adjustment(**{name: row[name] for name in ("note", *FIGURES)}))):
+            row["points"] = from_units(to_units(row["points"]))
+        return issues
 
-    def steps(self) -> Iterator[object]:
-        return iter(self.saves)
+    def contradiction(self, row: Row, first: Row) -> str:
+        return f"{quoted(row['note'])} is also in {first.reading.name}, with other figures"
 
-    def apply(self, write: Write, ids: Ids, journal: Journal, progress: Progress) -> None:
-        for done, (planned, old, new) in enumerate(self.saves, 1):
-            venue = planned.venue_id and ids.venue(planned.venue_id)
-            key = planned._replace(venue_id=venue, player_id=ids.player(planned.player_id))
-            set_adjustment(write, key, new)
-            journal.adjustments.append([key.date.isoformat(), *key[1:], old, new])
-            if done % 500 == 0:
-                progress(done, len(self.saves))
+    def describe(self, instance: Any) -> Iterator[str]:
+        instance.before = None if instance.is_new else figures_of(instance)
+        details = [
+            f"{name}: {exact(now)}" if instance.is_new else f"{name}: was {exact(was)}, now {exact(now)}"
+            for name, (was, now) in instance.changes.items()
+        ]
+        if details and not (instance.is_new or self.plan.options.replace):
+            message = f"{quoted(instance.note)} is already stored with other figures ({'; '.join(details)})"
+            instance.row.problem(message, ask="replace")
+        yield from (f"{instance.row.name}, {instance.date}: {instance.note}", *details)
+
+    def store(self, write: Write, ids: Ids, journal: Journal) -> None:
+        for each in self.queued:
+            each.player_id, each.venue_id = ids.player(each.player_id), each.venue_id and ids.venue(each.venue_id)
+            key = Key(each.date, each.venue_id, each.player_id, each.note)
+            after = None if self.for_delete(each.row, each) else figures_of(each)
+            journal.adjustments.append([key.date.isoformat(), *key[1:], each.before, after])
+            if not each.is_new:
+                set_adjustment(write, key, after)
+        added = list(self.create_instances)
+        self.bulk_create(using_transactions=True, dry_run=False, raise_errors=True)
+        for batch in batches(added):
+            prefetch_related_objects(batch, "player", "venue")
+            for each in batch:
+                write.log("added", each, after=snapshot(each))
+                write.touch_players([each.player_id])
+
+    def filter_export(self, queryset: Any, **kwargs: Any) -> Any:
+        return super().filter_export(queryset).annotate(venue_name=F("venue__name")).order_by("date", "pk")
+
+
+class AdjustmentsPlan(RowsPlan):
+    what, noun, form, resource_class = "adjustments", "adjustment", ADJUSTMENTS, AdjustmentResource

@@ -1,133 +1,126 @@
-"""Importing awards."""
+"""Importing and exporting awards."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Coalesce
+from import_export.fields import Field
 
 from league.changes.writing import Write
 from league.core.bulk import batches
 from league.rules.versions import rulebook
 from tournaments.imports.columns import AWARDS
 from tournaments.imports.parsing.fill_down import FillDown
-from tournaments.imports.parsing.reading import Reading
-from tournaments.imports.parsing.table import BAD, Table
-from tournaments.imports.parsing.values import read_label, read_name, read_optional, read_text
-from tournaments.imports.plans.base import CHANGED, NEW, REMOVED, SAME, Ids, Plan, Progress
+from tournaments.imports.parsing.table import BAD
+from tournaments.imports.parsing.values import read_label, read_optional, read_text
+from tournaments.imports.plans.base import Ids, Progress
+from tournaments.imports.plans.counted import CountedResource
 from tournaments.imports.plans.journal import Journal
-from tournaments.models import Award, Finish
+from tournaments.imports.plans.resources import Row, RowsPlan, number_field, text_field
+from tournaments.models import Award, Finish, Game
 from tournaments.results.award_warnings import award_warnings
-from tournaments.results.awards import check_award, load_awards, save_awards
+from tournaments.results.awards import check_award, save_awards
+from tournaments.results.checks import Issue
 from tournaments.results.drafts import AwardDraft
 
-Located = tuple[AwardDraft, Reading, int]
+_GAME = {"date": F("event__date"), "venue_id": F("event__venue"), "label": Coalesce("game__label", Value(""))}
 
 
-class AwardsPlan(Plan):
-    what, noun, form, hosts_may = "awards", "award", AWARDS, True
+def _draft(row: Row) -> AwardDraft:
+    return AwardDraft(**{name: value for name, value in row.items() if name != "number"})
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
-        # Until they are checked, a draft's player is the number of a mention.
-        self.written: list[Located] = []
-        # Each with what is stored, which has a count of 0 if nothing is.
-        self.saves: list[tuple[AwardDraft, AwardDraft]] = []
 
-    def read(self, reading: Reading) -> None:
-        table = Table(reading, AWARDS)
-        if not (table.sound and table.require(*AWARDS.keys) and table.require("award")):
-            return
-        carried = FillDown(table)
-        parsers = {"date": table.date, "venue": read_name, "game": read_label, "count": table.numbers.count}
-        for row, values in table.records({**parsers, "award": read_text, "hand": read_optional, "note": str}):
-            date, venue = carried.day(values), carried.place(values, row)
-            mention = self.players.mention_in(values, reading, row)
-            if "award" not in values:
-                reading.problem("the row names no award", row, "award", values.get("player") or "")
-            elif date and venue and mention is not None and not any(value is BAD for value in values.values()):
-                own = {
-                    column: values[column] for column in ("award", "game", "count", "hand", "note") if column in values
-                }
-                self.written.append((AwardDraft(date, venue, mention, **own), reading, row))
+class AwardResource(CountedResource):
+    figures, required = ("count",), (["award"],)
 
-    def check(self, score: bool, progress: Progress) -> None:
-        self.players.settle()
-        located = self._added_up()
-        for batch in batches(located):
-            nights = {
-                "event__date__in": {d.date for d, *_ in batch},
-                "event__venue_id__in": {d.venue for d, *_ in batch},
-            }
-            players = {draft.player for draft, *_ in batch}
-            stored = {a.identity: a for a in load_awards(Award.objects.filter(player__in=players, **nights)).values()}
-            finishes = Finish.objects.filter(player__in=players, **{f"game__{key}": ids for key, ids in nights.items()})
-            rows = finishes.values_list("game__event__date", "game__event__venue_id", "game__label", "player_id")
-            played = {(date, venue, label.casefold(), player) for date, venue, label, player in rows}
-            for draft, reading, row in batch:
-                if draft.game and draft.count and draft.identity[:4] not in played:
-                    message = (
-                        f"they did not play in game {draft.game} on {draft.date} at {self.venues.names[draft.venue]}"
-                    )
-                    reading.problem(message, row, "game", self.players.name(draft.player))
+    game = text_field("label", read_label)
+    award = text_field("award", read_text)
+    count = number_field("count")
+    hand = text_field("hand", read_optional)
+    note = Field("note")
+
+    class Meta:
+        model, import_id_fields = Award, ("player", "date", "venue", "game", "award", "hand")
+        export_order = ("date", "venue", "game")
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return super().get_queryset().annotate(**_GAME)
+
+    def key(self, row: Row) -> tuple[Any, ...]:
+        return row["player"], row["date"], row["venue"], row["game"].casefold(), row["award"], row["hand"]
+
+    def identify(self, row: Row, fill_down: FillDown) -> bool:
+        row["date"], row["venue"] = fill_down.day(row), fill_down.place(row, row.number)
+        named = super().identify(row, fill_down)
+        if "award" not in row:
+            row.reading.problem("the row names no award", row.number, "award", row.get("player") or "")
+        return named and "award" in row and not any(value is BAD for value in row.values())
+
+    def check_row(self, row: Row) -> list[Issue]:
+        draft, issues = check_award(_draft(row), self.plan.words(row["date"]))
+        row.update(game=draft.game, award=draft.award, count=draft.count, hand=draft.hand)
+        return issues
+
+    def contradiction(self, row: Row, first: Row) -> str:
+        return f"{self._title_of(row)} is {row['count']} here, but {first['count']} in {first.reading.name}"
+
+    def combine(self, rows: list[Row]) -> list[Row]:
+        """Without the awards for a game that their player was not in."""
+        kept = []
+        for batch in batches(super().combine(rows)):
+            players, dates = ({row[name] for row in batch} for name in ("player", "date"))
+            finishes = Finish.objects.filter(player__in=players, game__event__date__in=dates)
+            found = finishes.values_list("player", "game__event__date", "game__event__venue", "game__label")
+            played = {(*where, label.casefold()) for *where, label in found}
+            for row in batch:
+                if row["game"] and row["count"] and self.key(row)[:4] not in played:
+                    row.problem(f"they did not play in game {row['game']} on {self._event_of(row)}", "game")
                 else:
-                    self._compare((draft, reading, row), stored.get(draft.identity) or replace(draft, count=0))
-        if score:
-            self._try_limits({draft.identity: (reading, row) for draft, reading, row in located})
+                    kept.append(row)
+        return kept
 
-    def _try_limits(self, places: dict[Any, tuple[Reading, int]]) -> None:
-        drafts = [draft for draft, _ in self.saves if not self.players.people[draft.player].guest]
-        for draft, doubt in award_warnings(rulebook(self.league), drafts):
-            reading, row = places[draft.identity]
-            reading.warn(doubt, row, player=self.players.name(draft.player))
+    def describe(self, instance: Any) -> Iterator[str]:
+        row, was = instance.row, 0 if instance.is_new else instance.count
+        instance.before = [was, instance.note]
+        yield self._title_of(row)
+        if was != row["count"]:
+            if was and not self.plan.options.replace:
+                message = f"{self._title_of(row)} is already stored with a count of {was}, not {row['count']}"
+                row.problem(message, "count", ask="replace")
+            yield f"count: was {was}, now {row['count']}" if was else f"count: {row['count']}"
 
-    def _added_up(self) -> list[Located]:
-        """Equal rows of one file add up. Another file may repeat the award, but not contradict it."""
-        by_file: dict[tuple[int, object], Located] = {}
-        for written, reading, row in self.written:
-            player = self.players.settled(written.player, reading, row)
-            draft, issues = check_award(replace(written, player=player), self.words(written.date))
-            key = id(reading.source), draft.identity
-            if key in by_file and not issues:
-                first, reading, row = by_file[key]
-                summed = replace(first, count=first.count + draft.count, note=first.note or draft.note)
-                draft, issues = check_award(summed, self.words(draft.date))
-            for issue in issues:
-                reading.problem(issue.message, row, issue.column, self.players.name(player))
-            if not issues and written.player not in self.players.errors:
-                by_file[key] = draft, reading, row
-        found: dict[object, Located] = {}
-        for draft, reading, row in by_file.values():
-            first, other, _ = found.setdefault(draft.identity, (draft, reading, row))
-            if first.count != draft.count:
-                reading.problem(f"{self._title(draft)} is {draft.count} here, but {first.count} in {other.name}", row)
-        return list(found.values())
+    def _event_of(self, row: Row) -> str:
+        return f"{row['date']} at {self.plan.venues.names[row['venue']]}"
 
-    def _compare(self, located: Located, old: AwardDraft) -> None:
-        draft, reading, row = located
-        if draft.count == old.count:
-            self.note(self._title(draft), SAME)
-            return
-        if old.count and not self.options.replace:
-            message = f"{self._title(draft)} is already stored with a count of {old.count}, not {draft.count}"
-            reading.problem(message, row, "count", ask="replace")
-        action = NEW if not old.count else CHANGED if draft.count else REMOVED
-        self.note(
-            self._title(draft),
-            action,
-            f"count: was {old.count}, now {draft.count}" if old.count else f"count: {draft.count}",
-        )
-        self.saves.append((replace(draft, note=draft.note or old.note), old))
+    def _title_of(self, row: Row) -> str:
+        return f"{row['award']} for {row.name}, {self._event_of(row)}" + (row["game"] and f", game {row['game']}")
 
-    def _title(self, draft: AwardDraft) -> str:
-        title = f"{draft.award} for {self.players.name(draft.player)}, {draft.date} at {self.venues.names[draft.venue]}"
-        return title + (f", game {draft.game}" if draft.game else "")
-
-    def steps(self) -> Iterator[object]:
-        return iter(self.saves)
-
-    def apply(self, write: Write, ids: Ids, journal: Journal, progress: Progress) -> None:
-        drafts = [replace(new, player=ids.player(new.player), venue=ids.venue(new.venue)) for new, _ in self.saves]
+    def store(self, write: Write, ids: Ids, journal: Journal) -> None:
+        drafts = [
+            replace(_draft(each.row), player=ids.player(each.player_id), venue=ids.venue(each.venue_id), note=each.note)
+            for each in self.queued
+        ]
         save_awards(write, drafts)
         journal.awards = [
-            [d.date.isoformat(), d.venue, d.player, d.award, d.game, d.hand, [old.count, old.note], [d.count, d.note]]
-            for d, (_, old) in zip(drafts, self.saves, strict=True)
+            [d.date.isoformat(), d.venue, d.player, d.award, d.game, d.hand, each.before, [d.count, d.note]]
+            for d, each in zip(drafts, self.queued, strict=True)
         ]
+
+    def filter_export(self, queryset: Any, **kwargs: Any) -> Any:
+        """In the order recorded, which settles limits and equal hands. Without those whose game doesn't count."""
+        played = Exists(Finish.objects.filter(game=OuterRef("game"), player=OuterRef("player")))
+        counting = queryset.filter(Q(game=None) | Q(played, game__status=Game.Status.FINISHED))
+        return super().filter_export(counting).annotate(**_GAME, venue_name=F("event__venue__name")).order_by("pk")
+
+
+class AwardsPlan(RowsPlan):
+    what, noun, form, hosts_may, resource_class = "awards", "award", AWARDS, True, AwardResource
+
+    def check(self, score: bool, progress: Progress) -> None:
+        super().check(score, progress)
+        scoring = (each.row for each in self.resource.queued if not self.players.people[each.player_id].guest)
+        rows = {_draft(row): row for row in scoring} if score else {}
+        for draft, warning in award_warnings(rulebook(self.league), list(rows)):
+            rows[draft].reading.warn(warning, rows[draft].number, player=rows[draft].name)

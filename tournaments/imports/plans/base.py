@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from import_export.results import RowResult
+
 from league.changes.writing import Write
 from league.models import League
 from league.rules.vocabulary import Vocabulary, vocabulary
@@ -20,6 +22,12 @@ from tournaments.imports.plans.journal import Journal
 
 Progress = Callable[[int, int], None]
 NEW, CHANGED, REMOVED, SAME = "new", "changed", "removed", "unchanged"
+IMPORT_TYPES = {
+    NEW: RowResult.IMPORT_TYPE_NEW,
+    CHANGED: RowResult.IMPORT_TYPE_UPDATE,
+    REMOVED: RowResult.IMPORT_TYPE_DELETE,
+    SAME: RowResult.IMPORT_TYPE_SKIP,
+}
 # How many records of each sort a preview shows in full.
 MOST_SHOWN = 100
 

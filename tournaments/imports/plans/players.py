@@ -1,20 +1,21 @@
-"""Importing players."""
+"""Importing and exporting players."""
 
 import datetime
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.db.models import QuerySet
+from import_export.fields import Field
 
 from league.changes.writing import Write, snapshot
 from league.core.bulk import batches
 from league.core.names import fold, fold_number
-from league.models import Player, Suspension
+from league.models import League, Player, PlayerAlias, Suspension
 from tournaments.imports.columns import PLAYERS
-from tournaments.imports.parsing.reading import Reading
-from tournaments.imports.parsing.table import BAD, Parser, Table, Values
 from tournaments.imports.parsing.values import (
     BadValue,
     quoted,
@@ -24,12 +25,17 @@ from tournaments.imports.parsing.values import (
     read_name,
     read_optional,
 )
-from tournaments.imports.plans.base import CHANGED, NEW, SAME, Ids, Plan, Progress
+from tournaments.imports.plans.base import Ids
 from tournaments.imports.plans.create_players import edit
 from tournaments.imports.plans.journal import Journal
+from tournaments.imports.plans.resources import CellWidget, Row, RowResource, RowsPlan, short_text, text_field
+from tournaments.results.exports import Roster
 
-_FIELDS = {"guest": "guest", "referred_by": "referred_by_id", "email": "email", "phone": "phone"}
-Span = tuple[datetime.date, datetime.date | None]
+_DAY = CellWidget(lambda table, cell: read_optional(cell) and table.date(cell))
+
+
+def _read_referrer(text: str) -> str | None:
+    return read_optional(read_name(text))
 
 
 def _read_email(text: str) -> str | None:
@@ -41,133 +47,126 @@ def _read_email(text: str) -> str | None:
     return read_optional(text)
 
 
-def _read_phone(text: str) -> str | None:
-    if len(text) > 40:
-        raise BadValue(f"{quoted(text)} is longer than 40 characters")
-    return read_optional(text)
+class PlayerResource(RowResource):
+    player = text_field("pk", read_name, dehydrate_method=attrgetter("name"))
+    number = text_field("number", read_league_number, readonly=True)
+    aliases = text_field("other_names", read_list, readonly=True)
+    guest = text_field("guest", read_flag, dehydrate_method=lambda player: "yes" if player.guest else "no")
+    referred_by = text_field("referred_by_id", _read_referrer, dehydrate_method=attrgetter("referrer"))
+    suspended_from = Field("suspension__start", widget=_DAY, readonly=True)
+    suspended_until = Field("suspension__end", widget=_DAY, readonly=True)
+    suspension_reason = Field()
+    email = text_field("email", _read_email)
+    phone = text_field("phone", short_text(40))
 
+    class Meta:
+        model, import_id_fields = Player, ("player",)
 
-class PlayersPlan(Plan):
-    what, noun, form = "players", "player", PLAYERS
+    def __init__(self, league: League) -> None:
+        super().__init__(league)
+        self._aliases: dict[int, list[str]] = defaultdict(list)
+        # By player, each suspension's first and last days, with its reason.
+        self._suspensions: dict[int, dict[tuple[datetime.date, datetime.date | None], str]] = defaultdict(dict)
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
-        self.written: list[tuple[int, Values, Reading, int]] = []
-        self.edits: dict[int, dict[str, Any]] = defaultdict(dict)
-        # Each with its reason.
-        self.suspensions: dict[int, dict[Span, str]] = defaultdict(dict)
+    def get_queryset(self) -> QuerySet[Any]:
+        return Player.objects.current().filter(league=self.league)
 
-    def read(self, reading: Reading) -> None:
-        table = Table(reading, PLAYERS)
-        if not (table.sound and table.require(*PLAYERS.keys)):
-            return
-        parsers: dict[str, Parser] = {
-            "aliases": read_list,
-            "guest": read_flag,
-            "referred_by": lambda text: read_optional(read_name(text)),
-            **dict.fromkeys(
-                ("suspended_from", "suspended_until"), lambda text: read_optional(text) and table.date(text)
-            ),
-            "suspension_reason": str,
-            "email": _read_email,
-            "phone": _read_phone,
-        }
-        for row, values in table.records(parsers):
-            if (mention := self.players.mention_in(values, reading, row)) is not None:
-                self.written.append((mention, values, reading, row))
-
-    def check(self, score: bool, progress: Progress) -> None:
-        players = self.players
-        players.settle(may_rename=True)
-        rows = [
-            (players.settled(mention, reading, row), values, reading, row)
-            for mention, values, reading, row in self.written
-        ]
+    def combine(self, rows: list[Row]) -> list[Row]:
         # Aliases first, so that a referrer may be named by one.
-        for step in (self._note_aliases, self._note_fields, self._note_suspension):
-            for pk, values, reading, row in rows:
-                step(pk, {column: value for column, value in values.items() if value is not BAD}, reading, row)
-        aliases = defaultdict(list)
-        for pk, name, number in players.aliases:
-            aliases[pk].append(f"alias: {name or '#' + number}")
-        for batch in batches(dict.fromkeys(pk for pk, *_ in rows)):
-            stored = Player.objects.prefetch_related("suspensions").in_bulk([pk for pk in batch if pk > 0])
-            for pk in batch:
-                details = [*self._compare(pk, stored.get(pk)), *aliases[pk]]
-                self.note(players.name(pk), NEW if pk < 0 else CHANGED if details else SAME, *details)
+        for step in (self._take_aliases, self._find_referrer, self._take_suspension):
+            for row in rows:
+                step(row)
+        for pk, name, number in self.plan.players.aliases:
+            self._aliases[pk].append(name or f"#{number}")
+        for pk, *days in Suspension.objects.in_league(self.league).values_list("player", "start", "end"):
+            self._suspensions[pk].pop((days[0], days[1]), None)
+        return super().combine(rows)
 
-    def _note_aliases(self, pk: int, values: Values, reading: Reading, row: int) -> None:
-        players = self.players
-        for alias in values.get("aliases", ()):
+    def _take_aliases(self, row: Row) -> None:
+        players, pk = self.plan.players, row["player"]
+        for alias in row.get("aliases", ()):
             if alias.startswith("#") and len(alias) <= 20 and read_league_number(alias):
                 holder = players.by_number.get(number := fold_number(alias))
                 if holder is None:
                     players.by_number[number] = pk
                     players.aliases.append((pk, "", number))
                 elif holder != pk:
-                    reading.problem(
-                        f"the number {number} is {players.name(holder)}'s", row, "aliases", players.name(pk)
-                    )
+                    row.problem(f"the number {number} is {players.name(holder)}'s", "aliases")
                 continue
             holders = players.by_key.get(fold(alias), ())
             if holders and pk not in holders:
                 message = f"{quoted(alias)} also names {players.name(holders[0])}, so sheets will need a number for it"
-                reading.warn(message, row, "aliases", players.name(pk))
+                row.reading.warn(message, row.number, "aliases", row.name)
             players.add_alias(pk, alias)
 
-    def _note_fields(self, pk: int, values: Values, reading: Reading, row: int) -> None:
-        for column in _FIELDS.keys() & values.keys():
-            try:
-                value = self.players.among(values[column]) if column == "referred_by" else values[column]
-                if column == "referred_by" and value == pk:
+    def _find_referrer(self, row: Row) -> None:
+        try:
+            if name := row.pop("referred_by", ""):
+                if (referrer := self.plan.players.among(name)) == row["player"]:
                     raise BadValue("a player can't be their own referrer")
-                if self.edits[pk].setdefault(_FIELDS[column], value) != value:
-                    raise BadValue("an earlier row for this player says otherwise")
-            except BadValue as error:
-                reading.problem(str(error), row, column, self.players.name(pk))
+                row["referred_by"] = referrer
+        except BadValue as error:
+            row.problem(str(error), "referred_by")
 
-    def _note_suspension(self, pk: int, values: Values, reading: Reading, row: int) -> None:
-        start, end = values.get("suspended_from"), values.get("suspended_until")
+    def _take_suspension(self, row: Row) -> None:
+        start, end = row.get("suspended_from"), row.get("suspended_until")
         if end and (not start or end < start):
             message = "the last day is before the first" if start else "a suspension needs its first day too"
-            reading.problem(message, row, "suspended_until", self.players.name(pk))
+            row.problem(message, "suspended_until")
         elif start:
-            self.suspensions[pk][start, end] = values.get("suspension_reason", "")
+            self._suspensions[row["player"]][start, end] = row.get("suspension_reason", "")
 
-    def _compare(self, pk: int, stored: Player | None) -> Iterator[str]:
-        """Drop what is stored already, and describe the rest."""
-        old = stored or Player()
-        self.edits[pk] = {name: value for name, value in sorted(self.edits[pk].items()) if getattr(old, name) != value}
-        for suspension in stored.suspensions.all() if stored else ():
-            self.suspensions[pk].pop((suspension.start, suspension.end), None)
-        if pk in self.players.renamed:
-            yield f"name: was {old.name}"
-        if pk in self.players.numbered or (pk < 0 and self.players.people[pk].number):
-            yield f"number: {self.players.people[pk].number}"
-        for name, value in self.edits[pk].items():
+    def describe(self, instance: Any) -> Iterator[str]:
+        players, pk = self.plan.players, instance.pk
+        yield players.name(pk)
+        if pk in players.renamed:
+            yield f"name: was {instance.name}"
+        if pk in players.numbered or (pk < 0 and players.people[pk].number):
+            yield f"number: {players.people[pk].number}"
+        for name, (_, value) in sorted(instance.changes.items()):
             if name == "referred_by_id":
-                yield f"referred by: {self.players.name(value)}"
+                yield f"referred by: {players.name(value)}"
             else:
                 yield f"{name}: {'yes' if value is True else value or 'no'}"
-        for start, end in self.suspensions[pk]:
+        for start, end in self._suspensions[pk]:
             yield f"suspended from {start} to {end}" if end else f"banned from {start}"
+        yield from (f"alias: {alias}" for alias in self._aliases[pk])
 
-    def steps(self) -> Iterator[object]:
-        yield from (step for step in (*self.edits.items(), *self.suspensions.items()) if step[1])
+    def store(self, write: Write, ids: Ids, journal: Journal) -> None:
+        for batch in batches(each for each in self.queued if each.changes):
+            players = Player.objects.in_bulk(ids.player(each.pk) for each in batch)
+            for each in batch:
+                each.referred_by_id = each.referred_by_id and ids.player(each.referred_by_id)
+                edit(write, players[ids.player(each.pk)], {name: getattr(each, name) for name in each.changes}, journal)
+        new = (
+            Suspension(player_id=ids.player(pk), start=start, end=end, reason=reason, given_by=write.user)
+            for pk, own in self._suspensions.items()
+            for (start, end), reason in own.items()
+        )
+        for made in Suspension.objects.bulk_create(new):
+            write.log("added", made, after=snapshot(made))
+            write.standings_changed = True
+            journal.add(Suspension, [made.pk])
 
-    def apply(self, write: Write, ids: Ids, journal: Journal, progress: Progress) -> None:
-        for batch in batches(pk for pk, fields in self.edits.items() if fields):
-            stored = Player.objects.in_bulk(map(ids.player, batch))
-            for pk in batch:
-                fields = self.edits[pk]
-                if "referred_by_id" in fields:
-                    fields["referred_by_id"] = ids.player(fields["referred_by_id"])
-                edit(write, stored[ids.player(pk)], fields, journal)
-        for pk, spans in self.suspensions.items():
-            for (start, end), reason in spans.items():
-                made = Suspension.objects.create(
-                    player_id=ids.player(pk), start=start, end=end, reason=reason, given_by=write.user
-                )
-                write.log("added", made, after=snapshot(made))
-                write.standings_changed = True
-                journal.add(Suspension, [made.pk])
+    def get_export_order(self) -> list[str]:
+        return [name for name in self.fields if name != "suspension_reason"]
+
+    def iter_queryset(self, queryset: Any) -> Iterator[Any]:
+        """A player has one row for each suspension, and at least one."""
+        aliases: dict[int, list[str]] = defaultdict(list)
+        suspensions: dict[int, list[Any]] = defaultdict(list)
+        for alias in PlayerAlias.objects.filter(league=self.league).order_by("pk"):
+            aliases[alias.player_id] += filter(None, [alias.name, alias.number and f"#{alias.number}"])
+        for suspension in Suspension.objects.in_league(self.league).order_by("start", "pk"):
+            suspensions[suspension.player_id].append(suspension)
+        roster = Roster(self.league)
+        for player in queryset.order_by("key", "pk").iterator():
+            player.other_names = "; ".join(aliases[player.pk])
+            player.referrer = player.referred_by_id and roster.mention(player.referred_by_id)
+            for suspension in suspensions[player.pk] or [None]:
+                player.suspension = suspension
+                yield player
+
+
+class PlayersPlan(RowsPlan):
+    what, noun, form, resource_class = "players", "player", PLAYERS, PlayerResource

@@ -1,87 +1,90 @@
-"""Importing venues."""
+"""Importing and exporting venues."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
+
+from django.db.models import F, QuerySet
+from import_export.fields import Field
 
 from league.changes.writing import Write
 from league.core.names import fold
 from league.models import Region, Venue
 from tournaments.imports.columns import VENUES
-from tournaments.imports.parsing.reading import Reading
-from tournaments.imports.parsing.table import BAD, Table, Values
-from tournaments.imports.parsing.values import quoted, read_list, read_name, read_optional
-from tournaments.imports.plans.base import CHANGED, NEW, SAME, Ids, Plan, Progress
+from tournaments.imports.parsing.fill_down import FillDown
+from tournaments.imports.parsing.table import Table
+from tournaments.imports.parsing.values import BadValue, quoted, read_list, read_name
+from tournaments.imports.plans.base import Ids
 from tournaments.imports.plans.create_players import edit
 from tournaments.imports.plans.journal import Journal
+from tournaments.imports.plans.resources import CellWidget, Row, RowResource, RowsPlan, short_text, text_field
 from tournaments.results.checks import LARGEST_COUNT
 
-_RANGES = {"tables": (1, LARGEST_COUNT), "minimum_age": (0, 120)}
-_ADDRESS_LENGTH = 200
+
+def _between(low: int, high: int) -> CellWidget:
+    def read(table: Table, cell: str) -> int | None:
+        if (value := table.numbers.count(cell)) is not None and not low <= value <= high:
+            raise BadValue(f"{value} is not from {low} to {high:,}")
+        return value
+
+    return CellWidget(read)
 
 
-class VenuesPlan(Plan):
-    what, noun, form = "venues", "venue", VENUES
+class VenueResource(RowResource):
+    venue = text_field("pk", read_name, dehydrate_method=str)
+    aliases = text_field(None, read_list)
+    region = text_field("region_name", read_name)
+    tables = Field("tables", widget=_between(1, LARGEST_COUNT))
+    address = text_field("address", short_text(200))
+    minimum_age = Field("minimum_age", widget=_between(0, 120))
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
-        self.edits: dict[int, dict[str, Any]] = defaultdict(dict)
+    class Meta:
+        model, import_id_fields = Venue, ("venue",)
 
-    def read(self, reading: Reading) -> None:
-        table = Table(reading, VENUES)
-        if not (table.sound and table.require("venue")):
-            return
-        parsers = {"venue": read_name, "aliases": read_list, "region": read_name, "address": read_optional}
-        for row, values in table.records({**parsers, **dict.fromkeys(_RANGES, table.numbers.count)}):
-            if "venue" not in values:
-                reading.problem("the row names no venue", row, "venue")
-            elif values["venue"] and (pk := reading.venue_id(values.pop("venue"), row)):
-                self._note(pk, {column: value for column, value in values.items() if value is not BAD}, reading, row)
+    def get_queryset(self) -> QuerySet[Any]:
+        return super().get_queryset().annotate(region_name=F("region__name")).prefetch_related("aliases")
 
-    def _note(self, pk: int, values: Values, reading: Reading, row: int) -> None:
-        edits = self.edits[pk]
-        for alias in values.pop("aliases", ()):
-            holder = self.venues.by_key.get(fold(alias))
+    def identify(self, row: Row, fill_down: FillDown) -> bool:
+        venues = self.plan.venues
+        if "venue" not in row:
+            row.problem("the row names no venue", "venue")
+        pk = row["venue"] = row.get("venue") and row.reading.venue_id(row["venue"], row.number)
+        for alias in (pk and row.get("aliases")) or ():
+            holder = venues.by_key.get(fold(alias))
             if holder is None:
-                self.venues.add_alias(pk, alias)
+                venues.add_alias(pk, alias)
             elif holder != pk:
-                reading.problem(f"{quoted(alias)} already names {self.venues.names[holder]}", row, "aliases")
-        for column, value in values.items():
-            low, high = _RANGES.get(column, (0, 0))
-            if high and not low <= value <= high:
-                reading.problem(f"{value} is not from {low} to {high:,}", row, column)
-            elif column == "address" and len(value) > _ADDRESS_LENGTH:
-                reading.problem(f"the address is longer than {_ADDRESS_LENGTH} characters", row, column)
-            elif fold(str(edits.setdefault(column, value))) != fold(str(value)):
-                reading.problem(f"an earlier row for {self.venues.names[pk]} says otherwise", row, column)
+                row.problem(f"{quoted(alias)} already names {venues.names[holder]}", "aliases")
+        return bool(pk)
 
-    def check(self, score: bool, progress: Progress) -> None:
-        regions = dict(Region.objects.filter(league=self.league).values_list("pk", "key"))
-        for pk, edits in self.edits.items():
-            old = self.venues.stored.get(pk) or Venue()
-            for column, value in list(edits.items()):
-                if (
-                    regions.get(old.region_id or 0) == fold(value)
-                    if column == "region"
-                    else getattr(old, column) == value
-                ):
-                    del edits[column]
-            details = [f"{column.replace('_', ' ')}: {value}" for column, value in edits.items()]
-            details += [f"alias: {name}" for owner, name in self.venues.aliases if owner == pk]
-            self.note(self.venues.names[pk], NEW if pk < 0 else CHANGED if details else SAME, *details)
+    def agree(self, one: Any, other: Any) -> bool:
+        return fold(str(one)) == fold(str(other))
 
-    def steps(self) -> Iterator[object]:
-        return iter(self.edits.items())
+    def describe(self, instance: Any) -> Iterator[str]:
+        if (region := instance.changes.get("region_name")) and region[0] and self.agree(*region):
+            del instance.changes["region_name"]
+        yield self.plan.venues.names[instance.pk]
+        for name, (_, value) in instance.changes.items():
+            yield f"{name.removesuffix('_name').replace('_', ' ')}: {value}"
+        yield from (f"alias: {name}" for owner, name in self.plan.venues.aliases if owner == instance.pk)
 
-    def apply(self, write: Write, ids: Ids, journal: Journal, progress: Progress) -> None:
-        for pk, fields in self.edits.items():
-            if name := fields.pop("region", ""):
-                region, made = Region.objects.get_or_create(
-                    league=write.league, key=fold(name), defaults={"name": name}
-                )
+    def store(self, write: Write, ids: Ids, journal: Journal) -> None:
+        for each in self.queued:
+            fields = {name: value for name, (_, value) in each.changes.items()}
+            if name := fields.pop("region_name", ""):
+                region, made = Region.objects.get_or_create({"name": name}, league=write.league, key=fold(name))
                 if made:
                     write.log("added", region, after={"name": name})
                     journal.add(Region, [region.pk])
                 fields["region_id"] = region.pk
             if fields:
-                edit(write, Venue.objects.get(pk=ids.venue(pk)), fields, journal)
+                edit(write, Venue.objects.get(pk=ids.venue(each.pk)), fields, journal)
+
+    def filter_export(self, queryset: Any, **kwargs: Any) -> Any:
+        return queryset.order_by("key")
+
+    def dehydrate_aliases(self, venue: Venue) -> str:
+        return "; ".join(alias.name for alias in sorted(venue.aliases.all(), key=lambda alias: alias.pk))
+
+
+class VenuesPlan(RowsPlan):
+    what, noun, form, resource_class = "venues", "venue", VENUES, VenueResource
