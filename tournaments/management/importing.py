@@ -20,6 +20,7 @@ from tournaments.imports.plans.base import CHANGED, REMOVED
 from tournaments.imports.plans.kinds import KINDS
 
 _MOST_NAMED = 50
+_TEXT_ANSWERS = ("venue", "cells", "date_order", "decimal", "encoding")
 
 
 class ImportCommand(LeagueCommand):
@@ -52,8 +53,8 @@ class ImportCommand(LeagueCommand):
 
     def handle(self, *args: Any, **given: Any) -> None:
         league = find_league(given["league"])
-        words = {name: given.get(name) or "" for name in ("venue", "cells", "date_order", "decimal", "encoding")}
-        answers = Answers(given.get("date"), columns=dict(given["column"]), skip_sheets=given["skip_sheet"], **words)
+        texts: dict[str, Any] = {name: given.get(name) or "" for name in _TEXT_ANSWERS}
+        answers = Answers(given.get("date"), columns=dict(given["column"]), skip_sheets=given["skip_sheet"], **texts)
         sources = [_open(name, answers) for name in given["files"]]
         options = Options(replace=given["replace"], no_new=given["no_new"])
         shape = "{desc} {percentage:3.0f}% {bar} {elapsed}"

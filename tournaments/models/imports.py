@@ -7,7 +7,7 @@ from league.models import League, Venue
 
 
 class Import(models.Model):
-    """One run of the importer, with its files. Written only by `tournaments.sheets`."""
+    """One run of the importer, with its files. Written only by `tournaments.imports`."""
 
     class What(models.TextChoices):
         RESULTS = "results"
@@ -29,7 +29,7 @@ class Import(models.Model):
     created_at = models.DateTimeField("when", auto_now_add=True)
     applied_at = models.DateTimeField(null=True)
     summary = models.CharField("result", max_length=200, blank=True)
-    # The fields of `sheets.sources.Options`, of `sheets.preview` and of `sheets.journal.Journal`.
+    # The fields of `Options`, what the preview page shows, and the fields of `Journal`.
     options = models.JSONField(default=dict)
     preview = models.JSONField(default=dict)
     journal = models.JSONField(default=dict)
@@ -50,7 +50,7 @@ class ImportFile(models.Model):
     name = models.CharField(max_length=200)
     size = models.BigIntegerField()
     packed = models.BinaryField()
-    # The fields of `sheets.sources.Answers`.
+    # The fields of `Answers`.
     answers = models.JSONField(default=dict)
 
     def __str__(self) -> str:

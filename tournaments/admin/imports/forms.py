@@ -32,7 +32,7 @@ def _venue_field() -> forms.CharField:
     return forms.CharField(required=False, max_length=NAME_LENGTH, widget=widget, help_text="For rows without one.")
 
 
-def _choice(label: str, choices: dict[str, str]) -> forms.ChoiceField:
+def _select(label: str, choices: dict[str, str]) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, required=False, choices=[("", "Automatic"), *choices.items()])
 
 
@@ -91,9 +91,9 @@ class FileForm(forms.Form):
             self.fields["venue"] = _venue_field()
             self.fields["date"] = _date_field()
         if self.answers.cells or "total" in seen.get("choices", ()):
-            self.fields["cells"] = _choice("The cells hold", {"places": "Places", "points": "Points"})
+            self.fields["cells"] = _select("The cells hold", {"places": "Places", "points": "Points"})
         if self.answers.encoding or "encoding" in seen.get("asks", ()):
-            self.fields["encoding"] = _choice("Encoding", ENCODINGS)
+            self.fields["encoding"] = _select("Encoding", ENCODINGS)
         self.about = [self[name] for name in self.fields]
         if tabs := seen.get("tabs"):
             self.fields["skip_sheets"] = forms.MultipleChoiceField(
@@ -123,8 +123,8 @@ class AnswersForm(forms.Form):
 
     replace = forms.BooleanField(required=False, help_text="Overwrite what is stored with different content.")
     no_new = forms.BooleanField(label="Refuse new names", required=False, help_text="Add no player and no venue.")
-    date_order = _choice("Order of dates", {order: words.capitalize() for order, words in ORDERS.items()})
-    decimal = _choice("Decimal mark", {"point": "Point (1,250.50)", "comma": "Comma (1.250,50)"})
+    date_order = _select("Order of dates", {order: label.capitalize() for order, label in ORDERS.items()})
+    decimal = _select("Decimal mark", {"point": "Point (1,250.50)", "comma": "Comma (1.250,50)"})
 
     def __init__(self, data: Any, record: Import, scope: Scope) -> None:
         self.record = record

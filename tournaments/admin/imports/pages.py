@@ -115,7 +115,7 @@ class ImportAdmin(ImportMixin, ScopedAdmin):
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         scope, record = require_scope(request), self._record(request, object_id)
         job = Job.objects.filter(league=scope.league, pk=record.job_id or 0).first()
-        context = {"record": record, "job": job, "shown": record.preview}
+        context = {"record": record, "job": job, "preview": record.preview}
         if job and not job.is_over:
             response = self.render(request, "tournaments/imports/working.html", str(record), **context)
             response["Refresh"] = "2"
@@ -166,8 +166,8 @@ class ImportAdmin(ImportMixin, ScopedAdmin):
             messages.error(request, error.error)
         if not result.has_errors():
             totals = result.totals
-            stored = totals["new"] + totals["update"] + totals["delete"]
-            messages.success(request, f"Import finished: {stored:,} stored, {totals['skip']:,} unchanged.")
+            written = totals["new"] + totals["update"] + totals["delete"]
+            messages.success(request, f"Import finished: {written:,} stored, {totals['skip']:,} unchanged.")
 
     def undo(self, request: HttpRequest, pk: int) -> HttpResponse:
         scope, record = require_scope(request), self._record(request, pk)

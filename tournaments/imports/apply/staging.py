@@ -43,7 +43,7 @@ def preview(record: Import, scope: Scope, progress: Progress = no_progress) -> P
     """Work out the plan, and keep what the preview page shows of it."""
     sources = sources_of(record)
     plan = make_plan(scope.league, record.what, sources, options_of(record), scope.venue_ids, progress=progress)
-    record.preview = _shown(plan, record, sources) | {
+    record.preview = _page_content(plan, record, sources) | {
         "fingerprint": "" if plan.findings.problems else fingerprint(plan)
     }
     Import.objects.filter(pk=record.pk, state=Import.State.DRAFT).update(preview=record.preview)
@@ -74,7 +74,7 @@ def apply(record: Import, scope: Scope, previewed: str, progress: Progress = no_
     raise refusal
 
 
-def _shown(plan: Plan, record: Import, sources: list[Source]) -> dict[str, Any]:
+def _page_content(plan: Plan, record: Import, sources: list[Source]) -> dict[str, Any]:
     files = {}
     for pk, source in zip(record.files.order_by("pk").values_list("pk", flat=True), sources, strict=True):
         readings = [reading for reading in plan.readings if reading.source is source]

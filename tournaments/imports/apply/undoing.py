@@ -86,9 +86,9 @@ def _award(entry: list[Any], state: list[Any]) -> AwardDraft:
 def _changed_awards(record: Import, journal: Journal, venue_ids: frozenset[int] | None) -> Iterator[str]:
     for batch in batches(_award(entry, entry[7]) for entry in journal.awards):
         nearby = Award.objects.filter(player__in={a.player for a in batch}, event__date__in={a.date for a in batch})
-        stored = {award.identity: award.count for award in load_awards(nearby).values()}
+        counts = {award.identity: award.count for award in load_awards(nearby).values()}
         for award in batch:
-            if stored.get(award.identity, 0) != award.count:
+            if counts.get(award.identity, 0) != award.count:
                 yield f"A {award.award} award of {award.date} has been changed since."
             elif venue_ids is not None and award.venue not in venue_ids:
                 yield f"A {award.award} award of {award.date} is not at one of your venues."

@@ -221,19 +221,19 @@ class PlayerDirectory:
         if not self.new:
             return
         index = NameIndex((pk, key) for key, ids in self.by_key.items() for pk in ids if pk > 0)
-        doubts = 0
+        pointed_out = 0
         for pk, (name, number, reading, row) in self.new.items():
             # Two real numbers are two people, however alike their names.
-            close = [] if doubts > MOST_LISTED else index.close_to(name)
+            close = [] if pointed_out > MOST_LISTED else index.close_to(name)
             close = [other for other in close if not number or self.people[other].provisional][:3]
-            if stored := tuple((other, self.name(other)) for other in close if other > 0):
-                self.near.append(Near(name, stored))
+            if known := tuple((other, self.name(other)) for other in close if other > 0):
+                self.near.append(Near(name, known))
             likeness = f" is close to {' and '.join(quoted(self.name(other)) for other in close)}" if close else ""
             if self.options.no_new:
                 message = f"{quoted(name)} is not a known player{likeness and ', but'}{likeness}"
                 reading.problem(message, row, "player", ask="no_new")
             elif close:
                 reading.warn(f"the new player {quoted(name)}{likeness}", row)
-            doubts += bool(close)
-            if doubts <= MOST_LISTED:
+            pointed_out += bool(close)
+            if pointed_out <= MOST_LISTED:
                 index.add(pk, name)

@@ -25,11 +25,11 @@ class VenueDirectory:
 
     def __init__(self, league: League, options: Options, allowed: frozenset[int] | None) -> None:
         self.options, self.allowed = options, allowed
-        self.stored = Venue.objects.filter(league=league).in_bulk()
-        self.names = {pk: venue.name for pk, venue in self.stored.items()}
+        self.existing = Venue.objects.filter(league=league).in_bulk()
+        self.names = {pk: venue.name for pk, venue in self.existing.items()}
         self.by_key = dict(VenueAlias.objects.filter(league=league).values_list("key", "venue_id"))
-        self.by_key |= {venue.key: pk for pk, venue in self.stored.items()}
-        self.matches = {fold(name): pk for name, pk in options.same_venues.items() if pk in self.stored}
+        self.by_key |= {venue.key: pk for pk, venue in self.existing.items()}
+        self.matches = {fold(name): pk for name, pk in options.same_venues.items() if pk in self.existing}
         self.new: dict[int, str] = {}
         self.aliases: list[tuple[int, str]] = []
         self.near: list[Near] = []
@@ -40,15 +40,15 @@ class VenueDirectory:
 
     def known(self, name: str) -> int | None:
         pk = self.by_key.get(fold(name)) or self.matches.get(fold(name))
-        return pk if pk in self.stored else None
+        return pk if pk in self.existing else None
 
     def only_name(self) -> str:
         """The venue of rows that name none, or "" if there is a choice."""
-        own = [venue.name for pk, venue in self.stored.items() if self.covers(pk)]
-        return own[0] if len(own) == 1 else "" if self.stored else FIRST_VENUE
+        own = [venue.name for pk, venue in self.existing.items() if self.covers(pk)]
+        return own[0] if len(own) == 1 else "" if self.existing else FIRST_VENUE
 
     def tables(self, pk: int) -> int:
-        return self.stored[pk].tables if pk > 0 else 1
+        return self.existing[pk].tables if pk > 0 else 1
 
     def id_of(self, name: str, reading: Reading, row: int) -> int:
         key = fold(name)
@@ -67,8 +67,8 @@ class VenueDirectory:
 
     def _add(self, name: str, reading: Reading, row: int) -> int:
         close = self.similar.close_to(name)[:3]
-        if stored := tuple((pk, self.names[pk]) for pk in close if pk > 0):
-            self.near.append(Near(name, stored))
+        if known := tuple((pk, self.names[pk]) for pk in close if pk > 0):
+            self.near.append(Near(name, known))
         likeness = f" is close to {' and '.join(quoted(self.names[pk]) for pk in close)}" if close else ""
         if self.options.no_new:
             reading.problem(f"the venue {quoted(name)} is not known{likeness and ', but'}{likeness}", row, ask="no_new")

@@ -25,7 +25,11 @@ from tournaments.results.awards import check_award, save_awards
 from tournaments.results.checks import Issue
 from tournaments.results.drafts import AwardDraft
 
-_GAME = {"date": F("event__date"), "venue_id": F("event__venue"), "label": Coalesce("game__label", Value(""))}
+_GAME: dict[str, Any] = {
+    "date": F("event__date"),
+    "venue_id": F("event__venue"),
+    "label": Coalesce("game__label", Value("")),
+}
 
 
 def _draft(row: Row) -> AwardDraft:
@@ -59,7 +63,7 @@ class AwardResource(CountedResource):
         return named and "award" in row and not any(value is BAD for value in row.values())
 
     def check_row(self, row: Row) -> list[Issue]:
-        draft, issues = check_award(_draft(row), self.plan.words(row["date"]))
+        draft, issues = check_award(_draft(row), self.plan.vocabulary(row["date"]))
         row.update(game=draft.game, award=draft.award, count=draft.count, hand=draft.hand)
         return issues
 

@@ -75,7 +75,7 @@ class Plan(ABC):
         self.readings: list[Reading] = []
         self.counts: Counter[str] = Counter()
         self.items: list[Item] = []
-        self._words: dict[datetime.date | None, Vocabulary] = {}
+        self._vocabularies: dict[datetime.date | None, Vocabulary] = {}
 
     @abstractmethod
     def read(self, reading: Reading) -> None:
@@ -92,10 +92,10 @@ class Plan(ABC):
     @abstractmethod
     def apply(self, write: Write, ids: Ids, journal: Journal, progress: Progress) -> None: ...
 
-    def words(self, day: datetime.date | None = None) -> Vocabulary:
-        if day not in self._words:
-            self._words[day] = vocabulary(self.league, day)
-        return self._words[day]
+    def vocabulary(self, day: datetime.date | None = None) -> Vocabulary:
+        if day not in self._vocabularies:
+            self._vocabularies[day] = vocabulary(self.league, day)
+        return self._vocabularies[day]
 
     def tally(self, action: str, by_hand: bool = False) -> bool:
         """Count a record, and say whether the preview has room to show it."""

@@ -46,8 +46,8 @@ def make_plan(
         plan.findings.problems.add(f"There are more files than the limit of {limits.FILES} for one import.")
         return plan
     remembered: dict[int | None, dict[str, str]] = defaultdict(dict)
-    for choice in ColumnChoice.objects.filter(league=league, what=what):
-        remembered[choice.venue_id][choice.heading] = choice.column
+    for mapping in ColumnChoice.objects.filter(league=league, what=what):
+        remembered[mapping.venue_id][mapping.heading] = mapping.column
     name_orders = proven_orders(date for source in sources for date in dates_in(PurePath(source.name).name))
     for source in sources:
         try:
@@ -63,7 +63,7 @@ def _read(plan: Plan, source: Source, name_orders: set[str], remembered: dict[in
     if not sheets:
         raise Unreadable("the file is empty")
     name, order = PurePath(source.name).name, source.answers.date_order
-    dates = Dates(partial(_dates, sheets), name, name_orders, order, plan.words().date_order)
+    dates = Dates(partial(_dates, sheets), name, name_orders, order, plan.vocabulary().date_order)
     readings = [
         Reading(source, sheet, dates, plan.venues, plan.findings, remembered, len(sheets) > 1) for sheet in sheets
     ]

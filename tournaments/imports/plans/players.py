@@ -78,8 +78,8 @@ class PlayerResource(RowResource):
                 step(row)
         for pk, name, number in self.plan.players.aliases:
             self._aliases[pk].append(name or f"#{number}")
-        for pk, *days in Suspension.objects.in_league(self.league).values_list("player", "start", "end"):
-            self._suspensions[pk].pop((days[0], days[1]), None)
+        for pk, start, end in Suspension.objects.in_league(self.league).values_list("player", "start", "end"):
+            self._suspensions[pk].pop((start, end), None)
         return super().combine(rows)
 
     def _take_aliases(self, row: Row) -> None:

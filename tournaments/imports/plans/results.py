@@ -47,7 +47,7 @@ class _Packed:
 
 
 @dataclass(frozen=True, slots=True)
-class _Stored:
+class _SavedGame:
     pk: int
     version: int
     status: str
@@ -62,7 +62,7 @@ class ResultsPlan(Plan):
         super().__init__(*args)
         self._a_year_ahead = self.league.today() + datetime.timedelta(days=366)
         self.written: list[SheetGame] = []
-        self.saves: list[tuple[_Packed, _Stored | None]] = []
+        self.saves: list[tuple[_Packed, _SavedGame | None]] = []
         self._seen: dict[Identity, tuple[_Packed, Reading]] = {}
 
     def read(self, reading: Reading) -> None:
@@ -74,22 +74,22 @@ class ResultsPlan(Plan):
         # Taken off the list as they are checked, so that a large file is never held twice.
         self.written.reverse()
         for batch in batches((self.written.pop() for _ in range(total)), _GAMES_PER_BATCH):
-            stored = self._stored(batch)
+            old = self._saved_games(batch)
             for game in batch:
-                self._check(game, stored.get((game.date, game.venue, game.label.casefold())), score)
+                self._check(game, old.get((game.date, game.venue, game.label.casefold())), score)
             progress(total - len(self.written), total)
         self._seen.clear()
 
-    def _stored(self, games: list[SheetGame]) -> dict[Identity, _Stored]:
+    def _saved_games(self, games: list[SheetGame]) -> dict[Identity, _SavedGame]:
         wanted = {(game.date, game.venue, game.label.casefold()) for game in games if game.venue > 0}
         nearby = Game.objects.filter(
             event__date__in={key[0] for key in wanted}, event__venue_id__in={key[1] for key in wanted}
         ).values_list("event__date", "event__venue_id", "label", "pk", "version", "status", "by_hand")
         found = {key: row[3:] for row in nearby if (key := (row[0], row[1], row[2].casefold())) in wanted}
         drafts = load_drafts(Game.objects.filter(pk__in=[row[0] for row in found.values()]))
-        return {key: _Stored(*row, drafts[row[0]]) for key, row in found.items() if row[0] in drafts}
+        return {key: _SavedGame(*row, drafts[row[0]]) for key, row in found.items() if row[0] in drafts}
 
-    def _check(self, game: SheetGame, stored: _Stored | None, score: bool) -> None:
+    def _check(self, game: SheetGame, old: _SavedGame | None, score: bool) -> None:
         reading, known_problems = game.reading, self.findings.problems.count
         finishes = self._look_up(game)
         typed = {}
@@ -99,11 +99,9 @@ class ResultsPlan(Plan):
             }
             finishes = [finish._replace(points=None) for finish in finishes] if typed else finishes
         settings = {column: value for column, (value, _) in game.settings.items()}
-        given = GameDraft(
-            game.date, game.venue, tuple(finishes), stored.draft.label if stored else game.label, **settings
-        )
-        tables = stored.draft.tables if stored else None
-        checked = check_game(given, self.words(game.date), self.players.name, tables or self.venues.tables(game.venue))
+        given = GameDraft(game.date, game.venue, tuple(finishes), old.draft.label if old else game.label, **settings)
+        tables = (old and old.draft.tables) or self.venues.tables(game.venue)
+        checked = check_game(given, self.vocabulary(game.date), self.players.name, tables)
         draft = checked.game
         for issue in checked.problems:
             reading.problem(*self._located(issue, game, draft))
@@ -111,22 +109,22 @@ class ResultsPlan(Plan):
             return
         packed = _Packed(draft)
         self._seen[draft.identity] = packed, reading
-        action = self._compare(game, draft, stored)
+        action = self._compare(game, draft, old)
         if action != SAME:
             for issue in checked.warnings:
                 reading.warn(*self._located(issue, game, draft))
             if draft.date > self._a_year_ahead:
                 reading.warn(f"{self._title(draft)} is more than a year ahead; check its date", game.rows[0], "date")
-            self.saves.append((packed, stored))
-        by_hand = bool(stored and stored.by_hand and action == CHANGED)
-        shown = self.tally(action, by_hand)
-        earned = self._score(game, draft) if typed or (action != SAME and (score or shown)) else {}
+            self.saves.append((packed, old))
+        by_hand = bool(old and old.by_hand and action == CHANGED)
+        listed = self.tally(action, by_hand)
+        earned = self._score(game, draft) if typed or (action != SAME and (score or listed)) else {}
         for player, (points, row) in typed.items():
             if player in earned and abs(points) <= LARGEST and plain(points) != plain(earned[player].points):
                 message = f"the sheet says {plain(points)} points, but the rules give {plain(earned[player].points)}"
                 reading.warn(message, row, "points", self.players.name(player))
-        if shown:
-            details = self._differences(stored.draft, draft) if stored and action == CHANGED else []
+        if listed:
+            details = self._differences(old.draft, draft) if old and action == CHANGED else []
             lines = [self._line(finish, earned) for finish in draft.finishes[:500]] if action != SAME else []
             self.items.append(Item(self._title(draft), action, details, by_hand, lines))
 
@@ -179,24 +177,24 @@ class ResultsPlan(Plan):
             game.reading.problem(f"{message}. If they are two games, give each its own label", game.rows[0])
         return True
 
-    def _compare(self, game: SheetGame, draft: GameDraft, stored: _Stored | None) -> str:
-        if stored is None:
+    def _compare(self, game: SheetGame, draft: GameDraft, old: _SavedGame | None) -> str:
+        if old is None:
             return NEW
         title, row = self._title(draft), game.rows[0]
-        void = stored.status == Game.Status.VOID
-        if stored.status == Game.Status.RUNNING:
+        void = old.status == Game.Status.VOID
+        if old.status == Game.Status.RUNNING:
             game.reading.problem(f"{title} is still being played; finish or void it first", row)
-        elif stored.draft == draft:
+        elif old.draft == draft:
             if void:
                 game.reading.warn(f"{title} is stored but void, and stays void", row)
             return SAME
         elif not self.options.replace:
-            how = "was entered or corrected by hand" if stored.by_hand else "is already stored"
-            changes = "; ".join(self._differences(stored.draft, draft))
+            how = "was entered or corrected by hand" if old.by_hand else "is already stored"
+            changes = "; ".join(self._differences(old.draft, draft))
             game.reading.problem(f"{title} {how} with different content ({changes})", row, ask="replace")
         elif void:
             game.reading.warn(f"{title} is void, and counts again once it is replaced", row)
-        elif stored.by_hand:
+        elif old.by_hand:
             game.reading.warn(f"{title} was entered or corrected by hand, and this sheet overwrites that", row)
         return CHANGED
 
@@ -232,22 +230,22 @@ class ResultsPlan(Plan):
         return f"{draft.date} at {self.venues.names[draft.venue]}, game {draft.label}"
 
     def steps(self) -> Iterator[object]:
-        for packed, stored in self.saves:
-            yield pack_game(packed.open()), stored and (stored.pk, stored.version)
+        for packed, old in self.saves:
+            yield pack_game(packed.open()), old and (old.pk, old.version)
 
     def apply(self, write: Write, ids: Ids, journal: Journal, progress: Progress) -> None:
-        total, were_stored = len(self.saves), [stored for _, stored in self.saves]
+        total, replaced = len(self.saves), [old for _, old in self.saves]
         self.saves.reverse()
         planned = (self.saves.pop() for _ in range(total))
         actor = Scope(write.user, write.league, self.venues.allowed) if write.user else System(write.league)
         saved = submit_all(actor, _saves(planned, ids), progress=lambda done: progress(done, total))
-        journal.add(Game, (pk for pk, stored in zip(saved, were_stored, strict=True) if stored is None))
-        journal.replaced_games = [[s.pk, s.version, s.status, s.by_hand, pack_game(s.draft)] for s in were_stored if s]
+        journal.add(Game, (pk for pk, old in zip(saved, replaced, strict=True) if old is None))
+        journal.replaced_games = [[s.pk, s.version, s.status, s.by_hand, pack_game(s.draft)] for s in replaced if s]
 
 
-def _saves(planned: Iterable[tuple[_Packed, _Stored | None]], ids: Ids) -> Iterator[GameSave]:
-    for packed, stored in planned:
+def _saves(planned: Iterable[tuple[_Packed, _SavedGame | None]], ids: Ids) -> Iterator[GameSave]:
+    for packed, old in planned:
         draft = packed.open()
         finishes = tuple(with_players(finish, ids.player(finish.player), ids.player) for finish in draft.finishes)
         draft = replace(draft, venue=ids.venue(draft.venue), finishes=finishes)
-        yield GameSave(draft, stored.pk, stored.version) if stored else GameSave(draft)
+        yield GameSave(draft, old.pk, old.version) if old else GameSave(draft)

@@ -47,14 +47,16 @@ class VenueResource(RowResource):
         venues = self.plan.venues
         if "venue" not in row:
             row.problem("the row names no venue", "venue")
-        pk = row["venue"] = row.get("venue") and row.reading.venue_id(row["venue"], row.number)
-        for alias in (pk and row.get("aliases")) or ():
+        if not (pk := row.get("venue") and row.reading.venue_id(row["venue"], row.number)):
+            return False
+        row["venue"] = pk
+        for alias in row.get("aliases") or ():
             holder = venues.by_key.get(fold(alias))
             if holder is None:
                 venues.add_alias(pk, alias)
             elif holder != pk:
                 row.problem(f"{quoted(alias)} already names {venues.names[holder]}", "aliases")
-        return bool(pk)
+        return True
 
     def agree(self, one: Any, other: Any) -> bool:
         return fold(str(one)) == fold(str(other))
