@@ -67,7 +67,11 @@ MIDDLEWARE = [
 ]
 
 # The only two calls from a lower app to a higher one. Each of AFTER_WRITE gets the open write, before it commits.
-AFTER_WRITE = ["points.scores.rescoring.rescore_changed", "points.finals.review.note_corrections"]
+AFTER_WRITE = [
+    "points.scores.rescoring.rescore_changed",
+    "points.finals.review.note_corrections",
+    "tournaments.results.games.drop_empty_events",
+]
 DOOR_LIST = "points.finals.door.door_list_for_game"
 
 ROOT_URLCONF = "league.config.urls"

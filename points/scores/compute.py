@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from django.db.models import Exists, OuterRef, Q
+
 from league.core.bulk import batches
 from league.models import League, Player
 from league.roster.finding import player_names
@@ -65,8 +67,10 @@ def _referrals(book: Rulebook, referrer_ids: list[int]) -> Iterator[Score]:
     )
     if not newcomers:
         return
-    # A referral that someone also entered as an award is the same referral.
-    typed = Award.objects.filter(player_id__in=referrer_ids, award=REFERRAL, game=None)
+    # A referral that someone also entered as an award is the same referral, wherever that award counts.
+    played = Finish.objects.filter(game=OuterRef("game"), player=OuterRef("player"), disqualified=False, guest=False)
+    counts = Q(game=None) | Q(Exists(played), game__status=Game.Status.FINISHED, game__final="")
+    typed = Award.objects.filter(counts, player_id__in=referrer_ids, award=REFERRAL)
     covered: Counter[tuple[int, int]] = Counter()
     for event, player, count in typed.values_list("event", "player", "count"):
         covered[event, player] += count

@@ -71,7 +71,7 @@ class GameAdmin(ScopedAdmin):
             screen = Screen(scope, game, with_more_rows(data), {})
         elif data and "renumber" in data:
             screen = Screen(scope, game, renumbered(data, Screen(scope, game, data, {})), {})
-            messages.info(request, "The places are renumbered. Check them, and save.")
+            outcome.warnings.append("The places are renumbered. Check them, and save.")
         else:
             screen = Screen(scope, game, data, _starting_point(request, scope))
             if data:
@@ -79,7 +79,9 @@ class GameAdmin(ScopedAdmin):
         if outcome.game:
             messages.success(request, "Saved. The standings are up to date.")
             show_warnings(request, outcome.warnings)
-            return redirect(RESULT, outcome.game.pk)
+            saved = reverse(RESULT, args=[outcome.game.pk])
+            # The page's script sends the form itself. If it followed a redirect, the messages would be used up.
+            return JsonResponse({"saved": saved}) if "X-Game-Screen" in request.headers else redirect(saved)
         title = f"Edit {_heading(game)}" if game else "Enter a game"
         has_venues = scope.venues().exists()
         return self.render(

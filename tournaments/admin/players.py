@@ -17,6 +17,7 @@ from league.roster.aliases import alias_names, alias_numbers, set_player_aliases
 from league.roster.saving import save_player
 from tournaments.admin.identity import PlayerIdentityPages
 from tournaments.identity.players import games_of
+from tournaments.results.awards import referral_warnings
 
 _MOST_WORDS = 8
 
@@ -111,6 +112,8 @@ class PlayerAdmin(PlayerIdentityPages):
             save_player(write, obj)
             if old is None or old.key != obj.key:
                 warn_of_namesakes(write, obj, obj.name)
+            if obj.referred_by_id != (old and old.referred_by_id):
+                write.warnings += referral_warnings(obj)
             if scope.is_manager:
                 names, numbers = form.cleaned_data["other_names"], form.cleaned_data["other_numbers"]
                 set_player_aliases(write, obj, names.splitlines(), re.split(r"[,;]", numbers))

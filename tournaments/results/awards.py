@@ -12,6 +12,7 @@ from league.core.bulk import batches
 from league.core.errors import Refused
 from league.core.names import tidy
 from league.models import Player, Venue
+from league.rules.engine.rules import REFERRAL
 from league.rules.vocabulary import Vocabulary, vocabulary
 from tournaments.models import Award, Finish, Game
 from tournaments.models.awards import NOTE_LENGTH
@@ -61,6 +62,18 @@ def load_awards(awards: QuerySet[Award]) -> dict[int, AwardDraft]:
 
 def awards_of(game: Game | None) -> list[AwardDraft]:
     return list(load_awards(game.awards.all()).values()) if game else []
+
+
+def referral_warnings(newcomer: Player) -> list[str]:
+    """A referral award typed at the newcomer's first event counts as theirs. One at another event may be for anyone."""
+    played = Game.objects.scoring().filter(finishes__player=newcomer).order_by("event__date", "event__venue__key")
+    first = played.select_related("event").first()
+    typed = Award.objects.filter(player=newcomer.referred_by_id or 0, award=REFERRAL)
+    others = typed.filter(event__date__gte=first.event.date).exclude(event=first.event) if first else typed
+    return [
+        f"{award.player} was also given a referral award for {award.event}. If it was for {newcomer}, remove it."
+        for award in others.order_by("-event__date")[:3]
+    ]
 
 
 def save_awards(write: Write, drafts: Iterable[AwardDraft]) -> None:

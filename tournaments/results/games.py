@@ -49,6 +49,8 @@ def set_status(write: Write, game: Game, status: Game.Status, reason: str = "") 
     write.log(action, game, {"status": game.status}, {"status": status.value}, reason=reason)
     Game.objects.filter(pk=game.pk).update(status=status, version=F("version") + 1, by_hand=True, token=None)
     game.refresh_from_db()
+    if status != Game.Status.VOID:
+        _reinstate(write, [game.event_id])
     write.touch_events([game.event_id])
     write.standings_changed = True
 
@@ -75,8 +77,20 @@ def call_off(write: Write, game: Game) -> None:
 def call_on(write: Write, game: Game) -> None:
     """Set a game that was called off running again, under its event's next free number."""
     Game.objects.filter(pk=game.pk).update(label=_next_number(game.event_id))
-    Event.objects.filter(pk=game.event_id).update(cancelled=False)
     set_status(write, game, Game.Status.RUNNING)
+
+
+def _reinstate(write: Write, event_ids: Iterable[int]) -> None:
+    """A game shows that its event took place after all. A cancelled event's note is why it was cancelled."""
+    for event in Event.objects.filter(pk__in=event_ids, cancelled=True):
+        Event.objects.filter(pk=event.pk).update(cancelled=False, note="")
+        write.log("reinstated", event, {"note": event.note} if event.note else None, reason="It has a game.")
+
+
+def drop_empty_events(write: Write) -> None:
+    """After a write: an event that was only there to hold a game or an award goes when the last of them does."""
+    for batch in batches(write.events):
+        Event.objects.filter(pk__in=batch, time=None, note="", cancelled=False, games=None, awards=None).delete()
 
 
 def _next_number(event: int) -> str:
@@ -130,8 +144,7 @@ class GameBatch:
         edited = [self.edited[save.game_id] for save in saves if save.game_id]
         write.touch_events([*events.values(), *(game.event_id for game in edited)])
         write.standings_changed = True
-        # A result shows that the event took place after all.
-        Event.objects.filter(pk__in=events.values(), cancelled=True).update(cancelled=False)
+        _reinstate(write, events.values())
 
         games = [self._game(save, events[save.draft.date, save.draft.venue], by_hand) for save in saves]
         for game in edited:

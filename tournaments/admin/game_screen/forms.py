@@ -10,13 +10,14 @@ from league.access.scope import Scope
 from league.admin.base import DATE_INPUT
 from league.core.fixed_point import DECIMALS, LARGEST
 from league.core.names import NAME_LENGTH, tidy
+from league.rules.engine.rules import REFERRAL
 from league.rules.vocabulary import Vocabulary
 from tournaments.models.games import LABEL_LENGTH
 from tournaments.results.checks import LARGEST_COUNT
 
 MOST_ROWS = 1000
 _WRITTEN_AS_MONEY = re.compile(r"[$£€] ?(\d+(?:\.\d\d?)?)|[$£](\d{1,3}(?:,\d{3})+(?:\.\d\d?)?)")
-_NAME_BOX = {"autocomplete": "off", "autocapitalize": "words", "spellcheck": "false"}
+_NAME_BOX = {"autocapitalize": "words", "spellcheck": "false"}
 
 
 def _count(label: str, least: int = 0, help_text: str = "") -> forms.IntegerField:
@@ -100,11 +101,16 @@ class FinishForm(forms.Form):
         "more": ("adjustment", "points", "guest"),
     }
 
-    place = forms.CharField(required=False, max_length=12, widget=forms.TextInput({"autocomplete": "off"}))
+    place = forms.CharField(required=False, max_length=12)
     player = forms.CharField(required=False, max_length=NAME_LENGTH + 25, widget=forms.TextInput(_NAME_BOX))
     # Set by the type-ahead, which tells namesakes apart.
     chosen = forms.IntegerField(required=False, widget=forms.HiddenInput)
     tie = forms.BooleanField(required=False)
+    # What the place box held when the row was drawn with Tie unticked. The script blanks it: see `Screen.positions`.
+    offered = forms.CharField(required=False, widget=forms.HiddenInput)
+    referred_by = forms.CharField(
+        label="Referred by", required=False, widget=forms.TextInput({**_NAME_BOX, "list": "listed"})
+    )
     eliminated_by = forms.CharField(
         label="Knocked out by", required=False, widget=forms.TextInput({**_NAME_BOX, "list": "listed"})
     )
@@ -122,11 +128,12 @@ class FinishForm(forms.Form):
     def __init__(self, *args: Any, vocabulary: Vocabulary, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         _offer(self.fields["bounty_worn"], vocabulary.bounties, "None")
-        self.has_bounties = bool(vocabulary.bounties)
+        self.has_bounties, self.has_referrals = bool(vocabulary.bounties), REFERRAL in vocabulary.awards
 
     def details(self) -> list[tuple[str, forms.BoundField]]:
         groups = (item for item in self.GROUPS.items() if self.has_bounties or item[0] != "bounties")
-        return [(group, self[name]) for group, names in groups for name in names]
+        referrer = [("more", self["referred_by"])] if self.has_referrals or self["referred_by"].value() else []
+        return [(group, self[name]) for group, names in groups for name in names] + referrer
 
     def clean_place(self) -> FinishPosition:
         text = self.cleaned_data["place"].replace(" ", "").upper()
@@ -141,7 +148,7 @@ class FinishForm(forms.Form):
         return tidy(self.cleaned_data["player"])
 
     def clean(self) -> dict[str, Any] | None:
-        typed = any(self.cleaned_data.get(name) for names in self.GROUPS.values() for name in names)
+        typed = any(self.cleaned_data.get(field.name) for _, field in self.details())
         if typed and self.cleaned_data.get("player") == "":
             self.add_error("player", "This row has figures but no player.")
         return self.cleaned_data

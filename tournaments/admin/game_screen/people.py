@@ -8,7 +8,7 @@ from league.core.errors import Refused
 from league.core.names import fold, fold_number
 from league.models import Player
 from league.roster.finding import player_numbered, players_named
-from league.roster.saving import add_players
+from league.roster.saving import add_players, save_player
 
 _WITH_NUMBER = re.compile(r"(.*?)\s*#(\S+)")
 
@@ -36,11 +36,24 @@ class People:
         known = [] if found else self._known(text)
         found = found or [player for player in known if player.pk in self.listed]
         if not (found or known):
-            found = [player for player in self.listed.values() if player.key.startswith(fold(text))]
+            found = [player for player in self.listed.values() if _shortens(fold(text), player.key)]
         player = self._one(text, found)
         if player is None:
             raise Refused(f"“{text}” is not one of the players listed in this game.")
         return player
+
+    def refer(self, newcomer: Player, text: str) -> None:
+        """Record who brought a player whom this game adds. They need not have played in it."""
+        known = self._known(text)
+        referrer = self._one(text, [player for player in known if player.pk in self.listed] or known)
+        if referrer is None:
+            raise Refused(f"There is no player “{text}”. Give their whole name, or their number.")
+        if newcomer in self.new:
+            newcomer.referred_by = referrer
+            save_player(self.write, newcomer)
+            self.write.log("changed", newcomer, after={"referred by": referrer.name})
+        elif newcomer.referred_by_id != referrer.pk:
+            raise Refused(f"{newcomer.name} is not a new player. A manager can set who referred them, under Players.")
 
     def _known(self, text: str) -> list[Player]:
         league = self.write.league
@@ -68,3 +81,9 @@ class People:
         add_players(self.write, [player])
         self.new.append(player)
         return player
+
+
+def _shortens(typed: str, name: str) -> bool:
+    """“Dan” and “Dan L” are short for Dan Leeson. “Dan Lee” is someone else's name."""
+    _, several, last = typed.rpartition(" ")
+    return f"{name} ".startswith(f"{typed} " if several and len(last) > 1 else typed)

@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.dateparse import parse_date
 
@@ -14,8 +15,15 @@ from league.access.scope import Scope
 from league.core.fixed_point import exact
 from league.models import Player
 from league.rules.vocabulary import vocabulary
-from tournaments.admin.game_screen.forms import MOST_ROWS, AwardFormSet, FinishForm, FinishFormSet, GameForm
-from tournaments.models import Game
+from tournaments.admin.game_screen.forms import (
+    MOST_ROWS,
+    AwardFormSet,
+    FinishForm,
+    FinishFormSet,
+    FinishPosition,
+    GameForm,
+)
+from tournaments.models import Game, Knockout
 from tournaments.results.awards import awards_of
 from tournaments.results.drafts import FinishDraft, GameDraft
 from tournaments.results.issues import fingerprint
@@ -43,12 +51,37 @@ class Screen:
         self.form = GameForm(data, initial={**head, "token": uuid.uuid4()}, scope=scope, **shared)
         if not data:
             finishes += _blank_rows(finishes, 2 if game else _BLANK_ROWS)
+            for row in finishes:
+                row["offered"] = "" if row.get("tie") else row["place"] or "-"
             awards += [{}] * _BLANK_AWARDS
         self.finishes = FinishFormSet(data, prefix="row", initial=finishes, form_kwargs=shared)
         self.awards = AwardFormSet(data, prefix="award", initial=awards, form_kwargs=shared)
 
     def is_valid(self) -> bool:
         return all([self.form.is_valid(), self.finishes.is_valid(), self.awards.is_valid()])
+
+    def positions(self) -> dict[FinishForm, FinishPosition]:
+        """Each listed player's place, which is the one in their box.
+
+        A browser without script can't change the box when Tie is ticked. So a new tick beside a box that was left
+        alone takes the place of the player on the row above. A tick left over from before never moves anyone.
+        """
+        positions, above = {}, None
+        for row in self.finishes:
+            typed = row.cleaned_data if row.is_valid() else {}
+            if not typed.get("player"):
+                above = None
+                continue
+            place = typed["place"]._replace(tied=typed["tie"] or typed["place"].tied)
+            if typed["tie"] and above and typed["offered"] and row["place"].value() in ("", typed["offered"]):
+                place = place if place.disqualified else place._replace(number=above)
+            positions[row], above = place, place.number
+        return positions
+
+    def earlier_busts(self) -> QuerySet[Knockout]:
+        """Knockouts before a rebuy, which have no box on the screen."""
+        earlier = self.game.knockouts.filter(bust__gt=0) if self.game else Knockout.objects.none()
+        return earlier.select_related("by", "loser").order_by("pk")
 
     def groups(self) -> list[tuple[str, bool]]:
         """Each group of columns, and whether it is shown: asked for, or holding something."""
@@ -71,7 +104,7 @@ def with_more_rows(data: QueryDict) -> QueryDict:
         more[f"{prefix}-TOTAL_FORMS"] = str(min(MOST_ROWS, count + added))
         if prefix == "row":
             for index in range(count, count + added):
-                more[f"row-{index}-place"] = str(index + 1)
+                more[f"row-{index}-place"] = more[f"row-{index}-offered"] = str(index + 1)
     return more
 
 
@@ -79,16 +112,16 @@ def renumbered(data: QueryDict, screen: Screen) -> QueryDict:
     """What was typed, with its places counted off again. A row that repeats a place without a tie takes it over."""
     turns: dict[tuple[int, int], list[FinishForm]] = defaultdict(list)
     turn = None
-    for index, row in enumerate(screen.finishes):
-        typed = row.cleaned_data if row.is_valid() else {}
-        if typed.get("player") and (place := typed["place"]).number:
-            joins = turn and (typed["tie"] or (place.tied and place.number == turn[0]))
+    for index, (row, place) in enumerate(screen.positions().items()):
+        if place.number:
+            joins = turn and place.tied and place.number == turn[0]
             turn = turn if turn and joins else (place.number, -index)
             turns[turn].append(row)
     changed, number = data.copy(), 1
     for turn in sorted(turns):
         for position, row in enumerate(turns[turn]):
             changed[row["place"].html_name], changed[row["tie"].html_name] = str(number), "on" * bool(position)
+            changed[row["offered"].html_name] = "" if position else str(number)
         number += len(turns[turn])
     return changed
 

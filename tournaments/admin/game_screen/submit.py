@@ -10,6 +10,8 @@ from django import forms
 
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
+from league.core.names import tidy
+from league.models import Player
 from tournaments.admin.game_screen.forms import FinishForm, FinishPosition
 from tournaments.admin.game_screen.people import People
 from tournaments.admin.game_screen.screen import Screen
@@ -59,7 +61,8 @@ class _Submission:
     def __init__(self, screen: Screen, write: Write, outcome: Outcome) -> None:
         self.screen, self.write, self.outcome = screen, write, outcome
         self.head = screen.form.cleaned_data
-        self.rows = [row for row in screen.finishes if row.cleaned_data.get("player")]
+        self.places = screen.positions()
+        self.rows = list(self.places)
         self.claims = [form for form in screen.awards if form.cleaned_data.get("award")]
         self.people = People(write, (row.cleaned_data["chosen"] for row in self.rows if row.cleaned_data["chosen"]))
 
@@ -100,18 +103,22 @@ class _Submission:
             raise Refused
         earlier = {finish.player: finish.earlier_busts for finish in load_draft(old).finishes} if old else {}
         by_points = any(row.cleaned_data["points"] is not None for row in self.rows)
-        above = FinishPosition()
         for row, player in zip(self.rows, players, strict=True):
-            typed = row.cleaned_data
-            if typed["tie"] and above.number and not typed["place"].disqualified:
-                typed["place"] = FinishPosition(above.number, tied=True)
-            place = above = typed["place"]
+            typed, place = row.cleaned_data, self.places[row]
+            self._note_referrer(row, self.people.listed[player])
             if by_points and place.number is not None:
                 row.add_error(None, "With points as given, leave every place blank: the points decide the order.")
             busts = (
                 Bust(tuple(pk for pk in bust.by if pk in players), bust.bounty) for bust in earlier.get(player, ())
             )
             yield _finish(player, place, typed)._replace(eliminated_by=self._sharers(row), earlier_busts=tuple(busts))
+
+    def _note_referrer(self, row: forms.Form, player: Player) -> None:
+        try:
+            if text := tidy(row.cleaned_data["referred_by"]):
+                self.people.refer(player, text)
+        except Refused as refusal:
+            row.add_error("referred_by", str(refusal))
 
     def _sharers(self, row: forms.Form) -> tuple[int, ...]:
         text = row.cleaned_data["eliminated_by"]
@@ -125,8 +132,8 @@ class _Submission:
 
     def _unmarked_ties(self) -> Iterator[str]:
         holders = defaultdict(list)
-        for row in self.rows:
-            if (place := row.cleaned_data.get("place")) and place.number is not None:
+        for row, place in self.places.items():
+            if place.number is not None:
                 holders[place.number].append((row["player"].value(), place.tied))
         for number, sharing in holders.items():
             if not all(tied for _, tied in sharing[1:]):
@@ -157,7 +164,10 @@ class _Submission:
             for issue in issues:
                 form.add_error(issue.column, issue.sentence)
             same = awards.get(award.identity)
-            awards[award.identity] = replace(same, count=same.count + count) if same else award
+            if same:
+                notes = dict.fromkeys(filter(None, (same.note, award.note)))
+                award = replace(same, count=same.count + count, note="; ".join(notes))
+            awards[award.identity] = award
         return list(awards.values())
 
     def _show(self, issue: Issue) -> None:

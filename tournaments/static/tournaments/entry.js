@@ -1,4 +1,6 @@
 // Speeds up the game screen: type-ahead, rows that add themselves, and ties that renumber. The server checks it all.
+// It also sends the form itself, so that a failure leaves the page as it was.
+import { Drafts } from "./drafts.js";
 import { TypeAhead } from "./typeahead.js";
 
 const form = document.getElementById("entry");
@@ -22,6 +24,8 @@ function add(prefix) {
 
 function prepare(row) {
   Object.assign(box(row, "player"), { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false", enterKeyHint: "next" });
+  // A tick changes the place box here, so the server has only to read the box.
+  box(row, "offered").value = "";
 }
 
 function markFilled(input) {
@@ -33,9 +37,9 @@ async function search(text, own) {
   const { players } = await (await fetch(`${form.dataset.players}?${query}`)).json();
   const taken = rows().filter((row) => !row.contains(own)).map((row) => Number(box(row, "chosen").value));
   // Someone listed already is offered last but not hidden, or the start of their name would pass for a new one.
-  const marked = players.map((player) => ({ ...player, listed: taken.includes(player.id) }));
+  const flagged = players.map((player) => ({ ...player, listed: taken.includes(player.id) }));
   const isLast = (player) => player.listed && !player.exact;
-  return marked.filter((player) => text || !player.listed).sort((one, other) => isLast(one) - isLast(other));
+  return flagged.filter((player) => text || !player.listed).sort((one, other) => isLast(one) - isLast(other));
 }
 
 /** `player` is null for a new name, and undefined while it isn't known yet. */
@@ -49,17 +53,21 @@ function choose(input, player, { stay } = {}) {
   } else if (player === null && !/^#?\d+$/.test(input.value.trim())) {
     input.parentElement.dataset.note = "new";
   }
+  drafts.keep();
   if (!stay) box(row.nextElementSibling ?? add("row"), "player").focus();
 }
 
 const typeAhead = new TypeAhead(search, choose);
 
+const placeOf = (row) => (row && parseInt(box(row, "place").value.replace(/^[T=]/i, ""))) || 0;
+const canTie = (row) => placeOf(row.previousElementSibling) && box(row.previousElementSibling, "player").value.trim();
+
 /** After a tie is ticked or cleared, the rows that it joins take their places from the row above. */
 function renumber(row) {
+  if (!placeOf(row.previousElementSibling) || /dq/i.test(box(row, "place").value)) return void (box(row, "tie").checked = false);
   let first = row.previousElementSibling;
-  while (first?.previousElementSibling && box(first, "tie").checked) first = first.previousElementSibling;
-  const start = first && parseInt(box(first, "place").value.replace(/^\D/, ""));
-  if (!start) return;
+  while (first.previousElementSibling && box(first, "tie").checked) first = first.previousElementSibling;
+  const start = placeOf(first);
   let place = start;
   let next = first.nextElementSibling;
   for (let offset = 1; next && (next === row || box(next, "tie").checked); offset++) {
@@ -67,6 +75,11 @@ function renumber(row) {
     box(next, "place").value = place;
     next = next.nextElementSibling;
   }
+}
+
+/** A tick goes once the row above no longer shares the place. The place itself stays as it is. */
+function untie(row) {
+  if (row && !(canTie(row) && placeOf(row) === placeOf(row.previousElementSibling))) box(row, "tie").checked = false;
 }
 
 function offerListed() {
@@ -82,20 +95,28 @@ form.addEventListener("focusin", ({ target }) => {
   if (isPlayerBox(target) && !target.value) typeAhead.open(target);
   if (target.matches("[list=listed]")) offerListed();
 });
-form.addEventListener("focusout", ({ target }) => isPlayerBox(target) && typeAhead.close());
+form.addEventListener("focusout", ({ target }) => {
+  if (!isPlayerBox(target)) return;
+  typeAhead.close();
+  if (target.value.trim() && !box(target.closest(".finish"), "chosen").value) typeAhead.lookUp(target);
+});
+form.addEventListener("change", ({ target }) => {
+  if (isPlayerBox(target)) untie(target.closest(".finish").nextElementSibling);
+  drafts.keep();
+});
 
 form.addEventListener("input", ({ target }) => {
   const row = target.closest(".finish");
-  if (!row) return;
   markFilled(target);
-  if (target === box(row, "tie")) renumber(row);
-  if (target === box(row, "place")) box(row, "tie").checked = false;
+  if (row && target === box(row, "tie")) renumber(row);
+  if (row && target === box(row, "place")) [row, row.nextElementSibling].forEach(untie);
   if (isPlayerBox(target)) {
     box(row, "chosen").value = "";
     delete target.parentElement.dataset.note;
     if (!row.nextElementSibling) add("row");
     typeAhead.open(target);
   }
+  drafts.keep();
 });
 
 form.addEventListener("keydown", (event) => {
@@ -119,11 +140,64 @@ form.addEventListener("keydown", (event) => {
   }
 });
 
-for (const button of form.querySelectorAll("button[name=more]")) {
-  button.addEventListener("click", (event) => {
-    event.preventDefault();
-    box(add(button.value), "player").focus();
+const notes = () => rows().map((row) => row.querySelector(".player").dataset.note ?? "");
+
+/** After the boxes were drawn by the server or filled from a draft. */
+function refresh(playerNotes = []) {
+  rows().forEach((row, index) => {
+    prepare(row);
+    const { dataset } = row.querySelector(".player");
+    if (playerNotes[index]) dataset.note = playerNotes[index];
+    else delete dataset.note;
   });
+  form.querySelectorAll(".figures :is(input, select)").forEach(markFilled);
 }
-rows().forEach(prepare);
-form.querySelectorAll(".figures :is(input, select)").forEach(markFilled);
+
+function showUnsent(text) {
+  Object.assign(document.getElementById("unsent"), { textContent: text, hidden: false }).focus();
+}
+
+async function send(button) {
+  const body = new FormData(form);
+  if (button?.name) body.append(button.name, button.value);
+  const request = { method: "POST", body: new URLSearchParams(body), headers: { "X-Game-Screen": "1" } };
+  const response = await fetch(location.href, { ...request, signal: AbortSignal.timeout?.(60_000) });
+  if (response.ok && response.headers.get("Content-Type") === "application/json") return response.json();
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  return { redrawn: response.ok && page.getElementById("entry") };
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const button = event.submitter;
+  if (button?.name === "more") return box(add(button.value), "player").focus();
+  if (form.inert) return;
+  drafts.keep();
+  form.inert = true;
+  const answer = await send(button).catch(() => null);
+  if (answer?.saved) {
+    drafts.forget();
+    return location.assign(answer.saved);
+  }
+  form.inert = false;
+  if (!answer) return showUnsent("There was no answer, so the game may not be saved. What you typed is kept: save it again once you have a signal.");
+  if (!answer.redrawn) return showUnsent("The game was not saved. You may have been logged out: reload the page, and what you typed will come back.");
+  const playerNotes = notes();
+  form.replaceChildren(...answer.redrawn.childNodes);
+  document.getElementById("drafts").replaceChildren();
+  refresh(playerNotes);
+  drafts.keep();
+  const notice = form.querySelector("[role=alert]");
+  Object.assign(notice, { tabIndex: -1 }).focus({ preventScroll: true });
+  window.scrollTo(0, 0);
+});
+
+form.addEventListener("click", ({ target }) => target.id === "cancel" && drafts.forget());
+// Back, after a save, would otherwise show the form as it was sent.
+window.addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+// The browser's own memory of a form fills some boxes and not others.
+form.autocomplete = "off";
+refresh();
+const drafts = new Drafts(form, { add, notes, refresh });
+drafts.start(document.getElementById("drafts"));

@@ -1,5 +1,5 @@
 // A combobox on player boxes. One list serves them all and sits under whichever has the focus.
-const SHOWN = 7;
+const MOST_OPTIONS = 7;
 
 export class TypeAhead {
   /** `search(text, box)` gives players; `choose(box, player)` takes one, or null for a new name. */
@@ -19,19 +19,20 @@ export class TypeAhead {
     this.close();
     this.box = box;
     this.search(text, box).then((players) => {
-      if (this.box === box && box.value.trim() === text) this.show(players.slice(0, SHOWN), text);
+      if (this.box === box && box.value.trim() === text) this.show(players.slice(0, MOST_OPTIONS), text);
     }, () => {});
   }
 
   show(players, text) {
     const isNew = text && !players.some((player) => player.exact) && !/^#?\d+$/.test(text);
-    this.options = isNew ? [...players, null] : players;
+    // One word is the start of a name. Two may be a whole one, so Enter never turns Dan Lee into Dan Leeson.
+    this.options = !isNew ? players : /\s/.test(text) ? [null, ...players] : [...players, null];
     if (!this.options.length) return;
     this.list.replaceChildren(...this.options.map((player, index) => {
       const item = Object.assign(document.createElement("li"), { id: `suggestion-${index}`, role: "option" });
       const note = document.createElement("small");
-      const mark = player?.listed ? "already listed · " : player?.regular ? "regular · " : "";
-      note.textContent = player ? `${mark}#${player.number}` : "new player";
+      const remark = player?.listed ? "already listed · " : player?.regular ? "regular · " : "";
+      note.textContent = player ? `${remark}#${player.number}` : "new player";
       item.append(player ? player.name : text, note);
       return item;
     }));
@@ -54,15 +55,18 @@ export class TypeAhead {
     if (count) this.highlight(this.active < 0 && step < 0 ? count - 1 : (this.active + step + count) % count);
   }
 
-  /** Enter. A fast typist's name is looked up before it is taken. */
-  async accept(box) {
+  /** Enter. A fast typist hasn't seen the list yet, so nothing is taken from it. */
+  accept(box) {
     const seen = this.options.length > 0;
     if (seen && this.active >= 0) return this.take(box, this.active);
     if (seen) return;
-    const text = box.value.trim();
     this.close();
     this.choose(box, undefined);
-    // Nobody saw the list, so only a certain match is taken from it.
+  }
+
+  /** For a name that was left without a choice from the list. Only a certain match is taken. */
+  async lookUp(box) {
+    const text = box.value.trim();
     const exact = (await this.search(text, box).catch(() => null))?.filter((player) => player.exact);
     if (exact && exact.length < 2 && box.value.trim() === text) this.choose(box, exact[0] ?? null, { stay: true });
   }
