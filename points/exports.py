@@ -1,7 +1,9 @@
 """What can be exported, and a whole league as one set of files."""
 
+import tempfile
 import zipfile
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import chain
 from typing import IO, Any
@@ -14,9 +16,8 @@ from league.core.errors import Refused
 from league.core.snapshots import one_moment
 from league.models import League, Venue
 from league.models.rules import FROM_THE_START
-from league.rules.engine.rules import MEASURES
 from league.rules.versions import documents, dump_rules
-from points.standings.boards import find_board_filter, standings
+from points.standings.boards import as_sheet, find_board_filter, standings
 from tournaments.imports.plans.adjustments import AdjustmentResource
 from tournaments.imports.plans.awards import AwardResource
 from tournaments.imports.plans.players import PlayerResource
@@ -73,9 +74,16 @@ class ExportSelection:
             case "adjustments":
                 return AdjustmentResource(league).export_table(self._chosen(league.adjustments.all(), ""))
         venues = [self.venue.pk] if self.venue else None
-        ranking = standings(league, find_board_filter(league, self.board, self.dates, venues))
-        rows: Iterator[Any] = ((row.rank, row.name, row.number, *row.totals.values().values()) for row in ranking)
-        return Table(("rank", "player", "number", *MEASURES), rows)
+        return Table(*as_sheet(standings(league, find_board_filter(league, self.board, self.dates, venues))))
+
+    def temporary_file(self) -> IO[bytes]:
+        """On disk, since a large league's results would fill the memory. Closing it removes it."""
+        with ExitStack() as on_failure:
+            file = on_failure.enter_context(tempfile.TemporaryFile())
+            self.write(file)
+            file.seek(0)
+            on_failure.pop_all()
+        return file
 
     def write(self, file: IO[bytes]) -> None:
         """One table or, for everything, a zip archive."""

@@ -6,6 +6,7 @@ Contact details and the reasons for suspensions are never public, whatever the s
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
@@ -44,6 +45,13 @@ def visible_leagues(user: User | AnonymousUser) -> QuerySet[League]:
     if user.is_superuser:
         return League.objects.all()
     return League.objects.filter(Q(private=False) | Q(pk__in=user.roles.values("league")))
+
+
+class FoundPlayer(NamedTuple):
+    id: int
+    # The public one.
+    name: str
+    number: str
 
 
 @dataclass(frozen=True)
@@ -90,23 +98,19 @@ class Privacy:
         pairs = ((line, line._replace(spent=0, prizes=0, bounty_money=0)) for line in lines)
         return [bare for line, bare in pairs if line == bare or bare != Line(line.reason, about=line.about)]
 
-    def search(self, query: str, limit: int | None = None) -> list[tuple[int, str, str]]:
-        """The id, public name and number of each player whose number is `query` or whose public name holds it."""
+    def search(self, query: str, limit: int | None = None) -> list[FoundPlayer]:
+        """Each player whose number is `query` or whose public name holds it."""
         words, number = fold(tidy(query)).split()[:6], fold_number(query)
         if not words:
             return []
         named = Q(*(Q(key__contains=word) for word in words))
         players = Player.objects.current().filter(named | Q(number=number), league=self.league)
-        rows = ((pk, self.name(name), own) for pk, name, own in players.values_list("pk", "name", "number"))
+        rows = (FoundPlayer(pk, self.name(name), own) for pk, name, own in players.values_list("pk", "name", "number"))
         if self.league.short_names:
             # The database matched whole names. Only what is shown may match, or a search would spell a surname out.
-            rows = (row for row in rows if row[2] == number or _holds(fold(row[1]), words))
-        found = sorted(rows, key=lambda row: (row[2] != number, not _starts(row[1], words[0]), row[1].lower(), row[0]))
+            rows = (row for row in rows if row.number == number or all(word in fold(row.name) for word in words))
+        found = sorted(rows, key=lambda r: (r.number != number, not _starts(r.name, words[0]), r.name.lower(), r.id))
         return found[:limit]
-
-
-def _holds(key: str, words: Iterable[str]) -> bool:
-    return all(word in key for word in words)
 
 
 def _starts(name: str, word: str) -> bool:

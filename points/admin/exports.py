@@ -1,6 +1,5 @@
 """The admin's export page."""
 
-import tempfile
 from typing import Any
 
 from django import forms
@@ -11,16 +10,14 @@ from django.urls import URLPattern
 from django.utils.text import slugify
 
 from league.access.scope import Scope, require_scope
-from league.admin.base import ScopedAdmin
-from league.core.date_ranges import DateRange
+from league.admin.base import DATE_INPUT, ScopedAdmin
 from league.core.downloads import FORMATS
 from league.core.errors import Refused
 from league.models import Season, Venue
 from points.exports import EVERYTHING, TABLES, ExportSelection
 from points.models import Export
 from points.standings.boards import rules_for
-
-_DAY = forms.DateInput({"type": "date"})
+from points.standings.filters import RangeQuery
 
 
 class ExportForm(forms.Form):
@@ -29,8 +26,8 @@ class ExportForm(forms.Form):
     board = forms.ChoiceField(required=False, help_text="For standings.")
     venue = forms.ModelChoiceField(Venue.objects.none(), required=False, empty_label="All venues")
     season = forms.ModelChoiceField(Season.objects.none(), required=False, empty_label="Any")
-    start = forms.DateField(label="From", required=False, widget=_DAY)
-    end = forms.DateField(label="To", required=False, widget=_DAY)
+    start = forms.DateField(label="From", required=False, widget=DATE_INPUT)
+    end = forms.DateField(label="To", required=False, widget=DATE_INPUT)
 
     def __init__(self, scope: Scope, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -43,10 +40,9 @@ class ExportForm(forms.Form):
         fields["venue"].queryset, fields["season"].queryset = scope.venues(), scope.league.seasons.all()
 
     def selection(self) -> ExportSelection:
-        chosen, season = self.cleaned_data, self.cleaned_data["season"]
-        if season and (chosen["start"] or chosen["end"]):
-            raise Refused("Give a season or dates, not both.")
-        dates = DateRange(season.start, season.end) if season else DateRange(chosen["start"], chosen["end"])
+        chosen = self.cleaned_data
+        asked = {"season": chosen["season"] and chosen["season"].name, "from": chosen["start"], "to": chosen["end"]}
+        dates = RangeQuery.model_validate(asked).dates(self.league)
         return ExportSelection(self.league, chosen["what"], chosen["format"], dates, chosen["venue"], chosen["board"])
 
 
@@ -70,13 +66,6 @@ class ExportAdmin(ScopedAdmin):
 
 
 def _as_file(selection: ExportSelection) -> HttpResponseBase:
-    # On disk, since a large league's results would fill the memory. The response closes it.
-    file = tempfile.TemporaryFile()  # noqa: SIM115
-    try:
-        selection.write(file)
-    except BaseException:
-        file.close()
-        raise
-    file.seek(0)
     name = f"{slugify(selection.stem, allow_unicode=True)}.{selection.ending}"
+    file = selection.temporary_file()
     return FileResponse(file, as_attachment=True, filename=name, content_type=FORMATS.get(selection.ending))

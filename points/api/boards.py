@@ -45,18 +45,14 @@ def get_league(request: HttpRequest, league: str) -> Any:
 @router.get("/{league}/venues", response=schemas.Page[schemas.Venue], tags=["leagues"])
 def list_venues(request: HttpRequest, league: str, asked: Query[Paging]) -> Any:
     venues = admitted(request, league).league.venue_set.select_related("region")
-    return asked.of(
-        request,
-        venues,
-        lambda page: ({**vars(one), "region": one.region and one.region.name} for one in page),
-    )
+    return asked.of(request, venues, lambda page: (vars(v) | {"region": v.region and v.region.name} for v in page))
 
 
 @router.get("/{league}/standings", response=schemas.Standings, tags=["standings"])
 def list_standings(request: HttpRequest, league: str, asked: Query[BoardRange]) -> Any:
     """A board, highest first. Players who are level share a rank."""
     privacy = admitted(request, league)
-    board_filter = asked.view(privacy)
+    board_filter = asked.board_filter(privacy.league, privacy)
 
     def show(page: list[Any]) -> Any:
         for row in page:
@@ -82,7 +78,7 @@ def list_qualifiers(request: HttpRequest, league: str, final: str, asked: Query[
     boards, shows_stacks = listing.rules.boards, privacy.shows_formula(listing.final.stack)
     hidden_routes = {route.name for route in listing.final.routes if not privacy.shows_board(boards[route.board])}
 
-    def shown(seat: Seat) -> dict[str, Any]:
+    def serialized(seat: Seat) -> dict[str, Any]:
         return seat._asdict() | {
             "player": player(privacy, seat.player, seat.name, seat.number),
             "reason": None if seat.route in hidden_routes else seat.reason,
@@ -99,4 +95,4 @@ def list_qualifiers(request: HttpRequest, league: str, final: str, asked: Query[
         "venue": listing.venue and venue(listing.venue.pk, listing.venue.name),
     }
     seats = listing.alternates if asked.alternates else listing.seats
-    return about | asked.of(request, seats, lambda page: map(shown, page))
+    return about | asked.of(request, seats, lambda page: map(serialized, page))

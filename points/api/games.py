@@ -12,7 +12,7 @@ from league.access.privacy import Privacy
 from league.models import Player
 from points.api import schemas
 from points.api.common import GameRange, admitted, number
-from points.api.serializers import Shown, earned, player, venue
+from points.api.serializers import Json, earned, player, venue
 from points.standings.ledger import game_lines
 from tournaments.models import Game
 from tournaments.results.loading import load_draft
@@ -24,17 +24,17 @@ def _games(privacy: Privacy) -> QuerySet[Game]:
     return Game.objects.finished().filter(event__league=privacy.league).select_related("event__venue")
 
 
-def _game(game: Game) -> Shown:
-    night = {"date": game.event.date, "venue": venue(game.event.venue_id, game.event.venue.name)}
-    return vars(game) | night | {"final": game.final or None, "field": game.players}
+def _game(game: Game) -> Json:
+    event = {"date": game.event.date, "venue": venue(game.event.venue_id, game.event.venue.name)}
+    return vars(game) | event | {"final": game.final or None, "field": game.players}
 
 
 @router.get("/{league}/games", response=schemas.Page[schemas.Game])
 def list_games(request: HttpRequest, league: str, asked: Query[GameRange]) -> Any:
     """Newest first. Running and void games are left out."""
     privacy = admitted(request, league)
-    games = asked.span(privacy.league).limit(_games(privacy), "event__date")
-    if (venues := asked.venues(privacy.league)) is not None:
+    games = asked.dates(privacy.league).limit(_games(privacy), "event__date")
+    if (venues := asked.venue_filter(privacy.league).venues) is not None:
         games = games.filter(event__venue__in=venues)
     return asked.of(request, games.order_by("-event__date", "-pk"), lambda page: map(_game, page))
 
@@ -52,7 +52,7 @@ def get_game(request: HttpRequest, league: str, id: int) -> Any:
     lines = game_lines(privacy.league, game, names)
     busts = (by for one in finishes for by in (one.eliminated_by, *(bust.by for bust in one.earlier_busts)))
     knockouts = Counter(pk for sharers in busts for pk in sharers)
-    shown = []
+    serialized = []
     for finish in finishes:
         who = players[finish.player]
         details = {
@@ -61,5 +61,5 @@ def get_game(request: HttpRequest, league: str, id: int) -> Any:
             "knockouts": knockouts[who.pk] if finish.knockouts is None else finish.knockouts,
             "prize": number(finish.prize) if privacy.shows_money else None,
         }
-        shown.append(finish._asdict() | details | earned(privacy, lines.get(who.pk, ())))
-    return _game(game) | {"finishes": shown}
+        serialized.append(finish._asdict() | details | earned(privacy, lines.get(who.pk, ())))
+    return _game(game) | {"finishes": serialized}

@@ -10,10 +10,11 @@ from league.access.privacy import Privacy
 from league.models import Player
 from league.rules.engine.numbers import decimal
 from points.api import schemas
-from points.api.common import BoardChoice, BoardRange, Paging, admitted, number
+from points.api.common import BoardRange, Paging, admitted, number
 from points.api.serializers import board, earned, measures, player, venue
 from points.engine.boards import Totals
 from points.standings.boards import standings
+from points.standings.filters import BoardQuery
 from points.standings.ledger import LedgerEntry, ledger, rounding
 
 router = Router(tags=["players"])
@@ -35,17 +36,16 @@ def list_players(request: HttpRequest, league: str, asked: Query[Search]) -> Any
     """In the order added or, for a search, best match first."""
     privacy = admitted(request, league)
     if asked.q:
-        found = [{"id": pk, "name": name, "number": own} for pk, name, own in privacy.search(asked.q)]
-        return asked.of(request, found)
+        return asked.of(request, [found._asdict() for found in privacy.search(asked.q)])
     rows = Player.objects.current().filter(league=privacy.league).order_by("pk").values_list("pk", "name", "number")
     return asked.of(request, rows, lambda page: (player(privacy, *row) for row in page))
 
 
 @router.get("/{league}/players/{id}", response=schemas.PlayerDetail)
-def get_player(request: HttpRequest, league: str, id: int, asked: Query[BoardChoice]) -> Any:
+def get_player(request: HttpRequest, league: str, id: int, asked: Query[BoardQuery]) -> Any:
     """With their rank and figures on one board. The id of a merged duplicate gives the player who was kept."""
     privacy = admitted(request, league)
-    found, board_filter = _find(privacy, id), asked.view(privacy)
+    found, board_filter = _find(privacy, id), asked.board_filter(privacy.league, privacy)
     ranking = standings(privacy.league, board_filter)
     standing, contender = ranking.of(found.pk), ranking.contenders.get(found.pk)
     return player(privacy, found.pk, found.name, found.number) | {
@@ -61,12 +61,12 @@ def list_ledger(request: HttpRequest, league: str, id: int, asked: Query[BoardRa
     """Each game, and each thing outside any game, oldest first, with the reason for every figure."""
     privacy = admitted(request, league)
     found = _find(privacy, id)
-    entries = ledger(privacy.league, found, asked.view(privacy), privacy.name)
+    entries = ledger(privacy.league, found, asked.board_filter(privacy.league, privacy), privacy.name)
     counted = [entry.points for entry in entries if not entry.dropped]
 
-    def shown(entry: LedgerEntry) -> dict[str, Any]:
+    def serialized(entry: LedgerEntry) -> dict[str, Any]:
         where = entry.venue_id and venue(entry.venue_id, entry.venue)
         return vars(entry) | earned(privacy, entry.lines) | {"venue": where, "game": entry.game_id}
 
     totals = {"points": number(decimal(sum(counted))), "rounding": number(decimal(rounding(counted)))}
-    return totals | asked.of(request, entries, lambda page: map(shown, page))
+    return totals | asked.of(request, entries, lambda page: map(serialized, page))

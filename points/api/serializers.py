@@ -11,31 +11,31 @@ from points.api.common import number
 from points.engine.boards import Totals
 from points.standings.ledger import with_rounding
 
-Shown = dict[str, Any]
+Json = dict[str, Any]
 
 
-def player(privacy: Privacy, pk: int, name: str, own_number: str) -> Shown:
+def player(privacy: Privacy, pk: int, name: str, own_number: str) -> Json:
     return {"id": pk, "name": privacy.name(name), "number": own_number}
 
 
-def venue(pk: int, name: str) -> Shown:
+def venue(pk: int, name: str) -> Json:
     return {"id": pk, "name": name}
 
 
-def board(privacy: Privacy, one: Board) -> Shown:
+def board(privacy: Privacy, one: Board) -> Json:
     return vars(one) | {"tiebreaks": privacy.measures(one.tiebreaks)}
 
 
-def measures(privacy: Privacy, totals: Totals) -> Shown:
+def measures(privacy: Privacy, totals: Totals) -> Json:
     return {measure: number(totals.value(measure)) for measure in privacy.measures()}
 
 
-def earned(privacy: Privacy, lines: Iterable[Line]) -> Shown:
+def earned(privacy: Privacy, lines: Iterable[Line]) -> Json:
     public = privacy.lines(lines)
     points = sum(line.points for line in public)
     return {"points": number(decimal(points)), "lines": [_line(privacy, line) for line in with_rounding(public)]}
 
 
-def _line(privacy: Privacy, line: Line) -> Shown:
+def _line(privacy: Privacy, line: Line) -> Json:
     money = number(decimal(line.money)) if privacy.shows_money else None
     return line._asdict() | {"points": number(decimal(line.points)), "money": money}

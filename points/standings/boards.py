@@ -1,7 +1,7 @@
-"""A league's boards, read from the stored scores and never stale.
+"""A league's boards, read from the scores table and never stale.
 
 A ranking is kept in the process with the revision that it was read at. When the league has moved on, only the
-players who changed since are read again, so the first view after a result costs little however large the league.
+players who changed since are read again, so the first page after a result costs little however large the league.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -11,13 +11,14 @@ from typing import Any
 from django.db.models import BigIntegerField, Max, Q, QuerySet, Sum
 from django.db.models.functions import Cast
 
+from league.access.privacy import Privacy
 from league.changes.writing import is_writing
 from league.core.bulk import batches, raw_rows
-from league.core.date_ranges import ALL_TIME, DateRange
+from league.core.date_ranges import ALL_TIME, DateRange, Rows
 from league.core.errors import Refused
 from league.core.revision_cache import RevisionCache
 from league.models import League, Player
-from league.rules.engine.rules import Board, Rules
+from league.rules.engine.rules import MEASURES, Board, Rules
 from league.rules.versions import rulebook
 from points.engine.boards import TALLIED, Contender, Ranking, Totals, tally, with_points
 from points.models import Score
@@ -47,15 +48,16 @@ class BoardFilter:
             scores = scores.filter(Q(game=None) | Q(kind__in=self.board.kinds))
         return scores
 
+    def limit(self, rows: Rows, game: str = "") -> Rows:
+        """Of games or, given the path to it such as "game__", of rows that belong to a game."""
+        wanted = {f"{game}event__venue_id__in": self.venues, f"{game}kind__in": self.board.kinds}
+        rows = rows.filter(**{lookup: among for lookup, among in wanted.items() if among is not None})
+        return self.dates.limit(rows, f"{game}event__date")
+
     def games_counted(self, league: League) -> int | None:
         if self.board.drop is None:
             return self.board.best
-        games = self.dates.limit(Game.objects.scoring().filter(event__league=league), "event__date")
-        if self.venues is not None:
-            games = games.filter(event__venue_id__in=self.venues)
-        if self.board.kinds is not None:
-            games = games.filter(kind__in=self.board.kinds)
-        return self.board.games_counted(games.count())
+        return self.board.games_counted(self.limit(Game.objects.scoring().filter(event__league=league)).count())
 
 
 def rules_for(league: League, dates: DateRange = ALL_TIME) -> Rules:
@@ -67,14 +69,19 @@ def rules_for(league: League, dates: DateRange = ALL_TIME) -> Rules:
 
 
 def find_board_filter(
-    league: League, board: str = "", dates: DateRange = ALL_TIME, venues: Iterable[int] | None = None
+    league: League,
+    board: str = "",
+    dates: DateRange = ALL_TIME,
+    venues: Iterable[int] | None = None,
+    privacy: Privacy | None = None,
 ) -> BoardFilter:
-    """A board by key, or the default one."""
+    """A board by key, or the default one. With `privacy`, only those that the public may see."""
     rules = rules_for(league, dates)
-    key = board or rules.default_board
-    if key not in rules.boards:
-        raise Refused(f"There is no board “{key}”. Boards: {', '.join(rules.boards)}.")
-    return BoardFilter(rules.boards[key], dates, None if venues is None else frozenset(venues))
+    boards = privacy.boards(rules) if privacy else rules.boards
+    key = board or (next(iter(boards)) if privacy else rules.default_board)
+    if key not in boards:
+        raise Refused(f"There is no board “{key}”. Boards: {', '.join(boards)}.")
+    return BoardFilter(boards[key], dates, None if venues is None else frozenset(venues))
 
 
 def standings(league: League, board_filter: BoardFilter) -> Ranking:
@@ -91,12 +98,17 @@ def standings(league: League, board_filter: BoardFilter) -> Ranking:
     if ranking is None or changed is None:
         ranking = _read(league, board_filter, counted)
     elif changed:
-        totals = tally(
-            tallied_rows(board_filter.scores(league).filter(player_id__in=changed), board_filter.board), counted
-        )
-        ranking = ranking.updated(changed, contenders(league, totals))
+        rows = tallied_rows(board_filter.scores(league).filter(player_id__in=changed), board_filter.board)
+        ranking = ranking.updated(changed, contenders(league, tally(rows, counted)))
     _rankings.put(key, None, (revision, ranking), max(_LEAST_ROWS, len(ranking.contenders)))
     return ranking
+
+
+def as_sheet(ranking: Ranking, privacy: Privacy | None = None) -> tuple[tuple[str, ...], Iterator[list[Any]]]:
+    """The headings and rows of a whole board, for a file or a terminal."""
+    measures, name = (privacy.measures(), privacy.name) if privacy else (MEASURES, str)
+    rows = ([row.rank, name(row.name), row.number, *map(row.totals.value, measures)] for row in ranking)
+    return ("rank", "player", "number", *measures), rows
 
 
 def changed_since(league: League, revision: int) -> list[int] | None:
@@ -142,6 +154,6 @@ def _summed(scores: QuerySet[Score]) -> Iterator[tuple[Any, ...]]:
 
     Scores with different `games` stay apart, since only those that have some count toward the average.
     """
-    sums = {f"total_{name}": Cast(Sum(name), BigIntegerField()) for name in TALLIED[2:]}
+    sums = {f"total_{name}": Cast(Sum(name), BigIntegerField()) for name in TALLIED if not name.endswith("_id")}
     grouped = scores.values("player_id", "games").annotate(**sums)
-    return ((row[0], None, *row[2:]) for row in raw_rows(grouped, "player_id", "games", *sums))
+    return ((player, None, *totals) for player, _, *totals in raw_rows(grouped, "player_id", "games", *sums))

@@ -9,6 +9,7 @@ from league.core.fixed_point import money
 from league.rules.engine.numbers import ordinal
 from points.site.presenters import formatting
 from points.site.presenters.badges import avatar, movement, rank_badge
+from points.site.requests.league_request import query_string
 from points.site.views.results import label_name
 
 register = template.Library()
@@ -20,6 +21,7 @@ register.filter("label_name", label_name)
 register.filter("avatar", avatar)
 register.filter("movement", movement)
 register.filter("rank_badge", rank_badge)
+register.simple_tag(query_string)
 
 
 @register.simple_tag

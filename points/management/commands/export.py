@@ -1,7 +1,6 @@
 import csv
 import io
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +10,9 @@ from league.core.downloads import FORMATS, csv_rows
 from league.core.errors import Refused
 from league.core.snapshots import one_moment
 from league.management.base import LeagueCommand
-from league.roster.finding import find_league, find_venue
+from league.roster.finding import find_league
 from points.exports import EVERYTHING, TABLES, ExportSelection
-from points.management.ranges import add_range_arguments, chosen_range
+from points.management.ranges import add_range_arguments, board_query
 
 
 class Command(LeagueCommand):
@@ -32,8 +31,8 @@ class Command(LeagueCommand):
         league, output, what = find_league(options["league"]), options["output"], options["what"]
         ending = output.suffix.lower().removeprefix(".") if output else ""
         format = options["format"] or (ending if ending in FORMATS else "csv")
-        venue = None if options["venue"] is None else find_venue(league, options["venue"])
-        export = ExportSelection(league, what, format, chosen_range(league, options), venue, options["board"])
+        asked = board_query(options)
+        export = ExportSelection(league, what, format, asked.dates(league), asked.one_venue(league), options["board"])
         kind = export.ending
         if output is None and kind == "csv":
             text = io.StringIO()
@@ -48,11 +47,8 @@ class Command(LeagueCommand):
     def _save(self, export: ExportSelection, output: Path) -> None:
         # Finished elsewhere first, so that a refusal leaves an earlier export as it was.
         try:
-            with tempfile.TemporaryFile() as draft:
-                export.write(draft)
-                draft.seek(0)
-                with output.open("wb") as file:
-                    shutil.copyfileobj(draft, file)
+            with export.temporary_file() as draft, output.open("wb") as file:
+                shutil.copyfileobj(draft, file)
         except OSError as error:
             raise Refused(f"{output}: {error.strerror}.") from None
         self.stdout.write(f"Wrote {output}.")

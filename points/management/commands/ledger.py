@@ -7,7 +7,7 @@ from league.management.base import LeagueCommand
 from league.roster.finding import find_league, find_player
 from league.rules.engine.numbers import decimal
 from league.rules.engine.rules import Board
-from points.management.ranges import add_range_arguments, chosen_range
+from points.management.ranges import add_range_arguments, board_query
 from points.standings.boards import BoardFilter
 from points.standings.ledger import ledger, rounding
 
@@ -25,7 +25,7 @@ class Command(LeagueCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         league = find_league(options["league"])
-        everything = BoardFilter(Board("", ""), chosen_range(league, options))
+        everything = BoardFilter(Board("", ""), board_query(options).dates(league))
         entries = ledger(league, find_player(league, options["player"]), everything)
         rows: list[tuple[Cell, ...]] = []
         for entry in entries:

@@ -1,24 +1,21 @@
 """A ranking as a django-tables2 table. Only the page that is shown is ever read from the ranking."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from html import escape
-from typing import Any
 
 import django_tables2 as tables
-from django.utils.safestring import mark_safe
+from django.utils.html import format_html
 from django_tables2.data import TableData
 
 from league.core.fixed_point import plain
+from league.core.phrases import plural
 from points.engine.boards import Standing
 from points.site.presenters import formatting
 from points.site.presenters.badges import avatar, movement, rank_badge
 from points.site.requests.board_selection import BoardSelection
-from points.site.requests.league_request import query_string
 
 # After the board's own measure and its tiebreaks, in this order.
 _FURTHER = ("games", "wins", "points", "average", "knockouts", "bounties", "cards", "prizes", "spent", "profit")
-_ON_A_PHONE = 2
 # The rank of a player who is short of the board's `min_games`.
 UNRANKED = 0
 
@@ -33,20 +30,20 @@ class Rows(TableData):
         return len(self.data)
 
     def order_by(self, aliases: Sequence[str]) -> None:
-        if not aliases or aliases[0] == "rank":
-            return
-        column, shown = aliases[0].lstrip("-"), self.table.selection.request.privacy.name
-        if column == "rank":
+        column, descending = aliases[0].removeprefix("-"), aliases[0].startswith("-")
+        if column == "player":
+            name = self.table.selection.request.privacy.name
+            self.data = sorted(self.data, key=lambda row: name(row.name).casefold(), reverse=descending)
+        elif column != "rank":
+            self.data = sorted(self.data, key=lambda row: row.totals.compared(column), reverse=descending)
+        elif descending:
             self.data = list(self.data)[::-1]
-        elif column == "player":
-            self.data = sorted(self.data, key=lambda row: shown(row.name).casefold(), reverse=aliases[0] != column)
-        else:
-            self.data = sorted(self.data, key=lambda row: row.totals.compared(column), reverse=aliases[0] != column)
 
 
 class MeasureColumn(tables.Column):
-    def __init__(self, measure: str, currency: str) -> None:
-        super().__init__(formatting.LABELS[measure], accessor="totals", empty_values=(), initial_sort_descending=True)
+    def __init__(self, measure: str, currency: str, classes: str = "figure") -> None:
+        label, attrs = formatting.LABELS[measure], {"cell": {"class": classes}}
+        super().__init__(label, accessor="totals", attrs=attrs, initial_sort_descending=True)
         self.measure, self.currency = measure, currency
 
     def render(self, record: Standing) -> str:
@@ -58,24 +55,27 @@ class MeasureColumn(tables.Column):
 
 
 class RankingTable(tables.Table):
-    rank = tables.Column("Rank", empty_values=())
-    player = tables.Column("Player", empty_values=())
+    rank = tables.Column("Rank", attrs={"cell": {"class": "place"}})
+    player = tables.Column("Player", attrs={"cell": {"class": "player"}})
 
     class Meta:
-        order_by_field = "sort"
+        attrs = {"class": "ranking"}
+        template_name = "points/site/tables/ranking.html"
         per_page = 50
 
     def __init__(self, selection: BoardSelection, rows: Sequence[Standing], sort: str = "") -> None:
         self.selection = selection
-        request, board = selection.request, selection.board
-        self._players = f"{request.url('home')}players/"
-        further = [measure for measure in _FURTHER if measure in selection.in_use]
-        if "all_points" in selection.in_use and selection.ranking.counted is not None:
-            further.append("all_points")
-        further += [measure for measure in ("bounty_money", sort.lstrip("-")) if measure in selection.in_use]
-        self.measures = request.privacy.measures(dict.fromkeys([board.rank_by, *board.tiebreaks, *further]))
-        columns = [(measure, MeasureColumn(measure, request.league.currency)) for measure in self.measures]
-        super().__init__(Rows(rows), extra_columns=columns, order_by=[sort] if sort else None)
+        request, board, sorted_by = selection.request, selection.board, sort.removeprefix("-")
+        self._players = request.url("search")
+        further = [*_FURTHER, *["all_points"] * (selection.ranking.counted is not None), "bounty_money", sorted_by]
+        wanted = [board.rank_by, *board.tiebreaks, *(measure for measure in further if measure in selection.in_use)]
+        lead, *others = self.measures = request.privacy.measures(dict.fromkeys(wanted))
+        # A phone has room for the board's measure and one more: the one sorted by, or else the next.
+        on_a_phone = sorted_by if sorted_by in others else next(iter(others), "")
+        classes = {lead: "figure lead", on_a_phone: "figure"}
+        columns = [(m, MeasureColumn(m, request.league.currency, classes.get(m, "figure wide"))) for m in self.measures]
+        self.sort = sort if sorted_by in ("rank", "player", *self.measures) else ""
+        super().__init__(Rows(rows), extra_columns=columns, order_by=self.sort or "rank")
 
     def render_rank(self, record: Standing) -> str:
         if record.rank == UNRANKED:
@@ -83,46 +83,9 @@ class RankingTable(tables.Table):
         return rank_badge(record.rank) + movement(self.selection.movement(record))
 
     def render_player(self, record: Standing) -> str:
-        name = self.selection.request.privacy.name(record.name)
-        note = ""
+        name, note = self.selection.request.privacy.name(record.name), ""
         if record.rank == UNRANKED:
-            missing = self.selection.board.min_games - record.totals.games
-            note = f"<small>{missing} more game{'s' * (missing != 1)} to count</small>"
-        address = escape(f"{self._players}{record.player}/{self.selection.query}")
-        return mark_safe(f'<a class="who" href="{address}">{avatar(name)}<span>{escape(name)}{note}</span></a>')
-
-    @property
-    def sort(self) -> str:
-        return str(self.order_by[0]) if self.order_by else ""
-
-    def _classes(self) -> list[str]:
-        """A phone has room for the board's measure and one more: the one sorted by, or else the next."""
-        sorted_by = [measure for measure in self.measures if measure == self.sort.lstrip("-")]
-        narrow = list(dict.fromkeys([self.measures[0], *sorted_by, *self.measures]))[:_ON_A_PHONE]
-        others = ("figure" if measure in narrow else "figure wide" for measure in self.measures[1:])
-        return ["place", "player", "figure lead", *others]
-
-    def headings(self) -> Iterator[dict[str, Any]]:
-        parameters, sort = (
-            {**self.selection.parameters, "q": self.selection.request.query.get("q")},
-            self.sort or "rank",
-        )
-        for column, classes in zip(self.columns, self._classes(), strict=True):
-            descending = column.name in self.measures
-            order = {column.name: "ascending", f"-{column.name}": "descending"}.get(sort, "")
-            following = "-" * (order == "ascending" if order else descending) + column.name
-            address = query_string(parameters, sort=following)
-            yield {"label": column.header, "classes": classes, "order": order, "address": address}
-
-    def body(self) -> str:
-        """The page's rows. Columns render records directly: looking up each cell took most of the page's time."""
-        cells = list(zip((column.render for column in self.columns), self._classes(), strict=True))
-        rows = (
-            "".join(f'<td class="{classes}">{_html(render(row.record))}</td>' for render, classes in cells)
-            for row in self.page.object_list
-        )
-        return mark_safe("".join(f"<tr>{row}</tr>\n" for row in rows))
-
-
-def _html(cell: str) -> str:
-    return cell if hasattr(cell, "__html__") else escape(cell)
+            missing = plural(self.selection.board.min_games - record.totals.games, "more game")
+            note = format_html("<small>{} to count</small>", missing)
+        address = f"{self._players}{record.player}/{self.selection.query}"
+        return format_html('<a class="who" href="{}">{}<span>{}{}</span></a>', address, avatar(name), name, note)

@@ -1,14 +1,12 @@
 """Which board, period and venues a query string asks for."""
 
 import datetime
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
 from league.core.date_ranges import DateRange
 from league.core.errors import Refused
-from league.core.names import fold
 from league.rules.engine.rules import MEASURES, STANDARD_BOARDS, Board, Rules
 from points.engine.boards import Ranking, Standing
 from points.site.presenters import formatting
@@ -16,6 +14,7 @@ from points.site.requests import periods
 from points.site.requests.league_request import LeagueRequest, query_string
 from points.site.requests.periods import Period
 from points.standings.boards import BoardFilter, rules_for, standings
+from points.standings.filters import RangeQuery, VenueFilter
 
 WEEK = datetime.timedelta(days=7)
 # Enough players to tell which measures a league uses, however many it has.
@@ -23,18 +22,10 @@ _SAMPLE = 100
 
 
 @dataclass(frozen=True)
-class VenueFilter:
-    name: str = ""
-    venues: frozenset[int] | None = None
-    # What `venue=` takes to show it.
-    key: str = ""
-
-
-@dataclass(frozen=True)
 class BoardSelection:
     request: LeagueRequest
     period: Period
-    venue_filter: VenueFilter = VenueFilter()
+    venue_filter: VenueFilter = field(default_factory=VenueFilter)
     board_key: str = ""
     # Whether the period was asked for. If not, links leave it out, and so follow the calendar when bookmarked.
     pinned: bool = False
@@ -141,45 +132,19 @@ def current(request: LeagueRequest, venue_filter: VenueFilter | None = None, boa
 def chosen(request: LeagueRequest) -> BoardSelection:
     """What can't be found is named in a notice, and the default is shown in its place."""
     notices: list[str] = []
-    period, venue_filter, board = None, VenueFilter(), request.query.get("board", "")
+    period, venues, board = None, VenueFilter(), request.query.get("board", "")
     try:
         period = periods.asked_for(request)
     except Refused as refusal:
         notices.append(str(refusal))
     try:
-        venue_filter = _place(request)
+        asked = {"venue": request.query["venue"]} if "venue" in request.query else request.query
+        venues = RangeQuery.model_validate(asked).venue_filter(request.league)
     except Refused as refusal:
         notices.append(str(refusal))
     selection = (
-        BoardSelection(request, period, venue_filter, board, pinned=True)
-        if period
-        else current(request, venue_filter, board)
+        BoardSelection(request, period, venues, board, pinned=True) if period else current(request, venues, board)
     )
     if board and board not in selection.boards:
         notices.append(f"There is no board “{board}”.")
     return replace(selection, notices=notices + selection.notices, mistaken=True) if notices else selection
-
-
-def at_venue(pk: int, name: str) -> VenueFilter:
-    return VenueFilter(name, frozenset([pk]), str(pk))
-
-
-def _place(request: LeagueRequest) -> VenueFilter:
-    """By id or by name. A menu of places sends a region as `venue=region:3`."""
-    catalogue, venue, region = request.catalogue, request.query.get("venue", ""), request.query.get("region", "")
-    if venue.startswith("region:"):
-        venue, region = "", venue.removeprefix("region:")
-    if venue:
-        return at_venue(*_find(catalogue.venue_names.items(), venue, "venue"))
-    if region:
-        pk, name = _find(catalogue.regions, region, "region")
-        return VenueFilter(name, frozenset(own for own, _, within in catalogue.venues if within == pk), f"region:{pk}")
-    return VenueFilter()
-
-
-def _find(rows: Iterable[tuple[int, str]], text: str, what: str) -> tuple[int, str]:
-    rows, key = list(rows), fold(text)
-    found = [row for row in rows if str(row[0]) == text] or [row for row in rows if fold(row[1]) == key]
-    if not found:
-        raise Refused(f"There is no {what} “{text}”.")
-    return found[0]

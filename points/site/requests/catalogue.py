@@ -2,7 +2,6 @@
 
 import datetime
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from league.core.bulk import raw_rows
@@ -30,18 +29,14 @@ class Catalogue:
     first_day: datetime.date | None
     last_day: datetime.date | None
 
-    @cached_property
-    def venue_names(self) -> dict[int, str]:
-        return {pk: name for pk, name, _ in self.venues}
 
-
-_shelf: RevisionCache[Catalogue] = RevisionCache(200)
+_catalogues: RevisionCache[Catalogue] = RevisionCache(200)
 
 
 def catalogue(league: League) -> Catalogue:
     """Read again after every write: renaming a venue changes a page, though it changes no standings."""
-    kept = _shelf.get(league.rules_stamp, league.revision)
-    return kept or _shelf.put(league.rules_stamp, league.revision, _read(league))
+    kept = _catalogues.get(league.rules_stamp, league.revision)
+    return kept or _catalogues.put(league.rules_stamp, league.revision, _read(league))
 
 
 def _read(league: League) -> Catalogue:

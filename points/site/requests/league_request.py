@@ -14,7 +14,9 @@ from urllib.parse import urlencode
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.cache import get_conditional_response
@@ -78,15 +80,12 @@ class LeagueRequest:
         return f"{self.http.scheme}://{self.http.get_host()}"
 
     @property
-    def brand_version(self) -> str:
-        """In the addresses of the colours and the logo, so that a browser can keep them until they change."""
-        return digest(f"{self.league.colour} {self.league.logo.name}".encode())
-
-    @property
     def brand_query(self) -> str:
-        """For those addresses. A page that was opened by a TV link has no login to load them with."""
+        """For the addresses of the colours and the logo: a browser keeps them until `v` changes."""
+        version = digest(f"{self.league.colour} {self.league.logo.name}".encode())
+        # A page that was opened by a TV link has no login to load them with.
         by_link = self.http.resolver_match and "token" in self.http.resolver_match.kwargs
-        return query_string({"v": self.brand_version, "token": by_link and tv_token(self.league, BRANDING)})
+        return query_string({"v": version, "token": by_link and tv_token(self.league, BRANDING)})
 
     def url(self, name: str, *args: object) -> str:
         return reverse(f"site:{name}", args=[self.league.slug, *args])
@@ -95,6 +94,10 @@ class LeagueRequest:
         """A parameter that counts from 1."""
         text = self.query.get(name, "")
         return max(1, int(text)) if text.isascii() and text.isdecimal() else default
+
+    def page(self, rows: Any, per_page: int) -> "Page[Any]":
+        """The page that was asked for, or the last."""
+        return Paginator(rows, per_page).get_page(self.whole("page"))
 
     def render(self, template: str, context: Mapping[str, Any] | None = None, status: int = 200) -> HttpResponse:
         """Without the HTTP request, so that nothing of one person's can get into a page that others are served."""
@@ -128,10 +131,7 @@ def public(*, standings_only: bool = False, tv_screen: str = "") -> Callable[[Vi
         @require_safe
         @wraps(view)
         def serve(http: HttpRequest, slug: str, token: str = "", **arguments: Any) -> HttpResponse:
-            try:
-                league = League.objects.get(slug=slug)
-            except League.DoesNotExist:
-                raise Http404 from None
+            league = get_object_or_404(League, slug=slug)
             request = LeagueRequest(http, league)
             if tv_screen and (token := token or http.GET.get("token", "")):
                 if not tv_token_opens(league, tv_screen, token):

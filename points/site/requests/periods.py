@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from league.core.date_ranges import ALL_TIME, DateRange, month_of, month_range
 from league.core.errors import Refused
-from league.core.names import fold
+from league.models import Season
 from league.rules.engine.rules import Final
 from points.engine.periods import Calendar
 from points.site.requests.catalogue import SeasonRow
 from points.site.requests.league_request import LeagueRequest
+from points.standings.filters import find_season
 
 DAY = datetime.timedelta(days=1)
 # A result with a mistyped year must not fill a menu with empty months.
@@ -28,7 +29,7 @@ class Period:
 EVER = Period("All time", ALL_TIME, "all")
 
 
-def season(row: SeasonRow) -> Period:
+def season(row: SeasonRow | Season) -> Period:
     return Period(row.name, DateRange(row.start, row.end), f"season:{row.name}")
 
 
@@ -70,11 +71,7 @@ def asked_for(request: LeagueRequest) -> Period | None:
     if not key or key == EVER.key:
         return EVER if key else None
     if kind == "season":
-        rows = request.catalogue.seasons
-        found = [row for row in rows if row.name == rest] or [row for row in rows if fold(row.name) == fold(rest)]
-        if not found:
-            raise Refused(f"There is no season “{rest}”.")
-        return season(found[0])
+        return season(find_season(request.league, rest))
     if kind == "final":
         name, _, text = rest.rpartition(":")
         if name not in request.rules.finals:

@@ -11,10 +11,11 @@ from django.utils.formats import date_format
 from league.access.tv_links import LEADERBOARD
 from points.site.charts.qr_code import qr_code
 from points.site.presenters.leaders import Leader, leader
-from points.site.requests.board_selection import BoardSelection, VenueFilter, chosen
+from points.site.requests.board_selection import BoardSelection, chosen
 from points.site.requests.league_request import LeagueRequest, public, query_string
 from points.site.views.results import finished_games, with_winners
 from points.site.views.venues import coming
+from points.standings.filters import VenueFilter
 
 _ROWS = 14
 _SECONDS = 12

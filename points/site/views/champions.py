@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 
 from points.finals.history import PastFinal, past_finals
@@ -33,7 +32,7 @@ def champions_of(request: LeagueRequest, finals: Iterable[PastFinal]) -> list[di
 
 @public()
 def champions(request: LeagueRequest) -> HttpResponse:
-    page = Paginator(_finished_periods(request), _PERIODS_PER_PAGE).get_page(request.whole("page"))
+    page = request.page(_finished_periods(request), _PERIODS_PER_PAGE)
     finals = champions_of(request, past_finals(request.league))
     context = {
         "section": "results",

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet, Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -55,7 +54,7 @@ def player(request: LeagueRequest, pk: int) -> HttpResponse:
     contender, standing = selection.ranking.contenders.get(pk), selection.ranking.of(pk)
     totals = contender.totals if contender else Totals()
     entries = ledger(request.league, player, selection.board_filter, request.privacy.name)
-    page = Paginator(entries[::-1], _ENTRIES_PER_PAGE).get_page(request.whole("page"))
+    page = request.page(entries[::-1], _ENTRIES_PER_PAGE)
     here = [entry.points for entry in page if not entry.dropped]
     elsewhere = sum(entry.points for entry in entries if not entry.dropped) - sum(here)
     measure = selection.board.rank_by
@@ -132,11 +131,7 @@ def scoring_knockouts() -> QuerySet[Knockout]:
 
 def _knockouts(selection: BoardSelection, pk: int) -> list[tuple[str, int, list[tuple[int, str, int]]]]:
     """For those given and those taken: a heading, how many, and the players most often on the other side."""
-    rows = selection.period.dates.limit(scoring_knockouts().filter(Q(by=pk) | Q(loser=pk)), "game__event__date")
-    if selection.venue_filter.venues is not None:
-        rows = rows.filter(game__event__venue_id__in=selection.venue_filter.venues)
-    if selection.board.kinds is not None:
-        rows = rows.filter(game__kind__in=selection.board.kinds)
+    rows = selection.board_filter.limit(scoring_knockouts().filter(Q(by=pk) | Q(loser=pk)), "game__")
     sides: dict[bool, Counter[tuple[int, str]]] = {True: Counter(), False: Counter()}
     for by, by_name, loser, loser_name in rows.order_by("pk").values_list("by", "by__name", "loser", "loser__name"):
         sides[by == pk][(loser, loser_name) if by == pk else (by, by_name)] += 1

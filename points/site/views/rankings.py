@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from django.http import Http404, HttpResponse
 
-from league.core.downloads import FORMATS, Rows, download
+from league.access.privacy import FoundPlayer
+from league.core.downloads import FORMATS, download
 from points.engine.boards import Standing, is_listed
 from points.site.presenters.menus import menus
 from points.site.presenters.paging import pager
 from points.site.presenters.ranking_table import UNRANKED, RankingTable
 from points.site.requests.board_selection import BoardSelection, chosen
 from points.site.requests.league_request import LeagueRequest, public, query_string
+from points.standings.boards import as_sheet
 
 _MOST_ELSEWHERE = 10
 
@@ -28,7 +30,7 @@ def rankings(request: LeagueRequest) -> HttpResponse:
         "notices": selection.notices,
         "table": table,
         "q": query,
-        "elsewhere": [row for row in found or () if row[0] not in selection.ranking.contenders][:_MOST_ELSEWHERE],
+        "elsewhere": [row for row in found or () if row.id not in selection.ranking.contenders][:_MOST_ELSEWHERE],
         "pager": pager(table.page, {**selection.parameters, "q": query, "sort": table.sort}),
         "this_period": query_string(selection.parameters, period=selection.period.key),
         "ever": query_string(selection.parameters, period="all", q=query),
@@ -38,23 +40,16 @@ def rankings(request: LeagueRequest) -> HttpResponse:
     return request.render("rankings", context)
 
 
-def _rows(selection: BoardSelection, found: list[tuple[int, str, str]] | None) -> Sequence[Standing]:
+def _rows(selection: BoardSelection, found: list[FoundPlayer] | None) -> Sequence[Standing]:
     """Players short of `min_games` are shown, unranked, to whoever looks for them and when nobody has a rank yet."""
     ranking = selection.ranking
     if found is None and ranking:
         return ranking
-    players = ranking.contenders if found is None else [pk for pk, _, _ in found if pk in ranking.contenders]
+    players = ranking.contenders if found is None else [one.id for one in found if one.id in ranking.contenders]
     rows = [ranking.of(pk) or Standing(UNRANKED, pk, *ranking.contenders[pk]) for pk in players]
-    measure, public_name = ranking.board.rank_by, selection.request.privacy.name
-    return sorted(
-        rows,
-        key=lambda row: (
-            not is_listed(ranking.board, row.totals),
-            row.rank,
-            -row.totals.compared(measure),
-            public_name(row.name),
-        ),
-    )
+    board, name = ranking.board, selection.request.privacy.name
+    rows.sort(key=lambda row: (-row.totals.compared(board.rank_by), name(row.name)))
+    return sorted(rows, key=lambda row: (not is_listed(board, row.totals), row.rank))
 
 
 def summary(selection: BoardSelection) -> str:
@@ -70,14 +65,10 @@ def summary(selection: BoardSelection) -> str:
 def rankings_file(request: LeagueRequest, format: str) -> HttpResponse:
     if format not in FORMATS:
         raise Http404
-    selection, privacy = chosen(request), request.privacy
+    selection = chosen(request)
     if selection.mistaken:
         # A file has nowhere to say that it holds something other than what was asked for.
         return request.render(
             "error", {"code": 404, "heading": "No such table", "lines": selection.notices}, status=404
         )
-    measures = privacy.measures()
-    rows: Rows = (
-        [row.rank, privacy.name(row.name), row.number, *map(row.totals.value, measures)] for row in selection.ranking
-    )
-    return download(f"{request.league.slug} {selection.title}", ("rank", "player", "number", *measures), rows, format)
+    return download(f"{request.league.slug} {selection.title}", *as_sheet(selection.ranking, request.privacy), format)

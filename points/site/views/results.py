@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 
@@ -12,8 +11,9 @@ from league.rules.engine.facts import Played
 from league.rules.engine.parse import title
 from league.rules.engine.wins import win_lines
 from points.site.presenters.paging import pager
-from points.site.requests.board_selection import VenueFilter, chosen
+from points.site.requests.board_selection import chosen
 from points.site.requests.league_request import LeagueRequest, public
+from points.standings.filters import VenueFilter
 from tournaments.models import Finish, Game
 
 _PER_PAGE = 30
@@ -73,7 +73,7 @@ def _winning_places(request: LeagueRequest, game: Game, holders: Counter[int]) -
 @public()
 def results(request: LeagueRequest) -> HttpResponse:
     selection = chosen(request)
-    page = Paginator(finished_games(request, selection.venue_filter), _PER_PAGE).get_page(request.whole("page"))
+    page = request.page(finished_games(request, selection.venue_filter), _PER_PAGE)
     context = {
         "section": "results",
         "venue_filter": selection.venue_filter,

@@ -13,9 +13,9 @@ def search(request: LeagueRequest) -> HttpResponse:
     query = request.query.get("q", "")
     found = request.privacy.search(query, _MOST_FOUND + 1)
     if len(found) == 1:
-        return redirect(request.url("player", found[0][0]))
+        return redirect(request.url("player", found[0].id))
     selection = current(request)
-    rows = [(pk, name, number, selection.ranking.of(pk)) for pk, name, number in found[:_MOST_FOUND]]
+    rows = [(one, selection.ranking.of(one.id)) for one in found[:_MOST_FOUND]]
     return request.render(
         "players/search", {"q": query, "found": rows, "more": len(found) > _MOST_FOUND, "period": selection.period}
     )

@@ -9,9 +9,10 @@ from django.shortcuts import get_object_or_404
 from league.models import Venue
 from league.models.rules import Promotion
 from points.site.presenters.leaders import leaders
-from points.site.requests.board_selection import at_venue, current
+from points.site.requests.board_selection import current
 from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.results import finished_games, with_winners
+from points.standings.filters import at_venue
 from tournaments.calendar.schedules import NextGame, current_schedules, next_games
 
 _DAYS_AHEAD = 57

@@ -1,12 +1,15 @@
 """Two players head to head, over every game that both have played."""
 
+import datetime
 from collections import Counter
+from typing import NamedTuple
 
-from django.core.paginator import Paginator
+import django_tables2 as tables
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from league.core.phrases import plural
 from points.site.presenters.paging import pager
 from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.player import find_player, scoring_knockouts
@@ -14,6 +17,23 @@ from tournaments.models import Finish, Game
 
 _MOST_OFFERED = 12
 _PER_PAGE = 30
+_GAME = tables.TemplateColumn(template_name="points/site/tables/game_cell.html", verbose_name="Game")
+
+
+class _Meeting(NamedTuple):
+    game: int
+    date: datetime.date
+    venue: str
+    # The two players' places.
+    one: int | None
+    two: int | None
+
+    @property
+    def ahead(self) -> str:
+        """Which of the two finished ahead, if either. Any place is ahead of none."""
+        if self.one == self.two:
+            return ""
+        return "one" if self.two is None or (self.one is not None and self.one < self.two) else "two"
 
 
 @public()
@@ -31,7 +51,7 @@ def rivals(request: LeagueRequest, pk: int) -> HttpResponse:
         )
         often = met.values_list("player_id", "player__name").annotate(games=Count("pk")).order_by("-games", "player_id")
         offered = [
-            (other, request.privacy.name(name), f"{games} game{'s' * (games != 1)} together")
+            (other, request.privacy.name(name), f"{plural(games, 'game')} together")
             for other, name, games in often[:_MOST_OFFERED]
         ]
     context = {"player": player, "name": request.privacy.name(player.name), "offered": offered, "q": query}
@@ -46,36 +66,33 @@ def versus(request: LeagueRequest, pk: int, other: int) -> HttpResponse:
     finishes = Finish.objects.filter(game__status=Game.Status.FINISHED, game__final="")
     theirs = dict(finishes.filter(player=two).values_list("game_id", "place"))
     own = finishes.filter(player=one).order_by("-game__event__date", "-game_id")
-    columns = ("game_id", "game__event__date", "game__event__venue__name", "place")
-    games = [
-        (*row, theirs[row[0]], _ahead(row[-1], theirs[row[0]])) for row in own.values_list(*columns) if row[0] in theirs
-    ]
-    ahead = Counter(game[-1] for game in games)
+    rows = own.values_list("game_id", "game__event__date", "game__event__venue__name", "place")
+    games = [_Meeting(pk, date, venue, place, theirs[pk]) for pk, date, venue, place in rows if pk in theirs]
+    ahead = Counter(game.ahead for game in games)
     knockouts = Counter(
         scoring_knockouts().filter(Q(by=one, loser=two) | Q(by=two, loser=one)).values_list("by", flat=True)
     )
-    page = Paginator(games, _PER_PAGE).get_page(request.whole("page"))
     names = request.privacy.name(one.name), request.privacy.name(two.name)
+    page = request.page(games, _PER_PAGE)
+    columns = [("game", _GAME), ("one", _place_column("one", names[0])), ("two", _place_column("two", names[1]))]
     context = {
         "section": "rankings",
         "sides": [(one.pk, names[0]), (two.pk, names[1])],
         "names": names,
         "count": len(games),
-        "level": ahead[0],
+        "level": ahead[""],
         "bars": [
-            ("Finished ahead", ahead[1], ahead[2]),
-            ("Finished first", *(sum(game[column] == 1 for game in games) for column in (3, 4))),
+            ("Finished ahead", ahead["one"], ahead["two"]),
+            ("Finished first", sum(game.one == 1 for game in games), sum(game.two == 1 for game in games)),
             ("Knocked the other out", knockouts[one.pk], knockouts[two.pk]),
         ],
-        "games": page,
+        "table": tables.Table(list(page), extra_columns=columns, orderable=False, attrs={"class": "meetings"}),
         "pager": pager(page, {}),
-        "summary": f"{names[0]} {ahead[1]}, {names[1]} {ahead[2]}, in {len(games)} games together.",
+        "summary": f"{names[0]} {ahead['one']}, {names[1]} {ahead['two']}, in {len(games)} games together.",
     }
     return request.render("players/versus", context)
 
 
-def _ahead(one: int | None, two: int | None) -> int:
-    """1 or 2 for the player who finished ahead, or 0. Any place is ahead of none."""
-    if one == two:
-        return 0
-    return 1 if two is None or (one is not None and one < two) else 2
+def _place_column(side: str, name: str) -> tables.Column:
+    attrs = {"th": {"class": "figure"}, "td": {"class": lambda record: "figure" + " ahead" * (record.ahead == side)}}
+    return tables.TemplateColumn(template_name="points/site/tables/place_cell.html", verbose_name=name, attrs=attrs)

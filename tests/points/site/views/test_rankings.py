@@ -109,3 +109,17 @@ def test_downloads_hold_the_same_figures(client, league):
     assert [(row["rank"], row["player"], row["points"]) for row in table][:1] == [("1", "Bob Baker", "260")]
     sheet = load_workbook(io.BytesIO(client.get(f"/{league.slug}/rankings.xlsx?month=2026-02").content)).active
     assert [(row[1], row[3]) for row in sheet.values] == [("player", "points"), ("Cy Young", 140), ("Ann Archer", 120)]
+
+
+def test_django_tables2_renders_the_table_once_and_the_cache_serves_it_after(client, league):
+    first, second = (client.get(f"/{league.slug}/rankings/") for _ in range(2))
+    assert "django_tables2/table.html" in [template.name for template in first.templates]
+    assert (second.templates, second.content) == ([], first.content)
+
+
+def test_a_heading_reverses_its_sort_and_passes_on_no_tracking_code(client, league):
+    markup = source(client, league, "rankings/?q=b&sort=-wins&utm_source=chat")
+    assert 'aria-sort="descending"><a href="?q=b&amp;sort=wins"' in markup
+    assert '<a href="?q=b&amp;sort=-games"' in markup
+    assert "utm_source" not in markup
+    assert 'aria-sort="ascending"><a href="?sort=-rank"' in source(client, league, "rankings/?sort=nonsense")
