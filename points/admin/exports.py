@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.http import FileResponse, HttpRequest
-from django.http.response import HttpResponseBase
 from django.urls import URLPattern
 from django.utils.text import slugify
 
@@ -58,14 +57,11 @@ class ExportAdmin(ScopedAdmin):
         form = ExportForm(require_scope(request), asked, initial={"what": request.GET.get("what")})
         if form.is_valid():
             try:
-                return _as_file(form.selection())
+                selection = form.selection()
+                name = f"{slugify(selection.stem, allow_unicode=True)}.{selection.ending}"
+                kind = FORMATS.get(selection.ending)
+                return FileResponse(selection.temporary_file(), as_attachment=True, filename=name, content_type=kind)
             except Refused as refusal:
                 form.add_error(None, str(refusal))
         fields = [field for field in form if field.name != "format"]
         return self.render(request, "admin/export.html", "Export", form=form, fields=fields, opts=None)
-
-
-def _as_file(selection: ExportSelection) -> HttpResponseBase:
-    name = f"{slugify(selection.stem, allow_unicode=True)}.{selection.ending}"
-    file = selection.temporary_file()
-    return FileResponse(file, as_attachment=True, filename=name, content_type=FORMATS.get(selection.ending))

@@ -42,15 +42,11 @@ def line_chart(title: str, series: Series, label: Callable[[Decimal], str], *, r
     def y(value: Decimal | int) -> str:
         return f"{_BOTTOM - (_BOTTOM - _TOP) * float(value - ticks[0]) / (ticks[-1] - ticks[0]):.1f}"
 
-    dots = [
-        (
-            f"{_LEFT + (_RIGHT - _LEFT) * (day - first).days / (last - first).days:.1f}",
-            y(value),
-            _said(day, label(value)),
-        )
-        for day, value in series
-    ]
-    line = " ".join(f"{x},{height}" for x, height, _ in dots)
+    def x(day: datetime.date) -> str:
+        return f"{_LEFT + (_RIGHT - _LEFT) * (day - first).days / (last - first).days:.1f}"
+
+    dots = [(x(day), y(value), f"{label(value)} on {day.day} {day:%B}") for day, value in series]
+    line = " ".join(f"{across},{down}" for across, down, _ in dots)
     floor = _BOTTOM if ranks else y(0)
     return Chart(
         title=title,
@@ -66,12 +62,8 @@ def line_chart(title: str, series: Series, label: Callable[[Decimal], str], *, r
 
 def _short(tick: int, label: Callable[[Decimal], str]) -> str:
     """The axis has room for about six characters, and some leagues score in millions."""
-    size, mark = (10**6, "M") if abs(tick) >= 10**6 else (1000, "k") if abs(tick) >= 10_000 else (1, "")
-    return label(Decimal(tick) / size) + mark
-
-
-def _said(day: datetime.date, value: str) -> str:
-    return f"{value} on {day.day} {day:%B}"
+    size, suffix = (10**6, "M") if abs(tick) >= 10**6 else (1000, "k") if abs(tick) >= 10_000 else (1, "")
+    return label(Decimal(tick) / size) + suffix
 
 
 def _ticks(low: Decimal, high: Decimal) -> list[int]:

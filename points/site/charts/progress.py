@@ -33,11 +33,8 @@ def total_chart(selection: BoardSelection, entries: Sequence[LedgerEntry]) -> Ch
     if not any(days.values()):
         return None
     currency = selection.request.league.currency
-    title = (
-        "Points that count now"
-        if measure == "points" and any(e.dropped for e in entries)
-        else formatting.LABELS[measure]
-    )
+    some_dropped = measure == "points" and any(entry.dropped for entry in entries)
+    title = "Points that count now" if some_dropped else formatting.LABELS[measure]
     return line_chart(title, list(days.items()), lambda value: formatting.figure(value, measure, currency))
 
 

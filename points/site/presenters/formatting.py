@@ -6,27 +6,11 @@ from league.access.privacy import Privacy
 from league.core.fixed_point import grouped, money
 from league.core.phrases import listed
 from league.rules.engine.numbers import counted
-from league.rules.engine.rules import MONEY_MEASURES, Board, Rules
+from league.rules.engine.rules import MEASURES, MONEY_MEASURES, Board, Rules
 
-LABELS = {
-    "points": "Points",
-    "all_points": "All points",
-    "average": "Average",
-    "games": "Games",
-    "wins": "Wins",
-    "knockouts": "Knockouts",
-    "bounties": "Bounties",
-    "cards": "Cards",
-    "final_chips": "Final chips",
-    "spent": "Spent",
-    "prizes": "Prizes",
-    "profit": "Profit",
-    "bounty_money": "Bounty money",
-}
-_SINGULAR = {"bounties": "bounty", "chips": "chip"} | {
-    measure: LABELS[measure].lower()[:-1]
-    for measure in ("points", "games", "wins", "knockouts", "cards", "final_chips")
-}
+LABELS = {measure: measure.replace("_", " ").capitalize() for measure in MEASURES}
+_COUNTED = ("point", "game", "win", "knockout", "card", "chip", "final chip")
+_SINGULAR = {"bounties": "bounty"} | {f"{unit}s": unit for unit in _COUNTED}
 
 
 def number(value: Decimal | int) -> str:
@@ -40,7 +24,7 @@ def figure(value: Decimal | int, measure: str, currency: str) -> str:
 def amount(value: Decimal | int, measure: str, currency: str = "") -> str:
     """With its unit, as in "35 points", "1 win" or "$20 profit"."""
     plural = LABELS.get(measure, measure).lower()
-    unit = _SINGULAR.get(measure, plural) if abs(value) == 1 else plural
+    unit = _SINGULAR.get(plural, plural) if abs(value) == 1 else plural
     return f"{figure(value, measure, currency)} {unit}"
 
 

@@ -153,17 +153,15 @@ def kind_grids(kind: Kind) -> Iterator[Grid]:
         rows = [[ordinal(p), *(formatting.number(tier.table(p)) for tier in kind.tiers)] for p in range(1, depth + 1)]
         if any(tier.rest for tier in kind.tiers):
             rows.append(["Lower", *(formatting.number(tier.rest) for tier in kind.tiers)])
-        yield Grid(
-            "Points for each place" if as_listed else "The “table” figure in the formula", ["Place", *header], rows
-        )
+        caption = "Points for each place" if as_listed else "The “table” figure in the formula"
+        yield Grid(caption, ["Place", *header], rows)
     if len(kind.winners) > 1:
         bands = sorted(kind.winners, key=lambda band: (band.tables, band.from_players))
         rows = []
         for band in bands:
             more_tables = next((b.tables for b in bands if b.tables > band.tables), None)
-            larger = next(
-                (b.from_players for b in bands if b.tables == band.tables and b.from_players > band.from_players), None
-            )
+            fields = (b.from_players for b in bands if b.tables == band.tables)
+            larger = next((field for field in fields if field > band.from_players), None)
             rows.append([_between(band.tables, more_tables), _between(band.from_players, larger), str(band.wins)])
         yield Grid("How many places win", ["Tables", "Players", "Winners"], rows)
 

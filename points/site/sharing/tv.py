@@ -48,19 +48,15 @@ def tv(request: LeagueRequest) -> HttpResponse:
 def _slides(selection: BoardSelection) -> Iterator[Slide]:
     """Those with anything on them."""
     request = selection.request
-    others = [
-        replace(selection, board_key=board.key) for board, _ in selection.tabs if board.key != selection.board.key
-    ]
+    others = [replace(selection, board_key=board.key) for board, _ in selection.tabs if board != selection.board]
     if selection.venue_filter.key:
         others.insert(0, replace(selection, venue_filter=VenueFilter()))
     for board, start in ((selection, 0), (selection, _ROWS), *((other, 0) for other in others)):
         if rows := board.ranking[start : start + _ROWS]:
             about = " · ".join(filter(None, (board.period.name, board.venue_filter.name)))
             yield Slide(board.board.name, about, map(partial(leader, board), rows))
-    results = [
-        one for one in with_winners(request, finished_games(request, selection.venue_filter)[:_ROWS]) if one.winners
-    ]
-    if results:
+    latest = finished_games(request, selection.venue_filter)[:_ROWS]
+    if results := [one for one in with_winners(request, latest) if one.winners]:
         winners = (_entry(", ".join(one.winners), date_format(one.game.event.date, "j M")) for one in results)
         yield Slide("Latest winners", selection.venue_filter.name or "All venues", winners)
     if games := coming(request, _ROWS):

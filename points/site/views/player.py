@@ -85,7 +85,6 @@ def player(request: LeagueRequest, pk: int) -> HttpResponse:
         "chances": qualification_status(request, pk) if racing and not crowded else [],
         "chances_apart": racing and crowded,
         "knockouts": _knockouts(selection, pk),
-        "ever": query_string(selection.parameters, period="all"),
         "summary": f"{ordinal(standing.rank)} with {figure}. {selection.title}" if standing else "",
         **menus(selection),
     }

@@ -11,7 +11,7 @@ from points.site.presenters.menus import menus
 from points.site.presenters.paging import pager
 from points.site.presenters.ranking_table import UNRANKED, RankingTable
 from points.site.requests.board_selection import BoardSelection, chosen
-from points.site.requests.league_request import LeagueRequest, public, query_string
+from points.site.requests.league_request import LeagueRequest, public
 from points.standings.boards import as_sheet
 
 _MOST_ELSEWHERE = 10
@@ -32,8 +32,6 @@ def rankings(request: LeagueRequest) -> HttpResponse:
         "q": query,
         "elsewhere": [row for row in found or () if row.id not in selection.ranking.contenders][:_MOST_ELSEWHERE],
         "pager": pager(table.page, {**selection.parameters, "q": query, "sort": table.sort}),
-        "this_period": query_string(selection.parameters, period=selection.period.key),
-        "ever": query_string(selection.parameters, period="all", q=query),
         "summary": summary(selection),
         **menus(selection),
     }
@@ -54,10 +52,8 @@ def _rows(selection: BoardSelection, found: list[FoundPlayer] | None) -> Sequenc
 
 def summary(selection: BoardSelection) -> str:
     """The first three, for a link's preview."""
-    public_name = selection.request.privacy.name
-    leaders = ", ".join(
-        f"{row.rank}. {public_name(row.name)} ({selection.figure(row)})" for row in selection.ranking[:3]
-    )
+    name = selection.request.privacy.name
+    leaders = ", ".join(f"{row.rank}. {name(row.name)} ({selection.figure(row)})" for row in selection.ranking[:3])
     return f"{selection.title}: {leaders}" if leaders else selection.title
 
 
@@ -68,7 +64,6 @@ def rankings_file(request: LeagueRequest, format: str) -> HttpResponse:
     selection = chosen(request)
     if selection.mistaken:
         # A file has nowhere to say that it holds something other than what was asked for.
-        return request.render(
-            "error", {"code": 404, "heading": "No such table", "lines": selection.notices}, status=404
-        )
+        context = {"code": 404, "heading": "No such table", "lines": selection.notices}
+        return request.render("error", context, status=404)
     return download(f"{request.league.slug} {selection.title}", *as_sheet(selection.ranking, request.privacy), format)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from django.http import HttpResponse
 
 from league.models.rules import FROM_THE_START
-from league.rules.engine.rules import Award, Rules
+from league.rules.engine.rules import Rules
 from league.rules.night import night_in_words
-from points.site.presenters import rule_descriptions
+from points.site.presenters import rule_descriptions as describe
 from points.site.presenters.formatting import board_in_words
 from points.site.requests.board_selection import current
 from points.site.requests.league_request import LeagueRequest, public, query_string
@@ -21,11 +21,13 @@ def scoring(request: LeagueRequest) -> HttpResponse:
     in_force = next(n for n, (_, rules) in enumerate(versions, 1) if rules is request.rules)
     number = min(request.whole("page", in_force), len(versions))
     since, rules = versions[number - 1]
-    used = {board.key for board, _ in current(request).tabs} | {
-        r.board for f in rules.finals.values() for r in f.routes
-    }
+    used = {route.board for final in rules.finals.values() for route in final.routes}
+    used |= {board.key for board, _ in current(request).tabs}
     boards = [board for key, board in request.privacy.boards(rules).items() if key in used or number != in_force]
-    awards = [(award, _award_row(request, rules, award)) for award in rules.awards.values()]
+    awards: dict[str, list[tuple[str, str, str]]] = {"awards": [], "bonuses": []}
+    for award in rules.awards.values():
+        row = award.name, describe.award_terms(award, rules), describe.worth_in_words(award.worth, request)
+        awards["bonuses" if award.worth.chips else "awards"].append(row)
     context = {
         "since": None if since == FROM_THE_START else since,
         "versions": [
@@ -34,21 +36,20 @@ def scoring(request: LeagueRequest) -> HttpResponse:
             if n != number
         ],
         "kinds": [
-            (kind, list(rule_descriptions.kind_in_words(kind, request)), list(rule_descriptions.kind_grids(kind)))
+            (kind, list(describe.kind_in_words(kind, request)), list(describe.kind_grids(kind)))
             for kind in rules.kinds.values()
         ],
         "bounties": [
-            (b.name, rule_descriptions.bounty_terms(b), rule_descriptions.worth_in_words(b.worth, request))
+            (b.name, describe.bounty_terms(b), describe.worth_in_words(b.worth, request))
             for b in rules.bounties.values()
         ],
-        "awards": [row for award, row in awards if not award.worth.chips],
-        "bonuses": [row for award, row in awards if award.worth.chips],
+        **awards,
         "boards": [(board, board_in_words(board, rules, request.privacy)) for board in boards],
         "finals": [
             (
                 final,
-                list(rule_descriptions.final_in_words(final, request)),
-                [(r.name, rule_descriptions.route_in_words(r, rules, request)) for r in final.routes],
+                list(describe.final_in_words(final, request)),
+                [(r.name, describe.route_in_words(r, rules, request)) for r in final.routes],
             )
             for final in rules.finals.values()
         ],
@@ -56,14 +57,6 @@ def scoring(request: LeagueRequest) -> HttpResponse:
         "nights": list(_nights(request, rules)),
     }
     return request.render("scoring", context)
-
-
-def _award_row(request: LeagueRequest, rules: Rules, award: Award) -> tuple[str, str, str]:
-    return (
-        award.name,
-        rule_descriptions.award_terms(award, rules),
-        rule_descriptions.worth_in_words(award.worth, request),
-    )
 
 
 def _nights(request: LeagueRequest, rules: Rules) -> Iterator[tuple[str, list[tuple[str, list[str]]]]]:

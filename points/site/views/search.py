@@ -16,6 +16,5 @@ def search(request: LeagueRequest) -> HttpResponse:
         return redirect(request.url("player", found[0].id))
     selection = current(request)
     rows = [(one, selection.ranking.of(one.id)) for one in found[:_MOST_FOUND]]
-    return request.render(
-        "players/search", {"q": query, "found": rows, "more": len(found) > _MOST_FOUND, "period": selection.period}
-    )
+    context = {"q": query, "found": rows, "more": len(found) > _MOST_FOUND, "period": selection.period}
+    return request.render("players/search", context)

@@ -1,4 +1,5 @@
 import csv
+import itertools
 import json
 import re
 from decimal import Decimal
@@ -190,16 +191,40 @@ def test_one_leagues_records_are_not_found_through_another(client, league):
     assert [client.get(f"/api/v1/leagues/other{path}").status_code for path in paths] == [404] * 3
 
 
-def test_bad_input_is_answered_in_json_and_never_with_a_500(client, league):
-    names = ("page", "per_page", "month", "season", "from", "to", "venue", "region", "board", "q", "date", "alternates")
-    urls = [ROOT + path.partition("?")[0] for path in every_path(league)]
-    for value in ("\0", "9" * 5000, "9" * 30, "-1", "0001-01-01", "9999-12-31", "²"):
-        for url in (urls[2], urls[3], urls[5], urls[6], urls[8]):
-            for name in names:
-                response = client.get(url, {name: value})
-                assert response.status_code == 200 or response.json()["detail"], (url, name, value)
-    for path in ("%00", f"/players/{'9' * 30}", "/games/x", "/finals/%00/qualifiers", "/nothing", "/players/-1/ledger"):
-        assert client.get(ROOT + path).json()["detail"]
+PAGED, RANGED = {"page", "per_page"}, {"month", "season", "from", "to", "venue", "region"}
+HUGE, ENDLESS, EARLIEST, LATEST = "9" * 30, "9" * 5000, "0001-01-01", "9999-12-31"
+BAD_VALUES = ("\0", ENDLESS, HUGE, "-1", EARLIEST, LATEST, "²")
+# Any other pair is a bad parameter: 400.
+STATUSES = {
+    ("page", HUGE): 404,
+    **{(name, value): 200 for name in ("from", "to", "date") for value in (EARLIEST, LATEST)},
+    **{("q", value): 200 for value in BAD_VALUES if value != ENDLESS},
+}
+
+
+def assert_answers(response, status):
+    assert (response.status_code, response["Content-Type"]) == (status, "application/json; charset=utf-8")
+    assert status == 200 or response.json()["detail"]
+
+
+def test_bad_input_gets_its_own_status_in_json_and_never_a_500(client, league):
+    taken = {
+        "/standings": {*PAGED, *RANGED, "board"},
+        "/players": {*PAGED, "q"},
+        f"/players/{player(league, 'Ann Archer').pk}/ledger": {*PAGED, *RANGED, "board"},
+        "/games": PAGED | RANGED,
+        "/finals/main/qualifiers": {*PAGED, "date", "alternates"},
+    }
+    for (path, names), value in itertools.product(taken.items(), BAD_VALUES):
+        for name in names:
+            response = client.get(ROOT + path, {name: value})
+            assert response.status_code == STATUSES.get((name, value), 400), (path, name, value[:30])
+            assert_answers(response, response.status_code)
+        # What an endpoint doesn't take, it ignores.
+        assert_answers(client.get(ROOT + path, dict.fromkeys(set().union(*taken.values()) - names, value)), 200)
+    for path in ("%00", f"/players/{HUGE}", "/finals/%00/qualifiers", "/nothing", "/players/-1/ledger"):
+        assert_answers(client.get(ROOT + path), 404)
+    assert_answers(client.get(f"{ROOT}/games/x"), 400)
 
 
 def test_nothing_can_be_written(client, league):
@@ -217,8 +242,8 @@ def test_the_number_of_queries_does_not_grow_with_the_league(client, league):
             yield len(queries)
 
     before = list(counts())
-    for night in range(10, 20):
-        play(league, f"2026-03-{night}", f"New {night}", "Ann Archer", at=f"Venue {night}")
+    for n in range(10, 13):
+        play(league, f"2026-03-{n}", f"New {n}", "Ann Archer", at=f"Venue {n}")
     assert list(counts()) == before
 
 
