@@ -1,9 +1,10 @@
 """The public site, the API and their filters, as they were called before."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from operator import attrgetter
 from typing import Any
 
+from django.core.paginator import Page
 from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.utils.html import format_html_join
@@ -79,3 +80,11 @@ def table_body(self: RankingTable) -> str:
     return format_html_join(
         "", "<tr>{}</tr>\n", ([format_html_join("", '<td class="{}">{}</td>', row)] for row in rows)
     )
+
+
+def pager(page: "Page[Any]", parameters: Mapping[str, object]) -> dict[str, Any] | None:
+    links = {
+        "previous": page.has_previous() and query_string(parameters, page=page.number - 1),
+        "next": page.has_next() and query_string(parameters, page=page.number + 1),
+    }
+    return {"number": page.number, "pages": page.paginator.num_pages, **links} if page.has_other_pages() else None

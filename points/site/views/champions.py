@@ -8,7 +8,6 @@ from typing import Any
 from django.http import HttpResponse
 
 from points.finals.history import PastFinal, past_finals
-from points.site.presenters.paging import pager
 from points.site.requests import periods
 from points.site.requests.board_selection import BoardSelection
 from points.site.requests.league_request import LeagueRequest, public
@@ -39,7 +38,7 @@ def champions(request: LeagueRequest) -> HttpResponse:
         "finals": finals,
         "reigning": next((final for final in finals if final["names"]), None),
         "toppers": [_topper(BoardSelection(request, period, pinned=True)) for period in page],
-        "pager": pager(page, {}),
+        "page": page,
     }
     return request.render("finals/champions", context)
 

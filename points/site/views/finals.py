@@ -3,14 +3,12 @@
 import datetime
 from itertools import groupby
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 
 from league.core.errors import Refused
 from points.finals.history import past_finals
 from points.finals.lists import Qualifiers, qualifiers
 from points.finals.series import final_names
-from points.site.presenters.paging import pager
 from points.site.presenters.rule_descriptions import route_in_words
 from points.site.presenters.seats import PublicList
 from points.site.requests import periods
@@ -31,7 +29,7 @@ def final(request: LeagueRequest, key: str) -> HttpResponse:
     if query:
         found = {pk for pk, _, _ in request.privacy.search(query)}
         seats = [seat for seat in seats if seat.player in found]
-    page = Paginator(seats, _PER_PAGE).get_page(request.whole("page"))
+    page = request.page(seats, _PER_PAGE)
     past = past_finals(request.league, key)
     played = next((one for one in past if one.period == listing.period and one.games), None)
     month = f"{listing.period.start:%Y-%m}"
@@ -43,7 +41,7 @@ def final(request: LeagueRequest, key: str) -> HttpResponse:
         "month": month,
         "q": query,
         "groups": [(route, list(own)) for route, own in groupby(race.public_seats(page), lambda seat: seat.route)],
-        "pager": pager(page, {"month": month, "q": query}),
+        "page": page,
         "alternates": race.public_seats(listing.alternates[:_MOST_ALTERNATES]),
         "routes": _routes(race),
         "awaited": race.awaited() if race.days_left else None,

@@ -15,7 +15,6 @@ from points.models import Score
 from points.site.charts.progress import rank_chart, total_chart
 from points.site.presenters import formatting
 from points.site.presenters.menus import menus
-from points.site.presenters.paging import pager
 from points.site.presenters.qualification_status import qualification_status
 from points.site.presenters.score_lines import besides, public_lines
 from points.site.requests.board_selection import BoardSelection, chosen, current
@@ -74,7 +73,7 @@ def player(request: LeagueRequest, pk: int) -> HttpResponse:
         "cards": Score.objects.live(request.league).filter(player=player).aggregate(left=Sum("cards"))["left"],
         "charts": [chart for chart in (total_chart(selection, entries), rank_chart(selection, pk)) if chart],
         "entries": [_entry(request, entry) for entry in page],
-        "pager": pager(page, selection.parameters),
+        "page": page,
         "scores_points": any(entry.points for entry in entries),
         "rounding": decimal(rounding([elsewhere, *here])),
         "elsewhere": decimal(elsewhere),

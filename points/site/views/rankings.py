@@ -8,7 +8,6 @@ from league.access.privacy import FoundPlayer
 from league.core.downloads import FORMATS, download
 from points.engine.boards import Standing, is_listed
 from points.site.presenters.menus import menus
-from points.site.presenters.paging import pager
 from points.site.presenters.ranking_table import UNRANKED, RankingTable
 from points.site.requests.board_selection import BoardSelection, chosen
 from points.site.requests.league_request import LeagueRequest, public
@@ -31,7 +30,7 @@ def rankings(request: LeagueRequest) -> HttpResponse:
         "table": table,
         "q": query,
         "elsewhere": [row for row in found or () if row.id not in selection.ranking.contenders][:_MOST_ELSEWHERE],
-        "pager": pager(table.page, {**selection.parameters, "q": query, "sort": table.sort}),
+        "page": table.page,
         "summary": summary(selection),
         **menus(selection),
     }

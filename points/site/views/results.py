@@ -10,7 +10,6 @@ from django.http import HttpResponse
 from league.rules.engine.facts import Played
 from league.rules.engine.parse import title
 from league.rules.engine.wins import win_lines
-from points.site.presenters.paging import pager
 from points.site.requests.board_selection import chosen
 from points.site.requests.league_request import LeagueRequest, public
 from points.standings.filters import VenueFilter
@@ -80,6 +79,6 @@ def results(request: LeagueRequest) -> HttpResponse:
         "notices": selection.notices if selection.mistaken else [],
         "results": with_winners(request, page),
         "count": page.paginator.count,
-        "pager": pager(page, {"venue": selection.venue_filter.key}),
+        "page": page,
     }
     return request.render("games/results", context)

@@ -10,7 +10,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from league.core.phrases import plural
-from points.site.presenters.paging import pager
 from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.player import find_player, scoring_knockouts
 from tournaments.models import Finish, Game
@@ -87,7 +86,7 @@ def versus(request: LeagueRequest, pk: int, other: int) -> HttpResponse:
             ("Knocked the other out", knockouts[one.pk], knockouts[two.pk]),
         ],
         "table": tables.Table(list(page), extra_columns=columns, orderable=False, attrs={"class": "meetings"}),
-        "pager": pager(page, {}),
+        "page": page,
         "summary": f"{names[0]} {ahead['one']}, {names[1]} {ahead['two']}, in {len(games)} games together.",
     }
     return request.render("players/versus", context)

@@ -114,14 +114,14 @@ def answers(client, monkeypatch):
     monkeypatch.setattr(LeagueRequest, "query", property(lambda request: WatchedQuery(parse(request), seen)))
 
     def answers(paths, *queries):
-        # A page from the cache looks at nothing.
-        monkeypatch.setattr(league_request, "_pages", RevisionCache(0))
         for path in paths.values():
             earlier = []
             for query in queries:
                 values = QueryDict(query)
                 if not any(all(values.get(name) == value for name, value in one.items()) for one in earlier):
                     seen.clear()
+                    # A page from the cache would look at nothing.
+                    monkeypatch.setattr(league_request, "_pages", RevisionCache(1))
                     yield client.get(f"{path}?{query}", follow=True)
                     earlier.append({name: values.get(name) for name in seen})
 

@@ -85,6 +85,9 @@ def test_pages_hold_fifty_and_a_page_past_the_end_is_the_last(client):
     league = make_league("pub-league")
     play(league, "2026-03-19", *(f"Player {n}" for n in range(1, 56)))
     assert len(rows(client, league)) == 50
+    assert 'rel="next" href="?sort=-games&amp;page=2"' in source(
+        client, league, "rankings/?sort=-games&utm_source=chat"
+    )
     for page in (2, 9999):
         assert [row[0] for row in rows(client, league, f"page={page}")] == ["51", "52", "53", "54", "55"]
 
