@@ -2,7 +2,7 @@ from league.models.audit import AuditEntry
 from league.models.jobs import DailyRun, Job
 from league.models.leagues import League, Season
 from league.models.players import Player, PlayerAlias, Suspension
-from league.models.rules import Promotion, RuleSet
+from league.models.rules import Promotion
 from league.models.staff import Invitation, Staff, User
 from league.models.venues import Region, Venue, VenueAlias
 
@@ -16,7 +16,6 @@ __all__ = [
     "PlayerAlias",
     "Promotion",
     "Region",
-    "RuleSet",
     "Season",
     "Staff",
     "Suspension",

@@ -2,41 +2,50 @@
 
 import codecs
 import datetime
+import re
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import tomli_w
 from django.conf import settings
 
 from league.core.errors import Refused
-from league.rules.engine.parse import read_rules
-from league.rules.engine.reader import Reader
-from league.rules.engine.rules import Rules
-from league.rules.night import night_problems
+from league.rules.engine.keys import Document, Key, keys_of
+from league.rules.engine.parse import Builder, RulesError, build_rules
+from league.rules.engine.rules import STANDARD_BOARDS, Rules
+from league.rules.engine.validation import read_date, valid_part
 
-Document = dict[str, Any]
 LARGEST_FILE = 1_000_000
+_FirstDay = Annotated[datetime.date, Key("First day", name="from", read=read_date, required=True)]
 
 
 @dataclass(frozen=True)
 class SeasonSpec:
     name: str
-    start: datetime.date
-    end: datetime.date
+    start: _FirstDay = datetime.date.min
+    end: Annotated[datetime.date, Key("Last day", name="to", read=read_date, required=True)] = datetime.date.max
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        if self.end < self.start:
+            yield "to", f"{self.end} is before {self.start}"
 
 
 @dataclass(frozen=True)
-class PromotionSpec:
-    name: str
-    start: datetime.date
-    end: datetime.date
-    venue: str
-    points: Decimal | None
-    wins: int | None
+class PromotionSpec(SeasonSpec):
+    name: Annotated[str, Key("Name")] = ""
+    end: Annotated[datetime.date, Key("Last day", name="to", read=read_date)] = datetime.date.max
+    venue: Annotated[str, Key("Venue")] = ""
+    points: Annotated[Decimal | None, Key("Points times", most=1000)] = None
+    wins: Annotated[int | None, Key("Wins times", most=1000)] = None
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        yield from super().problems()
+        if self.points is None and self.wins is None:
+            yield "", "needs a multiplier for points, for wins or for both"
 
 
 @dataclass(frozen=True)
@@ -44,10 +53,11 @@ class RulesFile:
     """A checked file with its preset filled in. `document` is the part that is stored as a version."""
 
     document: Document
-    rules: Rules
-    name: str
-    seasons: tuple[SeasonSpec, ...]
-    promotions: tuple[PromotionSpec, ...]
+    rules: Annotated[Rules, Key("Rules", shape="inline")]
+    name: Annotated[str, Key("League's name")]
+    seasons: Annotated[tuple[SeasonSpec, ...], Key("Seasons", shape="named")]
+    promotions: Annotated[tuple[PromotionSpec, ...], Key("Promotions")]
+    extends: Annotated[str, Key("Preset", choices="presets")] = field(default="", compare=False)
 
 
 def presets() -> dict[str, Path]:
@@ -65,6 +75,13 @@ def from_toml(text: str) -> Document:
 
 def to_toml(document: Mapping[str, Any]) -> str:
     return tomli_w.dumps(document, indent=2)
+
+
+def number_or_text(text: str) -> int | Decimal | str:
+    """Text that is no plain number is left to be read as a formula, or refused."""
+    if not re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", text):
+        return text
+    return Decimal(text) if "." in text else int(text)
 
 
 def read_source(source: str) -> RulesFile:
@@ -100,24 +117,28 @@ def read_text(text: str, source: str = "rules") -> RulesFile:
 
 def read_document(document: Document) -> RulesFile:
     problems: list[str] = []
-    if preset := Reader(document, "", problems).choice("extends", presets()):
-        document = merged(from_toml(presets()[preset].read_text("utf-8")), document)
-    if problems:
-        raise Refused(*problems)
-    top = Reader(document, "", problems)
-    top.raw("extends")
-    name = top.text("name")
-    seasons = [SeasonSpec(key, *_days(section, open_ended=False)) for key, section in top.sections("seasons")]
-    promotions = [_promotion(row) for row in top.rows("promotions")]
-    rules = read_rules(top)
-    problems += night_problems(rules)
-    top.finish()
-    if problems:
-        raise Refused(*problems)
-    versioned = {
-        key: value for key, value in document.items() if key not in ("extends", "name", "seasons", "promotions")
-    }
-    return RulesFile(versioned, rules, name, tuple(seasons), tuple(promotions))
+    if "extends" in document:
+        if not valid_part(RulesFile, {"extends": document["extends"]}, problems, presets=presets()):
+            raise Refused(*problems)
+        document = merged(from_toml(presets()[document["extends"]].read_text("utf-8")), document)
+    document = valid_part(RulesFile, document, problems, presets=presets(), boards=STANDARD_BOARDS)
+    builder = Builder(problems)
+    seasons = tuple(
+        builder.at("seasons", name).build(SeasonSpec, table, name=name)
+        for name, table in document.get("seasons", {}).items()
+    )
+    promotions = tuple(
+        builder.at("promotions", row).build(PromotionSpec, {"to": table["from"], **table} if "from" in table else table)
+        for row, table in enumerate(document.get("promotions", ()))
+    )
+    versioned = {key: value for key, value in document.items() if key in keys_of(Rules)}
+    try:
+        rules = build_rules(versioned, problems)
+    except RulesError as error:
+        raise Refused(*error.problems) from None
+    return RulesFile(
+        versioned, rules, document.get("name", "").strip(), seasons, promotions, document.get("extends", "")
+    )
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Document:
@@ -127,20 +148,3 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Document:
         both_tables = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
         result[key] = merged(result[key], value) if both_tables else value
     return result
-
-
-def _days(section: Reader, open_ended: bool) -> tuple[datetime.date, datetime.date]:
-    start = section.date("from", required=True) or datetime.date.min
-    end = section.date("to", required=not open_ended) or start
-    if end < start:
-        section.complain("to", f"{end} is before {start}")
-    return start, end
-
-
-def _promotion(row: Reader) -> PromotionSpec:
-    if not row.table.keys() & {"points", "wins"}:
-        row.complain("", "needs a multiplier for points, for wins or for both")
-    start, end = _days(row, open_ended=True)
-    return PromotionSpec(
-        row.text("name"), start, end, row.text("venue"), row.number("points", 0, 1000), row.whole("wins", 0, 1000)
-    )

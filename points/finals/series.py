@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from league.core.errors import Refused
 from league.models import League
-from league.rules.engine.parse import parse_rules
+from league.rules.engine.parse import build_rules
 from league.rules.engine.rules import Final, Rules
 from league.rules.files import from_toml
 from league.rules.versions import rulebook
@@ -88,7 +88,7 @@ class Series:
 
 @lru_cache(maxsize=100)
 def _stored_rules(text: str) -> Rules:
-    return parse_rules(from_toml(text))
+    return build_rules(from_toml(text))
 
 
 def final_names(league: League) -> dict[str, str]:

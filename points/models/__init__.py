@@ -1,3 +1,4 @@
+from league.rules.models import RuleSet
 from points.models.exports import Export
 from points.models.finals import Credit, DoorCheckIn, FinalPeriod, FrozenPlace, FrozenWins, SeatOverride
 from points.models.scores import Score, ScoreBook
@@ -9,6 +10,7 @@ __all__ = [
     "FinalPeriod",
     "FrozenPlace",
     "FrozenWins",
+    "RuleSet",
     "Score",
     "ScoreBook",
     "SeatOverride",

@@ -16,7 +16,7 @@ from league.models.rules import FROM_THE_START, Promotion
 from league.roster.finding import venue_named
 from league.roster.saving import add_venue
 from league.rules.engine import rules as engine
-from league.rules.engine.parse import title
+from league.rules.engine.keys import title
 from league.rules.files import RulesFile
 from league.rules.versions import document_on, documents, rulebook, store_version
 from points.models import ScoreBook

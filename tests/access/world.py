@@ -17,7 +17,8 @@ from league.access.scope import scope_in
 from league.changes.writing import writing
 from league.core.tabular import as_csv
 from league.models import AuditEntry, League, Region, Suspension, User, Venue
-from league.models.rules import Promotion, RuleSet
+from league.models.rules import Promotion
+from league.rules.models import RuleSet
 from points.engine.seats import GRANT
 from points.finals import overrides
 from points.finals.closing import close_through

@@ -1,13 +1,17 @@
-"""A league's rules as frozen values. docs/rules.md explains each key."""
+"""A league's rules as frozen values, with each key of the rules file declared on its attribute (see `keys`)."""
 
 import datetime
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Annotated, Any
 
-from league.rules.engine.formula import Formula
+from league.rules.engine.formula import Formula, parse_formula
+from league.rules.engine.hands import is_hand
+from league.rules.engine.keys import Key, title
+from league.rules.engine.night_rules import NightRules, rising
+from league.rules.engine.numbers import LARGEST
 
 # The key of the award that is given by itself for a newcomer.
 REFERRAL = "referral"
@@ -29,15 +33,35 @@ MEASURES = (
 MONEY_MEASURES = frozenset({"spent", "prizes", "profit", "bounty_money"})
 STANDARD_BOARDS = ("points", "average", "wins", "games", "knockouts", "profit")
 FINISH_VARIABLES = ("place", "players", "table", "knockouts", "rebuys", "addons", "buy_in", "spent", "prize", "pot")
-TIE_POLICIES = ("higher", "lower", "share")
+ZERO = Decimal(0)
+MOST = 100_000
+NOTHING = parse_formula("0", ())
+_TABLE = parse_formula("table", FINISH_VARIABLES)
+
+_TIES = {"higher": "The higher place", "lower": "The lower place", "share": "The mean"}
+_PER = {"league": "The league", "region": "Each region", "venue": "Each venue"}
+_DATE_ORDERS = {"mdy": "March 4th", "dmy": "The 3rd of April"}
+_count = partial(Key, most=MOST)
+_signed = partial(Key, least=-LARGEST)
+_per_finish = partial(Key, variables=FINISH_VARIABLES)
+_measure = partial(Key, choices={measure: title(measure) for measure in MEASURES})
+_Name = Annotated[str, Key("Name")]
+# How a game is run. It earns nothing, so the engine carries the table unread.
+_Night = Annotated[Mapping[str, Any], Key("On the night", item=NightRules)]
+
+
+def _hand(written: str) -> str:
+    if not is_hand(hand := written.strip().upper()):
+        raise ValueError(f"“{hand}” is not a hand of five ranks, such as JJJ22")
+    return hand
 
 
 @dataclass(frozen=True)
 class Tier:
-    from_players: int
-    places: tuple[Decimal, ...]
-    rest: Decimal
-    formula: Formula
+    from_players: Annotated[int, _count("From players")] = 1
+    places: Annotated[tuple[Decimal, ...], _signed("Points by place")] = ()
+    rest: Annotated[Decimal, _signed("The rest")] = ZERO
+    formula: Annotated[Formula, _per_finish("Formula")] = _TABLE
 
     def table(self, place: int) -> Decimal:
         return self.places[place - 1] if place <= len(self.places) else self.rest
@@ -45,31 +69,41 @@ class Tier:
 
 @dataclass(frozen=True)
 class WinnerBand:
-    tables: int
-    from_players: int
-    wins: int
+    tables: Annotated[int, _count("From tables", least=1)] = 1
+    from_players: Annotated[int, _count("From players", read=lambda players: int(players) or 1)] = 1
+    wins: Annotated[int, _count("Places that win", required=True)] = 1
 
 
 @dataclass(frozen=True)
 class Kind:
     key: str
-    name: str
-    played: Formula
-    knockout: Formula
-    ties: str
-    min_players: int
-    buy_in: Decimal
-    rebuy: Decimal | None
-    addon: Decimal | None
-    let: Mapping[str, Formula]
-    tiers: tuple[Tier, ...]
-    winners: tuple[WinnerBand, ...]
-    runner_up_cards: tuple[int, ...]
-    cards_from_place: int | None
-    closed_early_cards: int
-    lone_survivor_takes_all: bool
-    # How a game is run. It earns nothing, so the engine carries it unread.
-    night: Mapping[str, Any]
+    name: _Name
+    played: Annotated[Formula, _per_finish("Points for playing", "A number or a formula.")] = NOTHING
+    knockout: Annotated[Formula, _per_finish("Points for each knockout")] = NOTHING
+    ties: Annotated[str, Key("Tied players score", choices=_TIES)] = "higher"
+    min_players: Annotated[int, _count("Fewest players")] = 0
+    buy_in: Annotated[Decimal, Key("Buy-in")] = ZERO
+    rebuy: Annotated[Decimal | None, Key("Rebuy", "Default: the buy-in.")] = None
+    addon: Annotated[Decimal | None, Key("Add-on", "Default: the buy-in.")] = None
+    let: Annotated[
+        Mapping[str, Formula], Key("Named values for formulas", "One on each line, such as pool = 200 * players.")
+    ] = field(default_factory=dict)
+    tiers: Annotated[tuple[Tier, ...], Key("Point table")] = ()
+    winners: Annotated[
+        tuple[WinnerBand, ...],
+        Key("Winners", "How many places earn a win, by tables and field. With no rows, nobody does."),
+    ] = (WinnerBand(),)
+    runner_up_cards: Annotated[tuple[int, ...], Key("Runner-up cards", "Such as 2, 1.")] = ()
+    cards_from_place: Annotated[int | None, _count("Cards start at place", "Default: after the winners.", 1)] = None
+    closed_early_cards: Annotated[int, _count("Cards on closing early")] = 0
+    lone_survivor_takes_all: Annotated[bool, Key("A lone survivor takes all the wins")] = False
+    night: _Night = field(default_factory=dict)
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        if not rising(self.tiers):
+            yield "tiers", "each tier's from_players must be higher than the one before"
+        if len({(band.tables, band.from_players) for band in self.winners}) < len(self.winners):
+            yield "winners", "two rows have the same tables and from_players"
 
     def tier_for(self, players: int) -> Tier | None:
         return next((tier for tier in reversed(self.tiers) if tier.from_players <= players), None)
@@ -82,46 +116,46 @@ class Kind:
 
 @dataclass(frozen=True)
 class Worth:
-    points: Decimal
-    wins: int
-    cards: int
-    chips: int
-    final_chips: int
-    money: Decimal
+    points: Annotated[Decimal, _signed("Points")] = ZERO
+    wins: Annotated[int, _count("Wins", least=-MOST)] = 0
+    cards: Annotated[int, _count("Cards", "Below zero spends them.", least=-MOST)] = 0
+    chips: Annotated[int, _signed("Chips for this game")] = 0
+    final_chips: Annotated[int, _signed("Chips for the final")] = 0
+    money: Annotated[Decimal, _signed("Money")] = ZERO
 
 
 @dataclass(frozen=True)
 class Bounty:
     key: str
-    name: str
-    worth: Worth
-    winner_keeps: bool
+    name: _Name
+    worth: Annotated[Worth, Key("Worth", shape="inline", without=("chips",))]
+    winner_keeps: Annotated[bool, Key("A wearer who wins keeps it")] = False
 
 
 @dataclass(frozen=True)
 class Award:
     key: str
-    name: str
-    worth: Worth
-    max_per_game: int | None
-    max_per_night: int | None
+    name: _Name
+    worth: Annotated[Worth, Key("Worth", shape="inline")]
+    max_per_game: Annotated[int | None, _count("Most in a game")] = None
+    max_per_night: Annotated[int | None, _count("Most in a night")] = None
     # Both ways: it holds the awards that name this one, too.
-    excludes: frozenset[str]
-    best_hand_from: str
-    needs_games: int | None
+    excludes: Annotated[frozenset[str], Key("Not together with", choices="awards")] = frozenset()
+    best_hand_from: Annotated[str, Key("Best hand of the night, from", "Such as JJJ22.", read=_hand)] = ""
+    needs_games: Annotated[int | None, _count("Must have played games 1 to")] = None
 
 
 @dataclass(frozen=True)
 class Board:
     key: str
-    name: str
-    rank_by: str = "points"
-    best: int | None = None
-    drop: int | None = None
-    min_games: int = 0
-    kinds: tuple[str, ...] | None = None
-    tiebreaks: tuple[str, ...] = ()
-    formula: Formula | None = None
+    name: _Name
+    rank_by: Annotated[str, _measure("Ranked by", "Default: points, or a standard board's own measure.")] = "points"
+    best: Annotated[int | None, _count("Count the best", "So many games of each player.", least=1)] = None
+    drop: Annotated[int | None, _count("Or drop the worst", "Of the games held.")] = None
+    min_games: Annotated[int, _count("Fewest games to be listed")] = 0
+    kinds: Annotated[tuple[str, ...] | None, Key("Only these kinds of game", "Default: all.", choices="games")] = None
+    tiebreaks: Annotated[tuple[str, ...], _measure("Tiebreaks, in order", f"From {', '.join(MEASURES)}.")] = ()
+    formula: Annotated[Formula | None, _per_finish("A placed finish is worth", "In place of the usual points.")] = None
 
     def games_counted(self, held: int) -> int | None:
         """How many of a player's games count, when `held` were held. None for all."""
@@ -133,42 +167,52 @@ class Board:
 
 @dataclass(frozen=True)
 class Route:
-    name: str
-    board: str
-    at_least: Decimal | None
-    top: int | None
-    top_percent: Decimal | None
-    # "league", "region" or "venue".
-    per: str
-    pass_down: bool
+    name: Annotated[str, Key("Name", required=True)] = ""
+    board: Annotated[str, Key("Board", choices="boards")] = "points"
+    at_least: Annotated[Decimal | None, _signed("At least")] = None
+    top: Annotated[int | None, Key("Top", least=1)] = None
+    top_percent: Annotated[Decimal | None, Key("Top percent", most=100)] = None
+    per: Annotated[str, Key("For", choices=_PER)] = "league"
+    pass_down: Annotated[bool, Key("Pass seats down")] = True
 
 
 @dataclass(frozen=True)
 class Final:
     key: str
-    name: str
-    months: int
-    first_month: int
-    grace_days: int
-    win_cap: int | None
-    board: str
-    stack: Formula
-    routes: tuple[Route, ...]
-    night: Mapping[str, Any]
+    name: _Name
+    months: Annotated[int, Key("Months in a period", "1, 2, 3, 4, 6 or 12.", least=1, most=12, required=True)] = 1
+    first_month: Annotated[int, Key("First month", "1 for January.", least=1, most=12)] = 1
+    grace_days: Annotated[int, Key("Days to wait for late results", most=366)] = 3
+    win_cap: Annotated[int | None, Key("Most wins taken in", "The rest roll over.", least=1)] = None
+    board: Annotated[str, Key("The stack's measures are from", choices="boards")] = "points"
+    stack: Annotated[Formula, Key("Stack", "A number, or a formula such as 500 * wins.", variables=MEASURES)] = NOTHING
+    routes: Annotated[tuple[Route, ...], Key("Routes to a seat", "Tried in order. Clear a row to remove it.")] = ()
+    night: _Night = field(default_factory=dict)
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        if 12 % self.months:
+            yield "months", f"must divide the year evenly (1, 2, 3, 4, 6 or 12), not {self.months}"
 
 
 @dataclass(frozen=True)
 class Rules:
     """One version of a league's rules."""
 
-    date_order: str
-    default_board: str
-    denominations: tuple[int, ...]
-    kinds: Mapping[str, Kind]
-    bounties: Mapping[str, Bounty]
-    awards: Mapping[str, Award]
-    boards: Mapping[str, Board]
-    finals: Mapping[str, Final]
+    date_order: Annotated[
+        str,
+        Key("A date such as 03/04/2026 is", "By default, you are asked when unclear.", choices=_DATE_ORDERS),
+    ] = ""
+    default_board: Annotated[str, Key("Default board", choices="boards")] = "points"
+    denominations: Annotated[tuple[int, ...], Key("Chip values", "Such as 100, 500, 1000.", least=1)] = ()
+    kinds: Annotated[Mapping[str, Kind], Key("Games and points", name="games")] = field(default_factory=dict)
+    bounties: Annotated[Mapping[str, Bounty], Key("Bounties")] = field(default_factory=dict)
+    awards: Annotated[Mapping[str, Award], Key("Awards")] = field(default_factory=dict)
+    boards: Annotated[Mapping[str, Board], Key("Boards")] = field(default_factory=dict)
+    finals: Annotated[Mapping[str, Final], Key("Finals")] = field(default_factory=dict)
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        if not self.kinds:
+            yield "games", "the rules need at least one kind of game, such as [games.regular]"
 
     @property
     def uses_money(self) -> bool:

@@ -8,8 +8,8 @@ from django.http import QueryDict
 from django.utils.text import slugify
 
 from league.core.errors import Refused
+from league.rules.engine.keys import Document
 from league.rules.engine.rules import Rules
-from league.rules.files import Document
 from points.admin.rules.grid import Grid
 from points.admin.rules.sections import Section
 

@@ -1,22 +1,11 @@
 """Form fields whose cleaned values are values of a rules document. None leaves the key out."""
 
 import re
-from decimal import Decimal
 from typing import Any
 
 from django import forms
 
-from league.rules.engine.rules import MEASURES
-
-_NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
-MEASURE_CHOICES = [(measure, measure.replace("_", " ").capitalize()) for measure in MEASURES]
-
-
-def number_or_text(text: str) -> int | Decimal | str:
-    """Text that is no plain number is left for the rules' parser to read as a formula, or to refuse."""
-    if not _NUMBER.fullmatch(text):
-        return text
-    return Decimal(text) if "." in text else int(text)
+from league.rules.files import number_or_text
 
 
 class Text(forms.CharField):
@@ -82,17 +71,37 @@ class Choice(forms.ChoiceField):
         return super().clean(value) or None
 
 
-class YesUnlessNo(Choice):
-    """A flag that is on by default."""
+class YesOrNo(Choice):
+    """Unlike a tick box, it can say no where a final overrides a yes."""
 
-    def __init__(self, label: str) -> None:
-        super().__init__(label, [("", "Yes"), ("no", "No")])
+    def __init__(self, label: str, help_text: str = "") -> None:
+        super().__init__(label, [("", "Default"), ("yes", "Yes"), ("no", "No")], help_text)
 
     def prepare_value(self, value: Any) -> Any:
-        return {False: "no", True: ""}.get(value, value)
+        return {True: "yes", False: "no"}.get(value, value)
 
     def clean(self, value: Any) -> Any:
-        return False if super().clean(value) else None
+        return {"yes": True, "no": False}.get(super().clean(value))
+
+
+class KeyOrNone(Choice):
+    """The key of a bounty or an award. A blank in the rules means none, even under a game that has one."""
+
+    NONE = "-"
+
+    def clean(self, value: Any) -> Any:
+        key = super().clean(value)
+        return "" if key == self.NONE else key
+
+
+class Lines(Text):
+    widget = forms.Textarea(attrs={"rows": 8})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(map(str, value)) if isinstance(value, list) else value
+
+    def read(self, text: str) -> Any:
+        return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 class Choices(forms.MultipleChoiceField):

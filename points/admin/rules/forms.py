@@ -1,141 +1,113 @@
-"""One form for each table of the rules. A field's name is its key in the rules file."""
+"""A ModelForm for each table of the rules. A box's name is its key in the rules file."""
 
 from collections.abc import Mapping
+from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from django import forms
+from django.db.models import Field
 
-from league.rules.engine.rules import MEASURES, Rules
-from points.admin.rules.fields import (
-    MEASURE_CHOICES,
-    Choice,
-    Choices,
-    Flag,
-    NamedValues,
-    Text,
-    Value,
-    Values,
-    YesUnlessNo,
-)
+from league.rules import models
+from league.rules.columns import RulesTable, as_written
+from league.rules.engine.formula import Formula
+from league.rules.engine.keys import Key, keys_of
+from league.rules.engine.night_rules import Level
+from league.rules.engine.rules import Rules
+from points.admin.rules.fields import Choice, Choices, Flag, KeyOrNone, Lines, NamedValues, Value, Values, YesOrNo
 
 
-class TableForm(forms.Form):
+class TableForm(forms.ModelForm):
+    """`initial` is a table of the rules. It is never saved by itself: its `table` goes to the review."""
+
     def __init__(self, *args: Any, rules: Rules, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.offer(rules)
 
     def offer(self, rules: Rules) -> None:
         """Fill in the choices that depend on the rest of the rules."""
+        for name, field in self.fields.items():
+            key = self.instance.keys[name]
+            if isinstance(key.choices, str) and key.choices:
+                entries = getattr(rules, keys_of(Rules)[key.choices].attribute)
+                self.set_choices(name, entries, "Default" if isinstance(field, Choice) else "")
 
     def set_choices(self, field: str, named: Mapping[str, Any], blank: str = "") -> None:
-        choices = [(key, rule.name) for key, rule in named.items()]
-        self.fields[field].choices = [("", blank), *choices] if blank else choices  # type: ignore[attr-defined]
+        box: Any = self.fields[field]
+        first = [("", blank)] * bool(blank) + [(KeyOrNone.NONE, "None")] * isinstance(box, KeyOrNone)
+        box.choices = [*first, *((key, rule.name) for key, rule in named.items())]
+        if isinstance(box, KeyOrNone) and self.initial.get(field) == "":
+            self.initial[field] = KeyOrNone.NONE
 
     def table(self, old: Mapping[str, Any]) -> dict[str, Any]:
         """The old table with this form's keys set or removed, and any others as they were."""
-        return {key: value for key, value in {**old, **self.cleaned_data}.items() if value is not None}
+        table = dict(old)
+        for name, value in self.cleaned_data.items():
+            # An empty list says "none" where a missing key would say "as usual", and its box looks the same.
+            if value is not None or old.get(name) != []:
+                table[name] = as_written(value) if isinstance(value, Decimal) else value
+        return {name: value for name, value in table.items() if value is not None}
+
+    def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
+        """The boxes under their headings."""
+        groups: list[tuple[str, list[forms.BoundField]]] = []
+        for field in self:
+            if (heading := self.instance.keys[field.name].heading) or not groups:
+                groups.append((heading or "Settings", []))
+            if not isinstance(field.field, Choices) or field.field.choices:
+                groups[-1][1].append(field)
+        return groups
 
 
-class GeneralForm(TableForm):
-    default_board = Choice("Default board")
-    date_order = Choice(
-        "A date such as 03/04/2026 is",
-        [("", "Asked about"), ("mdy", "March 4th"), ("dmy", "The 3rd of April")],
-        "Where a sheet doesn't prove its own order.",
-    )
-    denominations = Values("Chip values", "Such as 100, 500, 1000. Stacks are broken into these.")
-
-    def offer(self, rules: Rules) -> None:
-        self.set_choices("default_board", rules.boards, "Default (points)")
-
-
-class KindForm(TableForm):
-    name = Text("Name")
-    played = Value("Points for playing", "A number or a formula.")
-    knockout = Value("Points for each knockout")
-    ties = Choice(
-        "Tied players score",
-        [("", "Default (higher)"), ("higher", "The higher place"), ("lower", "The lower place"), ("share", "The mean")],
-    )
-    min_players = Value("Fewest players")
-    buy_in = Value("Buy-in")
-    rebuy = Value("Rebuy", "Default: the buy-in.")
-    addon = Value("Add-on", "Default: the buy-in.")
-    runner_up_cards = Values("Runner-up cards", "Such as 2, 1.")
-    cards_from_place = Value("Cards start at place", "Default: after the winners.")
-    closed_early_cards = Value("Cards on closing early")
-    lone_survivor_takes_all = Flag("A lone survivor takes all the wins")
-    let = NamedValues("Named values for formulas", "One on each line, such as pool = 200 * players.")
-
-
-class WinnersForm(TableForm):
-    tables = Value("From tables")
-    from_players = Value("From players")
-    wins = Value("Places that win")
-
-
-class WorthForm(TableForm):
-    name = Text("Name")
-    points = Value("Points")
-    wins = Value("Wins")
-    cards = Value("Cards", "Below zero spends them.")
-    final_chips = Value("Chips for the final")
-    money = Value("Money")
-
-
-class BountyForm(WorthForm):
-    winner_keeps = Flag("A wearer who wins keeps it")
-
-
-class AwardForm(WorthForm):
-    chips = Value("Chips for this game")
-    max_per_game = Value("Most in a game")
-    max_per_night = Value("Most in a night")
-    best_hand_from = Text("Best hand of the night, from", "Such as JJJ22.")
-    needs_games = Value("Must have played games 1 to")
-    excludes = Choices("Not together with")
+class _NightForm(TableForm):
+    note = "A blank box keeps the default or, for a final, the rule of an ordinary game. 0 turns a rule off."
 
     def offer(self, rules: Rules) -> None:
-        self.set_choices("excludes", rules.awards)
+        super().offer(rules)
+        for name, field in self.fields.items():
+            if isinstance(field, Choices):
+                ticked = self.initial.get(name, ())
+                self.set_choices(name, {k: a for k, a in rules.awards.items() if a.worth.chips or k in ticked})
 
 
-class BoardForm(TableForm):
-    name = Text("Name")
-    rank_by = Choice("Ranked by", [("", "Default"), *MEASURE_CHOICES])
-    best = Value("Count the best", "So many games of each player.")
-    drop = Value("Or drop the worst", "Of the games held.")
-    min_games = Value("Fewest games to be listed")
-    tiebreaks = Values("Tiebreaks, in order", f"From {', '.join(MEASURES)}.")
-    formula = Value("A placed finish is worth", "A formula, in place of the usual points.")
-    kinds = Choices("Only these kinds of game", "Default: all.")
-
-    def offer(self, rules: Rules) -> None:
-        self.set_choices("kinds", rules.kinds)
-
-
-class FinalForm(TableForm):
-    name = Text("Name")
-    months = Value("Months in a period", "1, 2, 3, 4, 6 or 12.")
-    first_month = Value("First month", "1 for January.")
-    grace_days = Value("Days to wait for late results", "Default: 3.")
-    win_cap = Value("Most wins taken in", "The rest roll over.")
-    stack = Value("Stack", "A number, or a formula such as 15000 + 500 * (wins - 1).")
-    board = Choice("The stack's measures are from")
-
-    def offer(self, rules: Rules) -> None:
-        self.set_choices("board", rules.boards, "Default (points)")
+def _box(model: type[RulesTable], column: Field) -> forms.Field | None:
+    key: Key = model.keys[column.name]
+    text = key.help or _default_in_words(key)
+    if key.shape == "named":
+        return NamedValues(key.label, text)
+    if key.shape == "list":
+        names_entries = key.choices and isinstance(key.choices, str)
+        return (Choices if names_entries else Lines if key.item is Level else Values)(key.label, text)
+    if key.choices:
+        fixed = {} if isinstance(key.choices, str) else key.choices
+        return (KeyOrNone if key.may_be_blank else Choice)(key.label, [("", "Default"), *fixed.items()], text)
+    if key.item is bool:
+        return (YesOrNo if key.default or model is models.NightRule else Flag)(key.label, text)
+    if key.item is Formula:
+        return Value(key.label, text)
+    return column.formfield(help_text=text)
 
 
-class RouteForm(TableForm):
-    name = Text("Name")
-    board = Choice("Board")
-    at_least = Value("At least")
-    top = Value("Top")
-    top_percent = Value("Top percent")
-    per = Choice(
-        "For", [("", "Default (league)"), ("league", "The league"), ("region", "Each region"), ("venue", "Each venue")]
-    )
-    pass_down = YesUnlessNo("Pass seats down")
+def _default_in_words(key: Key) -> str:
+    if not key.default or key.required or key.item is Formula:
+        return ""
+    default = key.default if isinstance(key.choices, str) else key.choices[key.default].lower()
+    return f"Default: {'yes' if default is True else default}."
 
-    def offer(self, rules: Rules) -> None:
-        self.set_choices("board", rules.boards, "Default (points)")
+
+def _form_for(model: type[RulesTable], base: type[TableForm] = TableForm) -> Any:
+    columns = [name for name in model.keys if not model._meta.get_field(name).is_relation]
+    return forms.modelform_factory(model, base, columns, formfield_callback=partial(_box, model))
+
+
+GeneralForm = _form_for(models.RuleSet)
+KindForm = _form_for(models.GameKind)
+TierForm = _form_for(models.PointTier)
+WinnersForm = _form_for(models.WinnersRule)
+BountyForm = _form_for(models.BountyRule)
+AwardForm = _form_for(models.AwardRule)
+BoardForm = _form_for(models.BoardRule)
+FinalForm = _form_for(models.FinalRule)
+RouteForm = _form_for(models.RouteRule)
+NightForm = _form_for(models.NightRule, _NightForm)
+PrizeForm = _form_for(models.PrizeRule)

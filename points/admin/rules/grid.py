@@ -12,7 +12,8 @@ from league.rules.engine.facts import Entry, Played, ScoringError
 from league.rules.engine.game import score_game
 from league.rules.engine.numbers import decimal, ordinal
 from league.rules.engine.rules import Rulebook, Rules
-from points.admin.rules.fields import number_or_text
+from league.rules.files import number_or_text
+from points.admin.rules.forms import TierForm
 
 _SPARE_ROWS = 2
 _FEWEST_ROWS = 5
@@ -62,8 +63,8 @@ class Grid:
         columns = [
             Column(size, boxes(f"tier-{i}-place"), rest, formula) for i, (size, rest, formula) in enumerate(heads)
         ]
-        shown = max((len(column.places) for column in columns), default=0)
-        return cls(columns, shown + _MORE_ROWS * (data.get("step") == "more"))
+        rows = max((len(column.places) for column in columns), default=0)
+        return cls(columns, rows + _MORE_ROWS * (data.get("step") == "more"))
 
     def rows(self) -> list[tuple[str, list[str]]]:
         return [
@@ -72,30 +73,22 @@ class Grid:
         ]
 
     def tiers(self) -> list[dict[str, Any]]:
-        tiers, problems = [], []
+        problems: list[str] = []
+        tiers = []
         for position, column in enumerate(self.columns[:-1], 1):
             places = list(column.places)
             while places and not places[-1]:
                 places.pop()
-            if not column.from_players.isdecimal() or len(column.from_players) > 6:
-                problems.append(
-                    f"Column {position} of the point table needs the number of players that it starts from."
-                )
-                continue
+            form = TierForm(vars(column), rules=Rules())
+            problems += (f"Column {position}, {box.label.lower()}: {error}" for box in form for error in box.errors)
             if "" in places:
                 problems.append(
                     f"Column {position} has a gap at {ordinal(places.index('') + 1)}. Type 0 for no points."
                 )
-            tier = {
-                "from_players": int(column.from_players),
-                "places": [number_or_text(text) for text in places],
-                "rest": number_or_text(column.rest),
-                "formula": number_or_text(column.formula),
-            }
-            tiers.append({key: value for key, value in tier.items() if value not in ("", [])})
+            tiers.append(form.table({"from_players": 0, "places": [number_or_text(text) for text in places] or None}))
         if problems:
             raise Refused(*problems)
-        return sorted(tiers, key=lambda tier: int(str(tier["from_players"])))
+        return sorted(tiers, key=lambda tier: tier["from_players"])
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from league.admin.base import ScopedAdmin
 from league.core.errors import Refused
 from league.jobs.runner import enqueue, once_a_day, wait_briefly
 from league.models import Job, User
-from league.models.rules import RuleSet
 from league.rules.files import read_document, read_source, read_text, to_toml
+from league.rules.models import RuleSet
 from league.rules.versions import document_on, dump_rules, rulebook
 from points.admin.rules.editor import SampleForm, SectionEditor
 from points.admin.rules.grid import place_worths

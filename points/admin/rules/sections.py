@@ -1,11 +1,13 @@
 """The parts of the rules that have a page of their own."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from league.rules.engine.rules import Rules
-from points.admin.rules import forms, night
+from league.rules.engine.keys import keys_of
+from league.rules.engine.night_rules import NightRules
+from league.rules.engine.rules import Final, Kind, Rules
+from points.admin.rules import forms
 
 
 @dataclass(frozen=True)
@@ -43,34 +45,37 @@ def keyed(slug: str, attribute: str, title: str, noun: str, form: type[forms.Tab
     return Section(slug, title, noun, form, lambda key: (slug, key), entries, **more)
 
 
-_WINNERS = Rows(
-    "winners",
-    "Winners",
-    "How many places earn a win, by tables and field. With no rows, nobody does.",
-    forms.WinnersForm,
-    [{"tables": 1, "from_players": 1, "wins": 1}],
-)
-_ROUTES = Rows("routes", "Routes to a seat", "Tried in order. Clear a row's boxes to remove it.", forms.RouteForm)
-_PRIZES = Rows("prizes", "Prizes", "The last row that the field reaches applies.", night.PrizeForm)
+def _rows(owner: type, name: str, form: type[forms.TableForm]) -> tuple[Rows]:
+    key = keys_of(owner)[name]
+    return (Rows(name, key.label, key.help, form, [asdict(row) for row in key.default]),)
 
 
-def _on_the_night(table: str, attribute: str, title: str) -> Section:
-    owners = keyed(table, attribute, title, "rules of the night", night.NightForm, open_ended=False, rows=(_PRIZES,))
-    return replace(owners, slug=f"{table}-night", path=lambda key: (table, key, "night"))
+def _section(name: str, noun: str, form: type[forms.TableForm], **more: Any) -> Section:
+    key = keys_of(Rules)[name]
+    return keyed(name, key.attribute, key.label, noun, form, **more)
+
+
+def _on_the_night(name: str, title: str) -> Section:
+    owners = _section(name, "rules of the night", forms.NightForm, rows=_rows(NightRules, "prizes", forms.PrizeForm))
+    return replace(owners, slug=f"{name}-night", title=title, path=lambda key: (name, key, "night"), open_ended=False)
 
 
 SECTIONS = {
     section.slug: section
     for section in (
-        keyed(
-            "games", "kinds", "Games and points", "kind of game", forms.KindForm, rows=(_WINNERS,), has_point_table=True
+        _section(
+            "games",
+            "kind of game",
+            forms.KindForm,
+            rows=_rows(Kind, "winners", forms.WinnersForm),
+            has_point_table=True,
         ),
-        keyed("bounties", "bounties", "Bounties", "bounty", forms.BountyForm),
-        keyed("awards", "awards", "Awards", "award", forms.AwardForm),
-        keyed("boards", "boards", "Boards", "board", forms.BoardForm),
-        keyed("finals", "finals", "Finals", "final", forms.FinalForm, rows=(_ROUTES,)),
-        _on_the_night("games", "kinds", "On the night"),
-        _on_the_night("finals", "finals", "On the night of a final"),
+        _section("bounties", "bounty", forms.BountyForm),
+        _section("awards", "award", forms.AwardForm),
+        _section("boards", "board", forms.BoardForm),
+        _section("finals", "final", forms.FinalForm, rows=_rows(Final, "routes", forms.RouteForm)),
+        _on_the_night("games", "On the night"),
+        _on_the_night("finals", "On the night of a final"),
         Section(
             "general",
             "General",

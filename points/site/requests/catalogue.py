@@ -7,7 +7,7 @@ from typing import NamedTuple
 from league.core.bulk import raw_rows
 from league.core.revision_cache import RevisionCache
 from league.models import League, Region, Venue
-from league.models.rules import RuleSet
+from league.rules.models import RuleSet
 from points.models import Score
 
 

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 
 from league.rules.engine.facts import Played
-from league.rules.engine.parse import title
+from league.rules.engine.keys import title
 from league.rules.engine.wins import win_lines
 from points.site.requests.board_selection import chosen
 from points.site.requests.league_request import LeagueRequest, public

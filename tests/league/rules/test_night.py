@@ -31,6 +31,7 @@ def test_levels_may_have_antes_lengths_and_breaks():
     [
         ("stak = 100", "games.regular.night.stak: unknown key; did you mean stack?"),
         ('levels = ["50/25"]', "levels[1]: “50/25” is not a level"),
+        ("levels = [25]", "levels[1]: “25” is not a level"),
         ('levels = "25/50"', "levels: must be a list"),
         ('levels = ["25/50", "break 5"]', "can't be a break"),
         ('drawn_bounty = "table"', "drawn_bounty: must be one of"),

@@ -5,7 +5,7 @@ import pytest
 from league.rules.engine.night_rules import Level, NightRules, PrizeBand
 from league.rules.night import night_rules
 from league.rules.versions import rulebook
-from points.admin.rules.night import NightForm
+from points.admin.rules.forms import NightForm
 from tests.support.forms import form_data
 from tests.support.leagues import make_league, staff
 
