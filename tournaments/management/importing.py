@@ -8,12 +8,14 @@ from typing import Any
 from django.core.management.base import CommandParser
 from tqdm import tqdm
 
+from league.core.names import tidy
 from league.management.base import LeagueCommand, iso_date
 from league.roster.finding import find_league
 from tournaments.imports.apply.importing import Outcome, run_import
+from tournaments.imports.columns import CELLS
 from tournaments.imports.files import limits
 from tournaments.imports.files.encodings import ENCODINGS
-from tournaments.imports.files.sources import Answers, Options, Source
+from tournaments.imports.files.sources import HEAD_ROWS, NO_HEADINGS, Answers, Options, Source
 from tournaments.imports.parsing.dates import ORDERS
 from tournaments.imports.parsing.values import DECIMAL_MARKS
 from tournaments.imports.plans.base import CHANGED, REMOVED
@@ -37,10 +39,15 @@ class ImportCommand(LeagueCommand):
             add("--date", type=iso_date, help="For rows without a date.")
             add("--venue", default="", help="For rows without a venue.")
         if self.what == "results":
-            add("--cells", choices=["places", "points"], help="What the cells hold, where games run across.")
+            add("--cells", choices=list(CELLS), help="What the cells hold, where games run across.")
+            add("--as-written", action="store_true", help="The figures are right, though they look implausible.")
         add("--date-order", choices=list(ORDERS), help="How to read 03/04/2026 where the file doesn't show.")
         add("--decimal", choices=list(DECIMAL_MARKS), help="How to read 1.250 or 1,250.")
         add("--encoding", choices=list(ENCODINGS), help="For text that is not Unicode.")
+        add("--heading-row", type=_heading_row, default=0, metavar="N", help="The row of headings, or none.")
+        for sort in ("player", "venue"):
+            hint = f"A new spelling of a known {sort}, or of another in the file."
+            add(f"--same-{sort}", type=_match, action="append", default=[], metavar="NEW=OTHER", help=hint)
         add("--column", type=self._column, action="append", default=[], metavar="HEADING=COLUMN")
         add("--skip-sheet", action="append", default=[], metavar="NAME", help="Leave out a sheet of a workbook.")
 
@@ -53,10 +60,16 @@ class ImportCommand(LeagueCommand):
 
     def handle(self, *args: Any, **given: Any) -> None:
         league = find_league(given["league"])
-        texts: dict[str, Any] = {name: given.get(name) or "" for name in _TEXT_ANSWERS}
-        answers = Answers(given.get("date"), columns=dict(given["column"]), skip_sheets=given["skip_sheet"], **texts)
+        typed: dict[str, Any] = {name: given.get(name) or "" for name in _TEXT_ANSWERS}
+        typed |= {"heading_row": given["heading_row"], "as_written": given.get("as_written", False)}
+        answers = Answers(given.get("date"), columns=dict(given["column"]), skip_sheets=given["skip_sheet"], **typed)
         sources = [_open(name, answers) for name in given["files"]]
-        options = Options(replace=given["replace"], no_new=given["no_new"])
+        options = Options(
+            replace=given["replace"],
+            no_new=given["no_new"],
+            same_players=dict(given["same_player"]),
+            same_venues=dict(given["same_venue"]),
+        )
         shape = "{desc} {percentage:3.0f}% {bar} {elapsed}"
         # It shows only on a terminal, and only once the import has taken a second.
         with tqdm(desc="Importing", total=1, bar_format=shape, disable=None, leave=False, delay=1) as bar:
@@ -73,6 +86,8 @@ class ImportCommand(LeagueCommand):
         for item in plan.items:
             if item.action in (CHANGED, REMOVED):
                 self.stdout.write(f"{item.action.capitalize()}: {item.title} ({'; '.join(item.details)})")
+        for change in outcome.renumbered:
+            self.stdout.write(f"Renumbered {change}")
         new_players = [plan.players.name(pk) for pk in plan.players.new]
         for what, names in (("venues", list(plan.venues.new.values())), ("players", new_players)):
             if names:
@@ -82,6 +97,21 @@ class ImportCommand(LeagueCommand):
             self.stdout.write(f"{plan.summary()}. This is import {outcome.record.pk}.")
         else:
             self.stdout.write(f"{plan.summary()}. {'Dry run: nothing' if dry_run else 'Nothing'} was stored.")
+
+
+def _heading_row(text: str) -> int:
+    if text.casefold() == "none":
+        return NO_HEADINGS
+    if not (text.isdecimal() and 0 < int(text) <= HEAD_ROWS):
+        raise argparse.ArgumentTypeError(f"give a row's number from 1 to {HEAD_ROWS}, or none")
+    return int(text)
+
+
+def _match(text: str) -> tuple[str, str]:
+    new, _, other = map(tidy, text.rpartition("="))
+    if not (new and other):
+        raise argparse.ArgumentTypeError("give NEW=OTHER, as in 'Jon Weaks=Jon Weeks'")
+    return new, other
 
 
 def _open(name: str, answers: Answers) -> Source:

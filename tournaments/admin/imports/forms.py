@@ -10,16 +10,19 @@ from import_export.forms import ConfirmImportForm, ImportForm
 
 from league.access.scope import Scope
 from league.core.names import NAME_LENGTH
+from tournaments.admin.imports.matches import MatchForm
+from tournaments.imports.apply.grid import column_keys
 from tournaments.imports.apply.records import pack_answers, unpack_answers
+from tournaments.imports.columns import CELLS, letters
 from tournaments.imports.files import limits
 from tournaments.imports.files.encodings import ENCODINGS
-from tournaments.imports.files.sources import Answers, Source
+from tournaments.imports.files.sources import NO_HEADINGS, Answers, Source
 from tournaments.imports.parsing.dates import ORDERS
 from tournaments.imports.plans.kinds import KINDS
 from tournaments.models import Import, ImportFile
 
 _WHOLE_IMPORT = ("date_order", "decimal")
-_ABOUT_ONE_FILE = frozenset({"venue", "date", "first_date", "cells", "columns", "skip_sheets"})
+_NO_ANSWER_FOR_ONE_FILE = frozenset({*_WHOLE_IMPORT, "replace", "no_new", "encoding"})
 
 
 def _date_field() -> forms.DateField:
@@ -56,7 +59,7 @@ class UploadForm(ImportForm):
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 5, "spellcheck": "false", "wrap": "off"}),
-        help_text="Include the row of headings.",
+        help_text="With or without a row of headings.",
     )
     venue = _venue_field()
     date = _date_field()
@@ -90,31 +93,65 @@ class FileForm(forms.Form):
         if "date" in KINDS[record.what].form.columns:
             self.fields["venue"] = _venue_field()
             self.fields["date"] = _date_field()
-        if self.answers.cells or "total" in seen.get("choices", ()):
-            self.fields["cells"] = _select("The cells hold", {"places": "Places", "points": "Points"})
-        if self.answers.encoding or "encoding" in seen.get("asks", ()):
+        self.asks = asks = set(seen.get("asks", ()))
+        if self.answers.cells or "cells" in asks or "total" in seen.get("choices", ()):
+            self.fields["cells"] = _select("The cells hold", CELLS)
+        if self.answers.encoding or "encoding" in asks:
             self.fields["encoding"] = _select("Encoding", ENCODINGS)
+        if self.answers.as_written or asks & {"as_written", "balances"}:
+            self.fields["as_written"] = forms.BooleanField(label="The figures are right", required=False)
         self.about = [self[name] for name in self.fields]
         if tabs := seen.get("tabs"):
             self.fields["skip_sheets"] = forms.MultipleChoiceField(
                 required=False, choices=[(tab, tab) for tab in tabs], widget=forms.CheckboxSelectMultiple
             )
-        choices = [("", "Not used"), *((column, column.replace("_", " ")) for column in seen.get("choices", ()))]
+        self.rows: dict[int, list[str]] = dict(seen.get("rows", ()))
+        self.heading_row = self.initial["heading_row"] = self.answers.heading_row or seen.get("heading_row", 0)
+        if self.rows:
+            numbers = [(number, number) for number in {NO_HEADINGS, 0, self.heading_row, *self.rows}]
+            self.fields["heading_row"] = forms.TypedChoiceField(coerce=int, choices=numbers, required=False)
+        self._add_columns()
+
+    def _add_columns(self) -> None:
+        choices = [("", "Not used"), *((column, column.replace("_", " ")) for column in self.seen.get("choices", ()))]
+        # Above the grid, by index. Those of other sheets are listed below it, each with a sample.
+        self._above: dict[int, forms.BoundField] = {}
         self.columns = []
-        for position, (heading, column, sample) in enumerate(seen.get("columns", ())):
+        # A preview made by the first release has no grid, and so no index.
+        for position, (key, column, sample, *index) in enumerate(self.seen.get("columns", ())):
             name = f"column{position}"
-            self.fields[name] = forms.ChoiceField(label=heading, required=False, choices=choices, initial=column)
-            self.columns.append((self[name], sample))
+            self.fields[name] = forms.ChoiceField(label=key, required=False, choices=choices, initial=column)
+            if index and index[0] is not None:
+                self._above[index[0]] = self[name]
+            else:
+                self.columns.append((self[name], sample))
+
+    @property
+    def heading_row_name(self) -> str:
+        return self.add_prefix("heading_row")
+
+    @property
+    def grid_columns(self) -> list[tuple[str, forms.BoundField | None]]:
+        return [(letters(index), self._above.get(index)) for index in range(len(next(iter(self.rows.values()))))]
 
     @property
     def needs_attention(self) -> bool:
-        return bool(self.errors or _ABOUT_ONE_FILE.intersection(self.seen.get("asks", ())))
+        return bool(self.errors or self.asks - _NO_ANSWER_FOR_ONE_FILE)
 
     def save(self, shared: dict[str, Any]) -> None:
         data = self.cleaned_data
-        corrected = {str(field.label): data[field.name] for field, _ in self.columns if field.name in self.changed_data}
-        own = {name: value for name, value in data.items() if hasattr(self.answers, name)}
-        answers = replace(self.answers, **own, **shared, columns={**self.answers.columns, **corrected})
+        own = {name: value for name, value in data.items() if hasattr(self.answers, name) and name != "heading_row"}
+        columns = dict(self.answers.columns)
+        keys = {field.name: str(field.label) for field in (*self._above.values(), *(each for each, _ in self.columns))}
+        if data.get("heading_row") not in (None, "", self.heading_row):
+            own["heading_row"] = data["heading_row"]
+            # What was said of a column now goes under its new heading, and never under a cell of data.
+            renamed = column_keys(self.rows.get(data["heading_row"]) or [""] * len(self.grid_columns))
+            said = {index for index, field in self._above.items() if columns.pop(keys[field.name], None) is not None}
+            keys |= {field.name: renamed[index] for index, field in self._above.items()}
+            columns |= {renamed[index]: data[self._above[index].name] for index in said}
+        columns |= {key: data[name] for name, key in keys.items() if name in self.changed_data}
+        answers = replace(self.answers, **own, **shared, columns=columns)
         ImportFile.objects.filter(pk=self.file.pk).update(answers=pack_answers(answers))
 
 
@@ -131,32 +168,22 @@ class AnswersForm(forms.Form):
         self.file_forms = [FileForm(data, file, record) for file in record.files.defer("packed").order_by("pk")]
         shared = {name: getattr(form.answers, name) for form in self.file_forms[:1] for name in _WHOLE_IMPORT}
         super().__init__(data, initial=record.options | shared)
-        names = {"players": scope.players(), "venues": scope.venues()}
-        # Each as (sort, the sheet's spelling, whom it was matched to).
-        self.matched = [
-            (sort, name, rows.filter(pk=pk).first())
-            for sort, rows in names.items()
-            for name, pk in record.options.get(f"same_{sort}", {}).items()
-        ]
+        self.matches = MatchForm(data, record, scope)
+        self.matched = self.matches.matched
+        self.offers_balances = scope.is_manager and any("balances" in form.asks for form in self.file_forms)
 
     def is_valid(self) -> bool:
-        return all([super().is_valid(), *(form.is_valid() for form in self.file_forms)])
+        return all([super().is_valid(), *(form.is_valid() for form in (self.matches, *self.file_forms))])
 
     def has_changed(self) -> bool:
-        return super().has_changed() or any(form.has_changed() for form in self.file_forms)
+        return super().has_changed() or any(form.has_changed() for form in (self.matches, *self.file_forms))
 
     @transaction.atomic
     def save(self) -> None:
-        options = self.record.options | {name: self.cleaned_data[name] for name in ("replace", "no_new")}
-        # Only a match that the preview offered can be made.
-        for near in self.record.preview.get("near", ()):
-            for pk, _ in near["known"]:
-                if self.data.get("match") == f"{near['sort']}:{pk}:{near['name']}":
-                    options.setdefault(f"same_{near['sort']}", {})[near["name"]] = pk
-        for sort, name, _ in self.matched:
-            if self.data.get("unmatch") == f"{sort}:{name}":
-                del options[f"same_{sort}"][name]
-        self.record.options = options
-        self.record.save(update_fields=["options"])
+        ticked = {name: self.cleaned_data[name] for name in ("replace", "no_new")}
+        self.record.options = self.record.options | ticked | self.matches.options()
+        if self.offers_balances and "balances" in self.data:
+            self.record.what = Import.What.ADJUSTMENTS
+        self.record.save(update_fields=["options", "what"])
         for form in self.file_forms:
             form.save({name: self.cleaned_data[name] for name in _WHOLE_IMPORT})

@@ -1,6 +1,7 @@
 """Imports in the admin, where the files are kept and previewed before anything is applied."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -10,12 +11,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from league.access.scope import Scope
-from tournaments.imports.apply.importing import Outcome, Outdated, run_import
+from tournaments.imports.apply.grid import file_grid
+from tournaments.imports.apply.importing import Outcome, Outdated, Unfit, run_import
 from tournaments.imports.apply.records import keep_files, options_of, sources_of
 from tournaments.imports.files.limits import MEGABYTE
 from tournaments.imports.files.sources import Source
 from tournaments.imports.plans.base import CHANGED, MOST_SHOWN, NEW, REMOVED, SAME, Plan, Progress
-from tournaments.imports.plans.planning import fingerprint, make_plan, no_progress
+from tournaments.imports.plans.planning import no_progress
 from tournaments.models import Import
 
 # Above this, previewing, applying and undoing run as jobs. A workbook is packed, so it counts several times.
@@ -40,12 +42,15 @@ def is_large(record: Import) -> bool:
 
 
 def preview(record: Import, scope: Scope, progress: Progress = no_progress) -> Plan:
-    """Work out the plan, and keep what the preview page shows of it."""
+    """Make a dry run, and keep what the preview page shows of it."""
     sources = sources_of(record)
-    plan = make_plan(scope.league, record.what, sources, options_of(record), scope.venue_ids, progress=progress)
-    record.preview = _page_content(plan, record, sources) | {
-        "fingerprint": "" if plan.findings.problems else fingerprint(plan)
-    }
+    try:
+        outcome = _run(record, scope, sources, progress, dry_run=True)
+    except Unfit as unfit:
+        outcome = Outcome(unfit.plan, unfit.plan.findings.warnings.all())
+    plan = outcome.plan
+    record.preview = _report(outcome) | _questions(plan, record, sources)
+    record.preview["fingerprint"] = "" if plan.findings.problems else outcome.fingerprint
     Import.objects.filter(pk=record.pk, state=Import.State.DRAFT).update(preview=record.preview)
     return plan
 
@@ -53,57 +58,60 @@ def preview(record: Import, scope: Scope, progress: Progress = no_progress) -> P
 def apply(record: Import, scope: Scope, previewed: str, progress: Progress = no_progress) -> Outcome:
     """Raises `Refused`. If the plan is no longer the one previewed, the preview is brought up to date first."""
     try:
-        outcome = run_import(
-            scope.league,
-            record.what,
-            sources_of(record),
-            options_of(record),
-            user=scope.user,
-            venue_ids=scope.venue_ids,
-            record=record,
-            previewed=previewed,
-            progress=progress,
-        )
+        outcome = _run(record, scope, sources_of(record), progress, record=record, previewed=previewed)
     except Outdated as outdated:
         refusal = Outdated(*outdated.problems)
     else:
-        # Scoring adds warnings of its own, such as an award past its limit.
-        Import.objects.filter(pk=record.pk).update(preview=record.preview | {"warnings": outcome.warnings})
+        Import.objects.filter(pk=record.pk).update(preview=_report(outcome))
         return outcome
     preview(record, scope, progress)
     raise refusal
 
 
-def _page_content(plan: Plan, record: Import, sources: list[Source]) -> dict[str, Any]:
-    files = {}
-    for pk, source in zip(record.files.order_by("pk").values_list("pk", flat=True), sources, strict=True):
-        readings = [reading for reading in plan.readings if reading.source is source]
-        columns = {heading: [column, sample] for reading in readings for heading, column, sample in reading.columns}
-        files[str(pk)] = {
-            "layouts": list(dict.fromkeys(reading.layout for reading in readings if reading.layout)),
-            "columns": [[heading, *taken] for heading, taken in columns.items()][:MOST_SHOWN],
-            "choices": list(dict.fromkeys(choice for reading in readings for choice in reading.choices)),
-            "tabs": [reading.sheet.tab for reading in readings if reading.among_others],
-            "asks": sorted({ask for reading in readings for ask in reading.asks if ask}),
-        }
+def _run(draft: Import, scope: Scope, sources: list[Source], progress: Progress, **more: Any) -> Outcome:
+    who: dict[str, Any] = {"user": scope.user, "venue_ids": scope.venue_ids}
+    return run_import(scope.league, draft.what, sources, options_of(draft), progress=progress, **who, **more)
+
+
+def _report(outcome: Outcome) -> dict[str, Any]:
+    """What the import does, as its page shows it both before and after."""
+    plan = outcome.plan
     items = sorted(plan.items, key=lambda item: (not item.by_hand, _ACTION_ORDER.index(item.action)))
     new_players = [plan.players.name(pk) for pk in plan.players.new]
-    near = {"players": plan.players.near, "venues": plan.venues.near}
     return {
         "summary": plan.summary(),
         "changes_nothing": plan.changes_nothing,
         "problems": plan.findings.problems.all(),
-        "warnings": plan.findings.warnings.all(),
-        "files": files,
+        "warnings": outcome.warnings,
+        "renumbered": outcome.renumbered,
         "records": list(map(asdict, items)),
         "more_records": sum(plan.counts.values()) - len(items),
         "noun": plan.noun,
         "new_players": new_players[: 3 * MOST_SHOWN],
         "more_players": max(len(new_players) - 3 * MOST_SHOWN, 0),
         "new_venues": list(plan.venues.new.values())[: 10 * MOST_SHOWN],
-        "near": [
-            {"sort": sort, "name": found.name, "known": [list(known) for known in found.known]}
-            for sort, listed in near.items()
-            for found in listed[:MOST_SHOWN]
-        ],
+    }
+
+
+def _questions(plan: Plan, record: Import, sources: list[Source]) -> dict[str, Any]:
+    """What a person may answer on the preview."""
+    files = {}
+    for pk, source in zip(record.files.order_by("pk").values_list("pk", flat=True), sources, strict=True):
+        readings = [reading for reading in plan.readings if reading.source is source]
+        choices = [column for reading in readings for column in reading.choices] or plan.form.columns
+        files[str(pk)] = file_grid(readings) | {
+            "layouts": list(dict.fromkeys(reading.layout for reading in readings if reading.layout)),
+            "choices": list(dict.fromkeys(choices)),
+            "tabs": [reading.sheet.tab for reading in readings if reading.among_others],
+            "asks": sorted({ask for reading in readings for ask in reading.asks if ask}),
+        }
+    near: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    for sort, listed in (("players", plan.players.near), ("venues", plan.venues.near)):
+        for found in listed[:MOST_SHOWN]:
+            near[sort, found.name].update(found.known)
+    new = {"players": list(map(plan.players.name, plan.players.new)), "venues": list(plan.venues.new.values())}
+    return {
+        "files": files,
+        "near": [{"sort": sort, "name": name, "known": list(known.items())} for (sort, name), known in near.items()],
+        "matchable": {sort: names for sort, names in new.items() if names},
     }

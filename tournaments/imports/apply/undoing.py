@@ -16,7 +16,7 @@ from tournaments.imports.parsing.findings import Messages
 from tournaments.imports.plans.adjustments import Key, figures_of, set_adjustment
 from tournaments.imports.plans.base import Progress
 from tournaments.imports.plans.create_players import edit
-from tournaments.imports.plans.journal import Journal, unpack_game
+from tournaments.imports.plans.journal import Journal, game_digest, unpack_game
 from tournaments.imports.plans.planning import no_progress
 from tournaments.models import Adjustment, Award, ColumnChoice, Event, Game, Import
 from tournaments.results.awards import load_awards, save_awards
@@ -61,16 +61,20 @@ def undo_import(
 
 def _changed_games(record: Import, journal: Journal, venue_ids: frozenset[int] | None) -> Iterator[str]:
     left_at = dict.fromkeys(journal.ids(Game), 1) | {pk: version + 1 for pk, version, *_ in journal.replaced_games}
-    # A game that a later import replaced is as this one left it, once that import is undone.
+    # For a journal without digests: a game that a later import replaced is as it was, once that one is undone.
     undone = Import.objects.filter(league=record.league, state=Import.State.UNDONE).values_list("journal", flat=True)
     was = {(pk, now): before for later in undone for pk, now, before in later.get("restored_games", ())}
     for batch in batches(left_at):
-        for game in Game.objects.filter(pk__in=batch).select_related("event__venue"):
+        games = list(Game.objects.filter(pk__in=batch).select_related("event__venue"))
+        touched = [game.pk for game in games if game.version != left_at[game.pk]]
+        drafts = load_drafts(Game.objects.finished().filter(pk__in=touched))
+        for game in games:
             version = game.version
             while version > left_at[game.pk] and (game.pk, version) in was:
                 version = was[game.pk, version]
-            if version != left_at[game.pk]:
-                yield f"{game} has been changed since, by hand, by a merge or by a later import."
+            put_back = game.pk in drafts and game_digest(drafts[game.pk]) == journal.digests.get(str(game.pk))
+            if version != left_at[game.pk] and not put_back:
+                yield f"{game} has been changed since, by hand, by a merge or by a later import. Take that back first."
             elif venue_ids is not None and game.event.venue_id not in venue_ids:
                 yield f"{game} is not at one of your venues."
     for batch in batches(journal.ids(Game)):

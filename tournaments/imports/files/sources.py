@@ -48,9 +48,9 @@ class Options:
 
     replace: bool = False
     no_new: bool = False
-    # New spellings, as written, that are a known player's or venue's. Each becomes an alias.
-    same_players: Mapping[str, int] = field(default_factory=dict)
-    same_venues: Mapping[str, int] = field(default_factory=dict)
+    # New spellings, as written, each with the id or the name of what it stands for. Each becomes an alias.
+    same_players: Mapping[str, int | str] = field(default_factory=dict)
+    same_venues: Mapping[str, int | str] = field(default_factory=dict)
     # Whether messages should point to the preview page, not to flags.
     in_admin: bool = False
 

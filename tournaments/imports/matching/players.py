@@ -15,13 +15,15 @@ from league.core.names import NUMBER_LENGTH, fold, fold_number
 from league.models import League, Player, PlayerAlias
 from league.roster.similar_names import NameIndex
 from tournaments.imports.files.sources import Options
-from tournaments.imports.matching.venues import Near
+from tournaments.imports.matching.venues import Near, followed, near_pairs
 from tournaments.imports.parsing.findings import MOST_LISTED
 from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.table import BAD, Values
 from tournaments.imports.parsing.values import BadValue, quoted
 
 _A_NUMBER = re.compile(r"#\s*\S+\Z|\d+\Z")
+# As in "Eve Park (new)".
+_REMARK = re.compile(r" ?\([^()]*\)")
 
 
 @dataclass(slots=True)
@@ -62,7 +64,15 @@ class PlayerDirectory:
                 self.by_number.setdefault(number, pk)
         # Those of merged duplicates, which are aliases now and still give way.
         self._lent = set(PlayerAlias.objects.filter(league=league, provisional=True).values_list("number", flat=True))
-        self.matches = {fold(name): pk for name, pk in options.same_players.items() if pk in self.people}
+        self.matches: dict[str, int] = {}
+        # New spellings of a name that is itself new, or is shared.
+        self._respelt: dict[str, str] = {}
+        for key, target in followed(options.same_players).items():
+            found = self.meant_by(target, self.people) if isinstance(target, str) else [target]
+            if len(found) == 1 and found[0] in self.people:
+                self.matches[key] = found[0]
+            elif isinstance(target, str):
+                self._respelt[key] = target
         self.mentions: list[Mention] = []
         self._mentioned: dict[tuple[str, str], int] = {}
         # By mention, once settled.
@@ -104,6 +114,7 @@ class PlayerDirectory:
     def settle(self, may_rename: bool = False) -> None:
         self.ids = [0] * len(self.mentions)
         self._release_numbers()
+        self._written = {fold(mention.name) for mention in self.mentions} if self._respelt else set()
         for index in sorted(range(len(self.mentions)), key=self._turn):
             mention = self.mentions[index]
             try:
@@ -112,6 +123,9 @@ class PlayerDirectory:
                 self.ids[index] = stand_in = self._next_id()
                 self.errors[index] = error
                 self.people[stand_in] = Person(mention.name or f"#{mention.number}", "", True)
+            if "?" in mention.name and index not in self.errors:
+                message = f"{quoted(mention.name)} looks unsure, and every row with that name counts for one player"
+                mention.reading.warn(f"{message}; if they are different people, give fuller names", mention.row)
         self._point_out_near_names()
 
     def among(self, text: str, players: Collection[int] | None = None) -> int:
@@ -124,7 +138,8 @@ class PlayerDirectory:
         return found[0]
 
     def meant_by(self, text: str, players: Collection[int]) -> list[int]:
-        found = self.by_key.get(fold(text)) or [self.matches.get(fold(text), 0)]
+        key = fold(text)
+        found = self.by_key.get(key) or self.by_key.get(fold(self._respelt.get(key, ""))) or [self.matches.get(key, 0)]
         numbered = self.by_number.get(fold_number(text), 0)
         if numbered and (text.startswith("#") or not any(found)):
             found = [numbered]
@@ -154,6 +169,11 @@ class PlayerDirectory:
         key = fold(name) if name else ""
         if key in self.matches and not self.by_key.get(key):
             self.add_alias(self.matches[key], name)
+        if (other := self._respelt.get(key)) and not self.by_key.get(key):
+            if not self.by_key.get(fold(other)) and fold(other) not in self._written:
+                raise BadValue(f"{quoted(name)} is matched to {quoted(other)}, who is neither known nor in the file")
+            self.add_alias(pk := self._identify(mention._replace(name=other), may_rename), name)
+            return pk
         named = self.by_key.get(key, [])
         if not number and not named and _A_NUMBER.match(name) and len(name) <= NUMBER_LENGTH:
             name, number = "", fold_number(name)
@@ -223,11 +243,11 @@ class PlayerDirectory:
         index = NameIndex((pk, key) for key, ids in self.by_key.items() for pk in ids if pk > 0)
         pointed_out = 0
         for pk, (name, number, reading, row) in self.new.items():
+            bare = _REMARK.sub("", name) or name
             # Two real numbers are two people, however alike their names.
-            close = [] if pointed_out > MOST_LISTED else index.close_to(name)
+            close = [] if pointed_out > MOST_LISTED else index.close_to(bare)
             close = [other for other in close if not number or self.people[other].provisional][:3]
-            if known := tuple((other, self.name(other)) for other in close if other > 0):
-                self.near.append(Near(name, known))
+            self.near += near_pairs((pk, name), [(other, self.name(other)) for other in close])
             likeness = f" is close to {' and '.join(quoted(self.name(other)) for other in close)}" if close else ""
             if self.options.no_new:
                 message = f"{quoted(name)} is not a known player{likeness and ', but'}{likeness}"
@@ -236,4 +256,4 @@ class PlayerDirectory:
                 reading.warn(f"the new player {quoted(name)}{likeness}", row)
             pointed_out += bool(close)
             if pointed_out <= MOST_LISTED:
-                index.add(pk, name)
+                index.add(pk, bare)

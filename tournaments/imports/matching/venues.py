@@ -1,5 +1,6 @@
 """Which venue a sheet means, and which are new."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from league.core.names import fold
@@ -14,10 +15,26 @@ FIRST_VENUE = "Home"
 
 @dataclass(frozen=True)
 class Near:
-    """A new name, and the stored players or venues that it may be, each as (id, name)."""
+    """A new name, and the players or venues that it may be, each as (id, name). A new one's id is negative."""
 
     name: str
     known: tuple[tuple[int, str], ...]
+
+
+def near_pairs(new: tuple[int, str], close: list[tuple[int, str]]) -> list[Near]:
+    """Of two new names, either may be the misspelt one."""
+    return [Near(new[1], tuple(close))] * bool(close) + [Near(name, (new,)) for pk, name in close if pk < 0]
+
+
+def followed(matches: Mapping[str, int | str]) -> dict[str, int | str]:
+    """By key, where each match ends: Jon may be matched to John, and John to someone known. A circle is dropped."""
+    by_key, ends = {fold(name): target for name, target in matches.items()}, {}
+    for key, target in by_key.items():
+        for _ in by_key:
+            target = by_key.get(fold(target), target) if isinstance(target, str) else target
+        if isinstance(target, int) or fold(target) not in by_key:
+            ends[key] = target
+    return ends
 
 
 class VenueDirectory:
@@ -29,7 +46,12 @@ class VenueDirectory:
         self.names = {pk: venue.name for pk, venue in self.existing.items()}
         self.by_key = dict(VenueAlias.objects.filter(league=league).values_list("key", "venue_id"))
         self.by_key |= {venue.key: pk for pk, venue in self.existing.items()}
-        self.matches = {fold(name): pk for name, pk in options.same_venues.items() if pk in self.existing}
+        same = {
+            key: self.by_key.get(fold(target), target) if isinstance(target, str) else target
+            for key, target in followed(options.same_venues).items()
+        }
+        self.matches = {key: pk for key, pk in same.items() if isinstance(pk, int) and pk in self.existing}
+        self._respelt = {key: name for key, name in same.items() if isinstance(name, str)}
         self.new: dict[int, str] = {}
         self.aliases: list[tuple[int, str]] = []
         self.near: list[Near] = []
@@ -56,6 +78,8 @@ class VenueDirectory:
             raise BadValue("the venue has no name", ask="venue")
         if key not in self.by_key and key in self.matches:
             self.add_alias(self.matches[key], name)
+        if key not in self.by_key and key in self._respelt:
+            self.add_alias(self.id_of(self._respelt[key], reading, row), name)
         pk = self.by_key.get(key) or self._add(name, reading, row)
         if not self.covers(pk):
             raise BadValue(f"{quoted(name)} is not one of your venues")
@@ -67,14 +91,13 @@ class VenueDirectory:
 
     def _add(self, name: str, reading: Reading, row: int) -> int:
         close = self.similar.close_to(name)[:3]
-        if known := tuple((pk, self.names[pk]) for pk in close if pk > 0):
-            self.near.append(Near(name, known))
+        pk = self.by_key[fold(name)] = -len(self.new) - 1
+        self.near += near_pairs((pk, name), [(other, self.names[other]) for other in close])
         likeness = f" is close to {' and '.join(quoted(self.names[pk]) for pk in close)}" if close else ""
         if self.options.no_new:
             reading.problem(f"the venue {quoted(name)} is not known{likeness and ', but'}{likeness}", row, ask="no_new")
         elif close and self.allowed is None:
             reading.warn(f"the new venue {quoted(name)}{likeness}", row)
-        pk = self.by_key[fold(name)] = -len(self.new) - 1
         self.new[pk] = self.names[pk] = name
         self.similar.add(pk, name)
         return pk

@@ -125,6 +125,7 @@ class AwardsPlan(RowsPlan):
     def check(self, score: bool, progress: Progress) -> None:
         super().check(score, progress)
         scoring = (each.row for each in self.resource.queued if not self.players.people[each.player_id].guest)
-        rows = {_draft(row): row for row in scoring} if score else {}
+        rows = {_draft(row): row for row in scoring}
         for draft, warning in award_warnings(rulebook(self.league), list(rows)):
             rows[draft].reading.warn(warning, rows[draft].number, player=rows[draft].name)
+            self.foreseen.add(f", {rows[draft].name}: {warning}")

@@ -75,6 +75,10 @@ class Plan(ABC):
         self.readings: list[Reading] = []
         self.counts: Counter[str] = Counter()
         self.items: list[Item] = []
+        # How the warnings end that scoring will give again, without their file and row.
+        self.foreseen: set[str] = set()
+        # Once a dry run has used the plan up, the fingerprint that it had.
+        self.fingerprint = ""
         self._vocabularies: dict[datetime.date | None, Vocabulary] = {}
 
     @abstractmethod

@@ -1,9 +1,12 @@
 """What an import did, as plain JSON, in enough detail to undo it."""
 
 import datetime
+import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from django.db import models
@@ -12,6 +15,7 @@ from league.core.fixed_point import exact
 from tournaments.results.drafts import Bust, FinishDraft, GameDraft
 
 _FIGURES = ("spent", "prize", "adjustment", "points")
+_settings = attrgetter(*(item.name for item in fields(GameDraft) if item.name != "finishes"))
 
 
 @dataclass
@@ -28,6 +32,8 @@ class Journal:
     awards: list[list[Any]] = field(default_factory=list)
     # [date, venue, player, note, figures before, figures after]; None where there was no adjustment.
     adjustments: list[list[Any]] = field(default_factory=list)
+    # By id, the `game_digest` of each game as the import left it. The first release kept none.
+    digests: dict[str, str] = field(default_factory=dict)
 
     def add(self, model: type[models.Model], ids: Iterable[int]) -> None:
         self.added.setdefault(model._meta.label_lower, []).extend(ids)
@@ -39,6 +45,20 @@ class Journal:
         if differing := [name for name in after if before[name] != after[name]]:
             pair = [{name: values[name] for name in differing} for values in (before, after)]
             self.changed.append([model._meta.label_lower, pk, *pair])
+
+
+def game_digest(game: GameDraft) -> str:
+    """Equal for equal results, whether drafted or loaded. Made for every game imported, so it must be quick."""
+    settings = [exact(value) if isinstance(value, Decimal) else value for value in _settings(game)]
+    finishes = sorted(f"{finish.player} {_as_text(finish[1:])}" for finish in game.finishes)
+    return hashlib.blake2b(f"{settings} {' '.join(finishes)}".encode(), digest_size=8).hexdigest()
+
+
+@lru_cache(maxsize=5000)
+def _as_text(values: tuple[Any, ...]) -> str:
+    given = zip(FinishDraft._fields[1:], values, strict=True)
+    own = {name: value for name, value in given if value != FinishDraft._field_defaults[name]}
+    return repr({name: exact(value) if name in _FIGURES else value for name, value in own.items()})
 
 
 def pack_game(game: GameDraft) -> dict[str, Any]:

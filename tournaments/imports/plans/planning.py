@@ -88,6 +88,8 @@ def _dates(sheets: list[Sheet]) -> Iterator[Written]:
 
 def fingerprint(plan: Plan) -> str:
     """Equal for two plans that would write the same things under the same rules."""
+    if plan.fingerprint:
+        return plan.fingerprint
     people, venues = plan.players, plan.venues
     new = [(people.name(pk), people.people[pk].number) for pk in people.new]
     digest = hashlib.sha256(str(plan.league.rules_stamp).encode())

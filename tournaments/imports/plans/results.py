@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from league.access.scope import Scope
 from league.changes.writing import Write
 from league.core.bulk import batches
 from league.core.errors import Refused
-from league.core.fixed_point import LARGEST, plain
+from league.core.fixed_point import plain
 from league.core.names import fold
 from tournaments.imports.columns import RESULTS
 from tournaments.imports.layouts.known import read_results
@@ -19,19 +19,21 @@ from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.values import BadValue
 from tournaments.imports.plans.base import CHANGED, NEW, SAME, Ids, Item, Plan, Progress
-from tournaments.imports.plans.journal import Journal, pack_game, with_players
-from tournaments.models import Game
+from tournaments.imports.plans.journal import Journal, game_digest, pack_game, with_players
+from tournaments.imports.plans.typed_points import disagreements, likely_slips
+from tournaments.models import Award, Game
 from tournaments.results.checks import check_game
 from tournaments.results.drafts import FinishDraft, GameDraft
 from tournaments.results.games import GameSave
 from tournaments.results.issues import Issue
 from tournaments.results.loading import describe, differences, load_drafts
-from tournaments.results.scoring import Earned, preview_game
+from tournaments.results.scoring import Earned, earned_in_game, preview_game
 from tournaments.results.submitting import System, submit_all
 
 Identity = tuple[datetime.date, int, str]
 _GAMES_PER_BATCH = 300
 _MOST_DIFFERENCES = 40
+_MOST_LINES = 500
 _JOINED = re.compile(r" ?[,/&+] ?| and ")
 _NOT_OUT = {"winner", "won", "champion", "champ", "nobody", "no one"}
 
@@ -63,6 +65,7 @@ class ResultsPlan(Plan):
         self._a_year_ahead = self.league.today() + datetime.timedelta(days=366)
         self.written: list[SheetGame] = []
         self.saves: list[tuple[_Packed, _SavedGame | None]] = []
+        self._replacing: dict[int, tuple[Item, _Packed]] = {}
         self._seen: dict[Identity, tuple[_Packed, Reading]] = {}
 
     def read(self, reading: Reading) -> None:
@@ -94,9 +97,7 @@ class ResultsPlan(Plan):
         finishes = self._look_up(game)
         typed = {}
         if any(finish.place for finish in finishes):
-            typed = {
-                f.player: (f.points, row) for f, row in zip(finishes, game.rows, strict=True) if f.points is not None
-            }
+            typed = {finish.player: finish.points for finish in finishes if finish.points is not None}
             finishes = [finish._replace(points=None) for finish in finishes] if typed else finishes
         settings = {column: value for column, (value, _) in game.settings.items()}
         given = GameDraft(game.date, game.venue, tuple(finishes), old.draft.label if old else game.label, **settings)
@@ -119,14 +120,18 @@ class ResultsPlan(Plan):
         by_hand = bool(old and old.by_hand and action == CHANGED)
         listed = self.tally(action, by_hand)
         earned = self._score(game, draft) if typed or (action != SAME and (score or listed)) else {}
-        for player, (points, row) in typed.items():
-            if player in earned and abs(points) <= LARGEST and plain(points) != plain(earned[player].points):
-                message = f"the sheet says {plain(points)} points, but the rules give {plain(earned[player].points)}"
-                reading.warn(message, row, "points", self.players.name(player))
+        odd = list(disagreements(typed, earned, old.pk if old else None))
+        if action != SAME and draft.finishes[0].points is not None:
+            odd += likely_slips(self.league, draft, self.players.name)
+        for player, message in odd:
+            row = game.rows[[finish.player for finish in finishes].index(player)]
+            reading.warn(message, row, "points", self.players.name(player))
         if listed:
             details = self._differences(old.draft, draft) if old and action == CHANGED else []
-            lines = [self._line(finish, earned) for finish in draft.finishes[:500]] if action != SAME else []
+            lines = self._lines(draft, earned) if action != SAME else []
             self.items.append(Item(self._title(draft), action, details, by_hand, lines))
+            if old and lines:
+                self._replacing[old.pk] = self.items[-1], packed
 
     def _look_up(self, game: SheetGame) -> list[FinishDraft]:
         players = self.players
@@ -218,13 +223,15 @@ class ResultsPlan(Plan):
                 game.reading.problem(f"{self._title(draft)}: {problem}", game.rows[0])
             return {}
 
-    def _line(self, finish: FinishDraft, earned: dict[int, Earned]) -> tuple[str, str, str]:
-        place = "DQ" if finish.disqualified else str(finish.place or "")
-        return (
-            place,
-            self.players.name(finish.player),
-            plain(earned[finish.player].points) if finish.player in earned else "",
-        )
+    def _lines(self, draft: GameDraft, earned: Mapping[int, Earned | None]) -> list[tuple[str, str, str]]:
+        return [
+            (
+                "DQ" if finish.disqualified else str(finish.place or ""),
+                self.players.name(finish.player),
+                plain(own.points) if (own := earned.get(finish.player)) else "",
+            )
+            for finish in draft.finishes[:_MOST_LINES]
+        ]
 
     def _title(self, draft: GameDraft) -> str:
         return f"{draft.date} at {self.venues.names[draft.venue]}, game {draft.label}"
@@ -238,14 +245,22 @@ class ResultsPlan(Plan):
         self.saves.reverse()
         planned = (self.saves.pop() for _ in range(total))
         actor = Scope(write.user, write.league, self.venues.allowed) if write.user else System(write.league)
-        saved = submit_all(actor, _saves(planned, ids), progress=lambda done: progress(done, total))
+        digests: list[str] = []
+        saved = submit_all(actor, _saves(planned, ids, digests), progress=lambda done: progress(done, total))
         journal.add(Game, (pk for pk, old in zip(saved, replaced, strict=True) if old is None))
         journal.replaced_games = [[s.pk, s.version, s.status, s.by_hand, pack_game(s.draft)] for s in replaced if s]
+        journal.digests = dict(zip(map(str, saved), digests, strict=True))
+        # A replaced game keeps its awards, which are judged beside the rest of its event as that now stands.
+        for pk, (item, packed) in self._replacing.items():
+            if Award.objects.filter(game=pk).exists():
+                draft, earned = packed.open(), earned_in_game(self.league, pk)
+                item.lines = self._lines(draft, {f.player: earned.get(ids.player(f.player)) for f in draft.finishes})
 
 
-def _saves(planned: Iterable[tuple[_Packed, _SavedGame | None]], ids: Ids) -> Iterator[GameSave]:
+def _saves(planned: Iterable[tuple[_Packed, _SavedGame | None]], ids: Ids, digests: list[str]) -> Iterator[GameSave]:
     for packed, old in planned:
         draft = packed.open()
         finishes = tuple(with_players(finish, ids.player(finish.player), ids.player) for finish in draft.finishes)
         draft = replace(draft, venue=ids.venue(draft.venue), finishes=finishes)
+        digests.append(game_digest(draft))
         yield GameSave(draft, old.pk, old.version) if old else GameSave(draft)
