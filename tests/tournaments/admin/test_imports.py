@@ -7,7 +7,7 @@ from openpyxl import load_workbook
 
 from league.models import Job
 from tests.support.forms import form_data
-from tests.support.leagues import figures, make_league, play, player, staff, venue
+from tests.support.leagues import figures, give, make_league, play, player, staff, venue
 from tests.support.sheets import games, load
 from tournaments.imports.apply import staging
 from tournaments.models import Game, Import
@@ -181,3 +181,38 @@ def test_odd_form_values_are_turned_away(client, league):
     assert not Game.objects.exists()
     client.post(reverse("admin:tournaments_import_discard", args=[Import.objects.get().pk]))
     assert not Import.objects.exists()
+
+
+def test_any_new_name_is_matched_to_a_known_player_or_to_another_new_name(client, league):
+    player(league, "Eve Park"), player(league, "Chris", number="8")
+    text = "date,player,place\n2026-03-03,Jon Weaks,1\n,Red,2\n,Big C,3\n2026-03-10,Jon Weeks,1\n,Steph,2"
+    page = upload(client, text + "\n2026-03-17,S W,1")
+    assert "Same as Jon Weeks, also new" in page.text
+    page = answer(client, page, match="players:-4:Jon Weaks")
+    for name, other in (("red", "Eve Park"), ("Big C", "8"), ("S W", "steph")):
+        page = answer(client, page, new_name=name, same_as=other)
+    confirm(client, page)
+    assert figures(league) == {"Jon Weeks": 280, "Eve Park": 120, "Chris": 110, "Steph": 260}
+
+
+def test_a_typed_match_that_names_nobody_says_so(client, league):
+    player(make_league(), "Elsewhere")
+    page = upload(client, GAME)
+    for name, other, cause in (
+        ("Zed", "Ann", "Choose one of the new names"),
+        ("Ann", "Elsewhere", "There is no player “Elsewhere”"),
+        ("Ann", "ann", "Give the other name"),
+        ("Home", "Away", "neither one of your venues"),
+    ):
+        assert cause in answer(client, page, new_name=name, same_as=other).text
+    assert "Matched" not in answer(client, page).text
+
+
+def test_the_preview_shows_what_only_storing_finds_out(client, league):
+    play(league, "2026-03-03", "Bob", "Ann")
+    give(league, "2026-03-03", "Ann", "league-hand", game="1")
+    page = answer(client, upload(client, "date,player,place,number\n2026-03-03,Ann,1,1\n,Bob,2,"), replace="on")
+    for after in (page, confirm(client, page)):
+        assert '<td>Ann</td><td class="num">165</td>' in after.text
+        assert "Bob: was 1, now 3" in after.text
+    assert figures(league) == {"Ann": 165, "Bob": 120}

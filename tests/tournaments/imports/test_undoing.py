@@ -1,11 +1,15 @@
 import pytest
 
+from league.changes.writing import writing
 from league.core.errors import Refused
 from league.models import PlayerAlias, Region, Suspension
-from tests.support.leagues import figures, give, play, run
+from tests.support.leagues import draft, figures, give, play, player, run
 from tests.support.sheets import games, load, sample
+from tournaments.identity.players import merge_players, undo_merge
 from tournaments.imports.apply.undoing import undo_import
 from tournaments.models import Event, Game
+from tournaments.results.games import GameSave, set_status
+from tournaments.results.submitting import save_game
 
 GAME = "date,player,place\n2026-03-03,Ann,1\n2026-03-03,Bob,2\n"
 
@@ -64,3 +68,40 @@ def test_a_new_player_who_has_played_since_is_kept(league):
     assert figures(league) == {"Bob": 140}
     with pytest.raises(Refused, match="already been undone"):
         undo_import(record)
+
+
+def test_a_void_blocks_an_undo_only_until_the_game_is_restored(league):
+    record = load(league, GAME).record
+    with writing(league) as write:
+        set_status(write, Game.objects.get(), Game.Status.VOID)
+    with pytest.raises(Refused, match="has been changed since"):
+        undo_import(record)
+    with writing(league) as write:
+        set_status(write, Game.objects.get(), Game.Status.FINISHED)
+    undo_import(record)
+    assert games(league) == {}
+
+
+def test_a_merge_blocks_an_undo_only_until_it_is_undone(league):
+    play(league, "2026-03-03", "Bob", "Ann")
+    play(league, "2026-03-10", "Zed")
+    before = everything(league)
+    text = "date,player,place,prize,out by,buy in\n2026-03-03,Cy,1,7.50,,5.0\n,Ann,2,,Cy,\n,Bob,2,,Cy; Ann,"
+    record = load(league, text, replace=True).record
+    with writing(league) as write:
+        merge = merge_players(write, player(league, "Zed"), player(league, "Cy"))
+    with pytest.raises(Refused, match="has been changed since"):
+        undo_import(record)
+    with writing(league) as write:
+        undo_merge(write, merge.pk)
+    assert undo_import(record) == []
+    assert everything(league) == before
+
+
+def test_an_edit_that_was_typed_back_does_not_block_an_undo(league):
+    record = load(league, GAME).record
+    for order in (["Bob", "Ann"], ["Ann", "Bob"]):
+        with writing(league) as write:
+            save_game(write, GameSave(draft(league, "2026-03-03", *order, at="Home"), Game.objects.get().pk))
+    undo_import(record)
+    assert games(league) == {}

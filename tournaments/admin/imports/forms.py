@@ -106,9 +106,9 @@ class FileForm(forms.Form):
                 required=False, choices=[(tab, tab) for tab in tabs], widget=forms.CheckboxSelectMultiple
             )
         self.rows: dict[int, list[str]] = dict(seen.get("rows", ()))
-        self.heading_row = self.initial["heading_row"] = self.answers.heading_row or seen.get("heading_row", 0)
+        self.marked_row = self.initial["heading_row"] = self.answers.heading_row or seen.get("heading_row", 0)
         if self.rows:
-            numbers = [(number, number) for number in {NO_HEADINGS, 0, self.heading_row, *self.rows}]
+            numbers = [(number, number) for number in {NO_HEADINGS, 0, self.marked_row, *self.rows}]
             self.fields["heading_row"] = forms.TypedChoiceField(coerce=int, choices=numbers, required=False)
         self._add_columns()
 
@@ -127,10 +127,6 @@ class FileForm(forms.Form):
                 self.columns.append((self[name], sample))
 
     @property
-    def heading_row_name(self) -> str:
-        return self.add_prefix("heading_row")
-
-    @property
     def grid_columns(self) -> list[tuple[str, forms.BoundField | None]]:
         return [(letters(index), self._above.get(index)) for index in range(len(next(iter(self.rows.values()))))]
 
@@ -143,7 +139,7 @@ class FileForm(forms.Form):
         own = {name: value for name, value in data.items() if hasattr(self.answers, name) and name != "heading_row"}
         columns = dict(self.answers.columns)
         keys = {field.name: str(field.label) for field in (*self._above.values(), *(each for each, _ in self.columns))}
-        if data.get("heading_row") not in (None, "", self.heading_row):
+        if data.get("heading_row") not in (None, "", self.marked_row):
             own["heading_row"] = data["heading_row"]
             # What was said of a column now goes under its new heading, and never under a cell of data.
             renamed = column_keys(self.rows.get(data["heading_row"]) or [""] * len(self.grid_columns))
