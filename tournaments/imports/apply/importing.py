@@ -175,6 +175,6 @@ def _remember_columns(plan: Plan, new_venues: dict[int, int]) -> None:
             # With the columns of a marked row remembered, the same row is found next time.
             if heading in answers.columns or (answers.heading_row and column):
                 key: dict[str, Any] = {"league": plan.league, "what": plan.what, "heading": heading_key(heading)}
+                meaning = {"column": answers.columns.get(heading, column)}
                 for venue in venues:
-                    meaning = {"column": answers.columns.get(heading, column)}
-                    ColumnChoice.objects.update_or_create(**key, venue_id=venue, defaults=meaning)
+                    ColumnChoice.objects.update_or_create(meaning, **key | {"venue_id": venue})
