@@ -21,6 +21,8 @@ from league.rules.engine.rules import MEASURES, MONEY_MEASURES, Board, Rules
 _MONEY_NAMES = MONEY_MEASURES | {"buy_in", "prize", "pot"}
 _SUFFIXES = frozenset({"jr", "sr", "jnr", "snr", "ii", "iii", "iv"})
 _WORD_BREAK = re.compile(r"[\s_@/]+|(?<=\.)")
+# As a card prints it, or as people say it.
+_NUMBER_SIGN = re.compile(r"^(?:no|nr|num|number|№|nº|n°)(?:[.:#\s]+|(?=\d))", re.IGNORECASE)
 
 
 def short_name(name: str) -> str:
@@ -100,17 +102,18 @@ class Privacy:
 
     def search(self, query: str, limit: int | None = None) -> list[FoundPlayer]:
         """Each player whose number is `query` or whose public name holds it."""
-        words, number = fold(tidy(query)).split()[:6], fold_number(query)
+        words = fold(tidy(query)).split()[:6]
+        numbers = {fold_number(query), fold_number(_NUMBER_SIGN.sub("", tidy(query)))}
         if not words:
             return []
         named = Q(*(Q(key__contains=word) for word in words))
-        players = Player.objects.current().filter(named | Q(number=number), league=self.league)
+        players = Player.objects.current().filter(named | Q(number__in=numbers), league=self.league)
         rows = (FoundPlayer(pk, self.name(name), own) for pk, name, own in players.values_list("pk", "name", "number"))
         if self.league.short_names:
             # The database matched whole names. Only what is shown may match, or a search would spell a surname out.
-            rows = (row for row in rows if row.number == number or all(word in fold(row.name) for word in words))
-        found = sorted(rows, key=lambda r: (r.number != number, not _starts(r.name, words[0]), r.name.lower(), r.id))
-        return found[:limit]
+            rows = (row for row in rows if row.number in numbers or all(word in fold(row.name) for word in words))
+        found = sorted(rows, key=lambda row: (not _starts(row.name, words[0]), row.name.lower(), row.id))
+        return sorted(found, key=lambda row: row.number not in numbers)[:limit]
 
 
 def _starts(name: str, word: str) -> bool:

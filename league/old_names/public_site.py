@@ -11,14 +11,16 @@ from django.utils.html import format_html_join
 
 from league.access.privacy import Privacy
 from league.core.date_ranges import DateRange
-from league.models import League
+from league.models import League, Venue
 from points.management.ranges import board_query
 from points.site.presenters import menus as today
+from points.site.presenters.coming_games import coming_games
 from points.site.presenters.ranking_table import RankingTable
 from points.site.requests.board_selection import BoardSelection
-from points.site.requests.league_request import query_string
+from points.site.requests.league_request import LeagueRequest, query_string
 from points.standings.boards import BoardFilter
 from points.standings.filters import BoardQuery, RangeQuery, find_season
+from tournaments.calendar.schedules import NextGame
 
 # Each table has a `sort` of its own.
 DEFAULT_SORT = ""
@@ -88,3 +90,8 @@ def pager(page: "Page[Any]", parameters: Mapping[str, object]) -> dict[str, Any]
         "next": page.has_next() and query_string(parameters, page=page.number + 1),
     }
     return {"number": page.number, "pages": page.paginator.num_pages, **links} if page.has_other_pages() else None
+
+
+def coming(visit: LeagueRequest, most: int, venue: Venue | None = None) -> list[tuple[NextGame, list[str]]]:
+    games = coming_games(visit, None, venue)
+    return [(NextGame(g.venue, g.starts_at, g.note), g.offers) for g in games if g.venue and g.starts_at][:most]

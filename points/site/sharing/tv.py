@@ -10,11 +10,11 @@ from django.utils.formats import date_format
 
 from league.access.tv_links import LEADERBOARD
 from points.site.charts.qr_code import qr_code
+from points.site.presenters.coming_games import ComingGame, coming_games
 from points.site.presenters.leaders import Leader, leader
 from points.site.requests.board_selection import BoardSelection, chosen
 from points.site.requests.league_request import LeagueRequest, public, query_string
 from points.site.views.results import finished_games, with_winners
-from points.site.views.venues import coming
 from points.standings.filters import VenueFilter
 
 _ROWS = 14
@@ -59,9 +59,14 @@ def _slides(selection: BoardSelection) -> Iterator[Slide]:
     if results := [one for one in with_winners(request, latest) if one.winners]:
         winners = (_entry(", ".join(one.winners), date_format(one.game.event.date, "j M")) for one in results)
         yield Slide("Latest winners", selection.venue_filter.name or "All venues", winners)
-    if games := coming(request, _ROWS):
-        events = (_entry(game.venue.name, date_format(game.starts_at, "D j, H:i")) for game, _ in games)
-        yield Slide("Next games", "All venues", events)
+    if games := coming_games(request, _ROWS):
+        yield Slide("Next games", "All venues", map(_coming, games))
+
+
+def _coming(game: ComingGame) -> Leader:
+    if game.starts_at:
+        return _entry(game.title, date_format(game.starts_at, "D j, H:i"))
+    return _entry(f"{game.title} at {game.venue.name}" if game.venue else game.title, date_format(game.date, "D j M"))
 
 
 def _entry(name: str, when: str) -> Leader:

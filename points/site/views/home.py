@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from points.engine.boards import Ranking, Standing, Totals, level
 from points.engine.finals import Cut
 from points.finals.lists import current_lists
+from points.site.presenters.coming_games import coming_games
 from points.site.presenters.leaders import Leader, leader, leaders
 from points.site.presenters.seats import PublicList
 from points.site.requests import periods
@@ -16,7 +17,7 @@ from points.site.requests.board_selection import BoardSelection, current
 from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.rankings import summary
 from points.site.views.results import finished_games, with_winners
-from points.site.views.venues import coming, promotions
+from points.site.views.venues import promotions
 from points.standings.boards import contenders
 
 _TOP = 10
@@ -36,7 +37,7 @@ def home(request: LeagueRequest) -> HttpResponse:
         **race,
         "finals": [one for running in finals for one in (running.awaited(), running) if one],
         "results": with_winners(request, finished_games(request)[:5]),
-        "coming": coming(request, 4),
+        "coming": coming_games(request, 4),
         "promotions": promotions(request)[:3],
         "summary": summary(race["selection"]) if race["leaders"] else "",
     }

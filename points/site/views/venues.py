@@ -8,31 +8,19 @@ from django.shortcuts import get_object_or_404
 
 from league.models import Venue
 from league.models.rules import Promotion
+from points.site.presenters.coming_games import coming_games
 from points.site.presenters.leaders import leaders
 from points.site.requests.board_selection import current
 from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.results import finished_games, with_winners
 from points.standings.filters import at_venue
-from tournaments.calendar.schedules import NextGame, current_schedules, next_games
-
-_DAYS_AHEAD = 57
+from tournaments.calendar.schedules import current_schedules
 
 
 def promotions(request: LeagueRequest, venue: Venue | None = None) -> list[Promotion]:
     """Those that are running or to come, soonest first."""
     found = request.league.promotions.filter(end__gte=request.today).select_related("venue").order_by("start", "pk")
     return list(found.filter(Q(venue=None) | Q(venue=venue)) if venue else found)
-
-
-def coming(request: LeagueRequest, most: int, venue: Venue | None = None) -> list[tuple[NextGame, list[str]]]:
-    """The next games, each with what its promotions offer."""
-    games = next_games(request.league, venue, days=_DAYS_AHEAD, first=request.today)
-    return [(game, offers(request, game)) for game in games[:most]]
-
-
-def offers(request: LeagueRequest, game: NextGame) -> list[str]:
-    points, wins = request.book.multipliers(game.date, game.venue.pk)
-    return [f"{what} × {factor:g}" for what, factor in (("Points", float(points)), ("Wins", wins)) if factor != 1]
 
 
 @public()
@@ -46,7 +34,7 @@ def venues(request: LeagueRequest) -> HttpResponse:
     context = {
         "section": "venues",
         "regions": sorted(regions.items(), key=lambda pair: (pair[0] is None, pair[0].key if pair[0] else "")),
-        "coming": coming(request, 8),
+        "coming": coming_games(request, 8),
         "promotions": promotions(request),
     }
     return request.render("venues/venues", context)
@@ -61,7 +49,7 @@ def venue(request: LeagueRequest, pk: int) -> HttpResponse:
         "section": "venues",
         "venue": venue,
         "schedules": schedules,
-        "coming": coming(request, 4, venue),
+        "coming": coming_games(request, 4, venue),
         "promotions": promotions(request, venue),
         "selection": selection,
         "leaders": leaders(selection, 10),

@@ -1,10 +1,12 @@
 """A player's visit, in a real browser."""
 
 import datetime
+import re
 
 import pytest
 from playwright.sync_api import expect
 
+from league.access.tv_links import LEADERBOARD, replace_tv_links, tv_token
 from league.changes.writing import writing
 from tests.support.browser import DESKTOP, PHONE, assert_sound
 from tests.support.leagues import PASSWORD, day, play, staff, venue
@@ -85,3 +87,47 @@ def test_the_tv_moves_on_by_itself_and_rides_out_a_dropped_connection(page, leag
     expect(page.get_by_role("heading")).to_have_text("Points")
     page.clock.run_for(12_000)
     expect(page.get_by_role("heading")).to_have_text("Wins")
+
+
+def test_an_open_tv_takes_the_names_down_when_the_league_goes_private_or_its_link_is_replaced(page, league):
+    page.clock.install()
+    page.goto(f"/{league.slug}/tv/")
+    expect(page.get_by_text("Bob Baker")).to_be_visible()
+    change(league, private=True)
+    page.clock.run_for(12_000)
+    expect(page.locator("[name=password]")).to_be_visible()
+    expect(page.get_by_text("Bob Baker")).to_have_count(0)
+
+    page.goto(f"/{league.slug}/tv/{tv_token(league, LEADERBOARD)}/")
+    page.clock.run_for(12_000)
+    expect(page.get_by_role("heading")).to_have_text("Wins")
+    assert page.errors == []
+    with writing(league) as write:
+        replace_tv_links(write)
+    page.clock.run_for(12_000)
+    expect(page.get_by_text("has been replaced")).to_be_visible()
+    expect(page.get_by_text("Bob Baker")).to_have_count(0)
+    page.errors[:] = [error for error in page.errors if "403" not in error]
+
+
+def test_a_search_keeps_the_sort_a_board_keeps_the_search_and_back_restores_the_menus(page, league):
+    names = page.locator("tbody .who")
+    page.goto(f"/{league.slug}/rankings/")
+    page.get_by_role("link", name="Player", exact=True).click()
+    page.get_by_role("searchbox").fill("er")
+    page.keyboard.press("Enter")
+    expect(names).to_have_text(["Ann Archer", "Bob Baker"])
+    page.get_by_role("navigation", name="Boards").get_by_role("link", name="Games").click()
+    expect(page).to_have_title(re.compile("Games"))
+    expect(page.get_by_role("searchbox")).to_have_value("er")
+    expect(names).to_have_count(2)
+
+    page.get_by_label("Period").select_option("February 2026")
+    expect(names).to_have_text(["Ann Archer"])
+    page.go_back()
+    expect(names).to_have_count(2)
+    expect(page.get_by_label("Period")).to_have_value("2026-03")
+    # A phone keeps the page alive for Back, which a browser under test never does.
+    page.evaluate("document.querySelector('[name=period]').value = '2026-02'")
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
+    expect(page.get_by_label("Period")).to_have_value("2026-03")
