@@ -5,21 +5,3 @@ from league.models.players import Player, PlayerAlias, Suspension
 from league.models.rules import Promotion
 from league.models.staff import Invitation, Staff, User
 from league.models.venues import Region, Venue, VenueAlias
-
-__all__ = [
-    "AuditEntry",
-    "DailyRun",
-    "Invitation",
-    "Job",
-    "League",
-    "Player",
-    "PlayerAlias",
-    "Promotion",
-    "Region",
-    "Season",
-    "Staff",
-    "Suspension",
-    "User",
-    "Venue",
-    "VenueAlias",
-]

@@ -7,6 +7,8 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.utils import timezone
 
+from league.models.constraints import runs_forward, unique_in_league
+
 # First parts of the site's own addresses.
 RESERVED_SLUGS = frozenset({"admin", "api", "static", "healthz", "accounts", "night"})
 CODE_PAGES = {
@@ -94,18 +96,7 @@ class Season(models.Model):
 
     class Meta:
         ordering = ["-start", "name"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["league", "name"],
-                name="one_season_per_name",
-                violation_error_message="There is already a season with this name.",
-            ),
-            models.CheckConstraint(
-                condition=models.Q(end__gte=models.F("start")),
-                name="season_runs_forward",
-                violation_error_message="The last day is before the first.",
-            ),
-        ]
+        constraints = [unique_in_league("name", "one_season_per_name", "season"), runs_forward("season_runs_forward")]
 
     def __str__(self) -> str:
         return self.name

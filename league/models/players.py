@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from league.core.names import NAME_LENGTH, NUMBER_LENGTH
+from league.models.constraints import runs_forward
 from league.models.leagues import League
 from league.models.named import Named
 
@@ -102,13 +103,7 @@ class Suspension(models.Model):
 
     class Meta:
         ordering = ["-start"]
-        constraints = [
-            models.CheckConstraint(
-                condition=models.Q(end__isnull=True) | models.Q(end__gte=models.F("start")),
-                name="suspension_runs_forward",
-                violation_error_message="The last day is before the first.",
-            )
-        ]
+        constraints = [runs_forward("suspension_runs_forward", may_be_endless=True)]
 
     def __str__(self) -> str:
         if self.end is None:

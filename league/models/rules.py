@@ -7,6 +7,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from league.core.fixed_point import FigureField, exact
+from league.models.constraints import runs_forward
 from league.models.leagues import League
 from league.models.venues import Venue
 
@@ -40,11 +41,7 @@ class Promotion(models.Model):
         app_label = "points"
         ordering = ["-start", "pk"]
         constraints = [
-            models.CheckConstraint(
-                condition=models.Q(end__gte=models.F("start")),
-                name="promotion_runs_forward",
-                violation_error_message="The last day is before the first.",
-            ),
+            runs_forward("promotion_runs_forward"),
             models.CheckConstraint(
                 condition=models.Q(points__isnull=False) | models.Q(wins__isnull=False),
                 name="promotion_multiplies_something",

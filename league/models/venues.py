@@ -1,19 +1,14 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from league.models.constraints import unique_in_league
 from league.models.named import Named
 
 
 class Region(Named):
     class Meta:
         ordering = ["key"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["league", "key"],
-                name="one_region_per_name",
-                violation_error_message="There is already a region with this name.",
-            )
-        ]
+        constraints = [unique_in_league("key", "one_region_per_name", "region")]
 
 
 class Venue(Named):
@@ -26,13 +21,7 @@ class Venue(Named):
 
     class Meta:
         ordering = ["key"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["league", "key"],
-                name="one_venue_per_name",
-                violation_error_message="There is already a venue with this name.",
-            )
-        ]
+        constraints = [unique_in_league("key", "one_venue_per_name", "venue")]
 
 
 class VenueAlias(Named):

@@ -1,5 +1,3 @@
 from points.admin import exports, promotions
 from points.admin.finals import periods
 from points.admin.rules import pages
-
-__all__ = ["exports", "pages", "periods", "promotions"]

@@ -2,16 +2,3 @@ from league.rules.models import RuleSet
 from points.models.exports import Export
 from points.models.finals import Credit, DoorCheckIn, FinalPeriod, FrozenPlace, FrozenWins, SeatOverride
 from points.models.scores import Score, ScoreBook
-
-__all__ = [
-    "Credit",
-    "DoorCheckIn",
-    "Export",
-    "FinalPeriod",
-    "FrozenPlace",
-    "FrozenWins",
-    "RuleSet",
-    "Score",
-    "ScoreBook",
-    "SeatOverride",
-]

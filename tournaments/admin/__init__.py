@@ -1,4 +1,2 @@
 from tournaments.admin import adjustments, awards, events, games, players, venues
 from tournaments.admin.imports import pages
-
-__all__ = ["adjustments", "awards", "events", "games", "pages", "players", "venues"]

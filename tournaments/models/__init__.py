@@ -5,19 +5,3 @@ from tournaments.models.identity import DistinctPair, PlayerMerge
 from tournaments.models.imports import ColumnChoice, Import, ImportFile
 from tournaments.models.night import NightStep
 from tournaments.models.schedules import Schedule
-
-__all__ = [
-    "Adjustment",
-    "Award",
-    "ColumnChoice",
-    "DistinctPair",
-    "Event",
-    "Finish",
-    "Game",
-    "Import",
-    "ImportFile",
-    "Knockout",
-    "NightStep",
-    "PlayerMerge",
-    "Schedule",
-]

@@ -6,6 +6,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from league.models import League, Venue
+from league.models.constraints import runs_forward
 
 
 class Schedule(models.Model):
@@ -30,13 +31,7 @@ class Schedule(models.Model):
     class Meta:
         verbose_name = "weekly schedule"
         ordering = ["weekday", "time"]
-        constraints = [
-            models.CheckConstraint(
-                condition=models.Q(end__isnull=True) | models.Q(end__gte=models.F("start")),
-                name="schedule_runs_forward",
-                violation_error_message="The last day is before the first.",
-            )
-        ]
+        constraints = [runs_forward("schedule_runs_forward", may_be_endless=True)]
 
     def __str__(self) -> str:
         return f"{self.venue}, {self.in_words()}"
