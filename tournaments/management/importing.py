@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -15,6 +14,7 @@ from tournaments.imports.apply.importing import Outcome, run_import
 from tournaments.imports.columns import CELLS
 from tournaments.imports.files import limits
 from tournaments.imports.files.encodings import ENCODINGS
+from tournaments.imports.files.folders import open_sources
 from tournaments.imports.files.sources import HEAD_ROWS, NO_HEADINGS, Answers, Options, Source
 from tournaments.imports.parsing.dates import ORDERS
 from tournaments.imports.parsing.values import DECIMAL_MARKS
@@ -31,7 +31,7 @@ class ImportCommand(LeagueCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
         add("league")
-        add("files", nargs="+", metavar="file", help="CSV, TSV, xlsx, xls, ods or HTML; - for standard input.")
+        add("files", nargs="+", metavar="file", help="A sheet, a saved game or a folder; - for standard input.")
         add("--dry-run", action="store_true", help="Check and report, but store nothing.")
         add("--replace", action="store_true", help="Overwrite what is stored with different content.")
         add("--no-new", action="store_true", help="Refuse players and venues that the league doesn't know.")
@@ -49,7 +49,7 @@ class ImportCommand(LeagueCommand):
             hint = f"A new spelling of a known {sort}, or of another in the file."
             add(f"--same-{sort}", type=_match, action="append", default=[], metavar="NEW=OTHER", help=hint)
         add("--column", type=self._column, action="append", default=[], metavar="HEADING=COLUMN")
-        add("--skip-sheet", action="append", default=[], metavar="NAME", help="Leave out a sheet of a workbook.")
+        add("--skip-sheet", action="append", default=[], metavar="NAME", help="Leave out a sheet, or a save in a zip.")
 
     def _column(self, text: str) -> tuple[str, str]:
         heading, equals, column = text.rpartition("=")
@@ -63,7 +63,7 @@ class ImportCommand(LeagueCommand):
         typed: dict[str, Any] = {name: given.get(name) or "" for name in _TEXT_ANSWERS}
         typed |= {"heading_row": given["heading_row"], "as_written": given.get("as_written", False)}
         answers = Answers(given.get("date"), columns=dict(given["column"]), skip_sheets=given["skip_sheet"], **typed)
-        sources = [_open(name, answers) for name in given["files"]]
+        sources = [source for name in given["files"] for source in _open(name, answers)]
         options = Options(
             replace=given["replace"],
             no_new=given["no_new"],
@@ -114,14 +114,7 @@ def _match(text: str) -> tuple[str, str]:
     return new, other
 
 
-def _open(name: str, answers: Answers) -> Source:
-    try:
-        if name == "-":
-            return Source("standard input", sys.stdin.buffer.read(limits.FILE_BYTES + 1), answers)
-        limits.check_size(Path(name).stat().st_size)
-        with open(name, "rb") as file:
-            return Source(name, file.read(limits.FILE_BYTES + 1), answers)
-    except limits.Unreadable as error:
-        return Source(name, b"", answers, str(error))
-    except OSError as error:
-        return Source(name, b"", answers, f"the file can't be opened ({error.strerror})")
+def _open(name: str, answers: Answers) -> list[Source]:
+    if name == "-":
+        return [Source("standard input", sys.stdin.buffer.read(limits.FILE_BYTES + 1), answers)]
+    return open_sources(name, answers)

@@ -10,7 +10,7 @@ from typing import Any
 
 from league.core.names import fold, tidy
 from league.models import League
-from tournaments.imports.files.formats import read_sheets
+from tournaments.imports.files.formats import read_sheets, safe_to_keep
 from tournaments.imports.files.limits import Unreadable
 from tournaments.imports.files.sources import Answers, Options, Source
 from tournaments.models import Import, ImportFile
@@ -27,8 +27,9 @@ def unpack_answers(packed: dict[str, Any]) -> Answers:
 def keep_files(record: Import, sources: Sequence[Source]) -> None:
     names = [tidy(PurePath(source.name).name.encode(errors="replace").decode())[-200:] for source in sources]
     for name, source in zip(names, sources, strict=True):
-        packed, answers = zlib.compress(source.data, 1), pack_answers(source.answers)
-        ImportFile.objects.create(record=record, name=name, size=len(source.data), packed=packed, answers=answers)
+        data = safe_to_keep(source, record.league.code_page)
+        packed, answers = zlib.compress(data, 1), pack_answers(source.answers)
+        ImportFile.objects.create(record=record, name=name, size=len(data), packed=packed, answers=answers)
     record.title = names[0] + (f" and {len(names) - 1} more" if len(names) > 1 else "")
     record.save(update_fields=["title"])
 

@@ -36,7 +36,9 @@ class _Text:
     def rows(self) -> Iterator[Row]:
         for number, cells, lines in self._records(self.separator):
             if lines > 1 and self._stray_quote:
-                raise Unreadable(f'row {self._stray_quote} has a quotation mark (") that is not closed')
+                raise Unreadable(
+                    f'row {self._stray_quote} has a quotation mark (") that is not closed; close or remove it'
+                )
             if "".join(cells).strip(" \t\r\n\xa0,;"):
                 limits.check_row(number, cells)
                 yield number, cells
@@ -53,8 +55,7 @@ class _Text:
             nonlocal length, lines
             while line := stream.readline(limits.ROW_LENGTH + 1):
                 length, lines = length + len(line), lines + 1
-                if length > limits.ROW_LENGTH:
-                    raise Unreadable(f"row {number + 1} is longer than the limit of {limits.ROW_LENGTH:,} characters")
+                limits.check_line(number + 1, length)
                 # Joined files carry a byte-order mark at each join, and old programs pad the end.
                 yield line.lstrip("\ufeff").rstrip("\x1a\x00")
 
@@ -70,7 +71,7 @@ class _Text:
             if not strict:
                 raise Unreadable(
                     f"row {number + 1} has a cell longer than the limit of {limits.CELL_LENGTH:,} characters, "
-                    'or a quotation mark (") that is not closed'
+                    'or a quotation mark (") that is not closed; shorten the cell or close the quotation'
                 ) from None
             yield number + 1, [], -1
 

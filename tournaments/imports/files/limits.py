@@ -1,4 +1,4 @@
-"""How much one import may hold. docs/sheets.md states the same figures."""
+"""How much one import may hold. docs/file-formats.md states the same figures."""
 
 MEGABYTE = 1024 * 1024
 FILE_BYTES = 200 * MEGABYTE
@@ -13,7 +13,7 @@ WORKBOOK_CELLS = 12_000_000
 
 
 class Unreadable(Exception):
-    """A file that can't be turned into cells. The text gives the cause, without the file's name."""
+    """A file that can't be turned into cells. The text gives the cause and a way out, without the file's name."""
 
 
 def check_size(size: int) -> None:
@@ -25,13 +25,18 @@ def check_shape(rows: int, columns: int) -> None:
     if rows > ROWS:
         raise Unreadable(f"there are more rows than the limit of {ROWS:,}; split the file")
     if columns > COLUMNS:
-        raise Unreadable(f"there are more columns than the limit of {COLUMNS:,}")
+        raise Unreadable(f"there are more columns than the limit of {COLUMNS:,}; delete those that hold no results")
+
+
+def check_line(number: int, length: int) -> None:
+    if length > ROW_LENGTH:
+        raise Unreadable(f"row {number} is longer than the limit of {ROW_LENGTH:,} characters; shorten it")
 
 
 def check_row(number: int, cells: list[str]) -> None:
     if len(cells) > COLUMNS and any(cells[COLUMNS:]):
-        raise Unreadable(f"row {number} has more columns than the limit of {COLUMNS:,}")
+        raise Unreadable(f"row {number} has more columns than the limit of {COLUMNS:,}; delete the extra ones")
     if max(map(len, cells)) > CELL_LENGTH:
-        raise Unreadable(f"row {number} has a cell longer than the limit of {CELL_LENGTH:,} characters")
+        raise Unreadable(f"row {number} has a cell longer than the limit of {CELL_LENGTH:,} characters; shorten it")
     if number > ROWS:
         check_shape(number, 0)

@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from typing import Self
+
+from tournaments.imports.files.saved_games import SavedGame
 
 # A row's number as a spreadsheet shows it, and its cells.
 Row = tuple[int, list[str]]
@@ -59,6 +62,17 @@ class Computed(str):
     """A cell that held a number, not text, so that its spelling says nothing about how the sheet writes numbers."""
 
 
+class Title(str):
+    """A heading in a web page or Markdown, alone in its row. `level` is 1 to 6, or 0 for front matter."""
+
+    level: int
+
+    def __new__(cls, text: str, level: int = 1) -> Self:
+        title = super().__new__(cls, text)
+        title.level = level
+        return title
+
+
 @dataclass
 class Sheet:
     """`rows` gives the rows that are not blank, afresh on each call, so that no file is held as cells."""
@@ -69,6 +83,8 @@ class Sheet:
     # In delimited text, a row longer than the header means that a separator slipped into a value.
     separator: str = ""
     remark: str = ""
+    # Set where the file is another program's record of one game.
+    saved: SavedGame | None = None
 
     @cached_property
     def head(self) -> list[Row]:

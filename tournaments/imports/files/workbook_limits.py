@@ -14,45 +14,58 @@ import olefile
 
 from tournaments.imports.files import limits
 from tournaments.imports.files.limits import MEGABYTE, Unreadable
+from tournaments.imports.files.sources import UNWORKED
 
 # The first and last (row, column) of merged cells, from 0.
 Merge = tuple[tuple[int, int], tuple[int, int]]
-# Columns by row, from 0.
-Cells = dict[int, list[int]]
+# What the reader would give as a blank, by row and then column, from 0.
+Cells = dict[int, dict[int, str]]
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*\s)?r=["']([A-Za-z]+)(\d{1,12})["'][^<>]*(?<!/)>""")
 # A formula with no result. One whose result is empty text is marked t="str".
 _UNWORKED_CELL = re.compile(
     rb"""<c\s(?![^<>]*t="str")[^<>]*?\br="([A-Z]{1,3})(\d{1,7})"[^<>]*>"""
     rb"""<f\b[^<>]*(?:/>|>[^<>]*</f>)(?:<v ?/>|<v></v>)?</c>"""
 )
-# The kinds of record in an xls file that start a sheet, mark a password, hold a run of numbers, and hold one cell.
-_XLS_SHEET, _XLS_PASSWORD, _XLS_RUN = 0x0809, 0x002F, 0x00BD
-_XLS_CELLS = frozenset({0x0006, 0x00D6, 0x00FD, 0x0203, 0x0204, 0x0205, 0x027E, _XLS_RUN})
+_ERROR_CELL = re.compile(
+    rb"""<(?:\w+:)?c\s(?=[^<>]*\bt=["']e["'])[^<>]*?\br=["']([A-Z]{1,3})(\d{1,7})["'][^<>]*(?<!/)>"""
+    rb"""(?:\s*<(?:\w+:)?f\b[^<>]*(?:/>|>[^<>]*</[^<>]*>))?(?:\s*<(?:\w+:)?v>([^<>]{1,20})<)?"""
+)
+# Newer spreadsheets have more kinds of error. Each of those is given as the first.
+_ERRORS = {15: "#VALUE!", 0: "#NULL!", 7: "#DIV/0!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
+# The kinds of record in an xls file that start a sheet, name one, mark a password, and hold a run of numbers.
+_XLS_SHEET, _XLS_NAME, _XLS_PASSWORD, _XLS_RUN = 0x0809, 0x0085, 0x002F, 0x00BD
+_XLS_FORMULA, _XLS_FLAG_OR_ERROR = 0x0006, 0x0205
+_XLS_CELLS = frozenset({_XLS_FORMULA, 0x00D6, 0x00FD, 0x0203, 0x0204, _XLS_FLAG_OR_ERROR, 0x027E, _XLS_RUN})
+_PASSWORD = "the workbook has a password; save a copy without one"
 _TWO_WORDS = struct.Struct("<HH")
 
 
 def check_workbook_limits(data: bytes) -> tuple[dict[str, list[Merge]], dict[str, Cells]]:
     """Refuse a workbook that is too large before unpacking it.
 
-    Returns, by sheet, what the reader doesn't report: an ods file's merges and an xlsx file's unworked formulas.
+    Returns, by sheet, what the reader doesn't report: an ods file's merges, and errors and unworked formulas.
     """
     if not data.startswith(b"PK"):
-        _measure_xls(data)
-        return {}, {}
+        return {}, _measure_xls(data)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         if sum(part.file_size for part in parts) > limits.UNPACKED_BYTES:
-            raise Unreadable(f"the workbook unpacks to more than the limit of {limits.UNPACKED_BYTES // MEGABYTE} MB")
+            limit = limits.UNPACKED_BYTES // MEGABYTE
+            raise Unreadable(f"the workbook unpacks to more than the limit of {limit} MB; save it as CSV")
         document = _OpenDocument()
-        unworked = {}
+        faulty = {}
         for part in parts:
             with archive.open(part) as stream:
                 if part.filename == "content.xml":
                     document.read(stream)
                 elif cells := _measure_xlsx(stream):
-                    unworked[PurePosixPath(part.filename).name] = cells
-        tabs = _xlsx_tabs(archive) if unworked else {}
-        return document.merges, {tabs[part]: cells for part, cells in unworked.items() if part in tabs}
+                    faulty[PurePosixPath(part.filename).name] = cells
+        tabs = _xlsx_tabs(archive) if faulty else {}
+        return document.merges, document.errors | {tabs[part]: cells for part, cells in faulty.items() if part in tabs}
+
+
+def _error(text: str) -> str:
+    return text if text in _ERRORS.values() else "#VALUE!"
 
 
 def _xlsx_tabs(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -69,25 +82,50 @@ def _check_area(rows: int, columns: int, earlier_cells: int = 0) -> None:
         raise Unreadable(f"the workbook spans more than the limit of {limits.WORKBOOK_CELLS:,} cells; save it as CSV")
 
 
-def _measure_xls(data: bytes) -> None:
+def _measure_xls(data: bytes) -> dict[str, Cells]:
     """All of an xls file's sheets are held at once."""
     with olefile.OleFileIO(io.BytesIO(data)) as container:
+        if container.exists("EncryptedPackage"):
+            raise Unreadable(_PASSWORD)
+        if container.exists("WordDocument"):
+            raise Unreadable("the file is a Word document; copy its table into a spreadsheet and import that")
         records = container.openstream("Workbook" if container.exists("Workbook") else "Book").read()
     at = earlier_cells = rows = columns = 0
+    # Each sheet's name, by where its records start.
+    names: dict[int, str] = {}
+    errors: dict[str, Cells] = defaultdict(lambda: defaultdict(dict))
+    tab, old_format = "", records[4:6] != b"\x00\x06"
     while at + 8 <= len(records):
         kind, length = _TWO_WORDS.unpack_from(records, at)
         if kind == _XLS_PASSWORD:
-            raise Unreadable("the workbook has a password; save a copy without one")
-        if kind == _XLS_SHEET:
+            raise Unreadable(_PASSWORD)
+        if kind == _XLS_NAME:
+            names[int.from_bytes(records[at + 4 : at + 8], "little")] = _xls_name(
+                records[at + 10 : at + 4 + length], old_format
+            )
+        elif kind == _XLS_SHEET:
+            tab = names.get(at, tab)
             earlier_cells, rows, columns = earlier_cells + rows * columns, 0, 0
         elif kind in _XLS_CELLS:
             row, column = _TWO_WORDS.unpack_from(records, at + 4)
+            if kind == _XLS_FLAG_OR_ERROR and records[at + 11]:
+                errors[tab][row][column] = _error(_ERRORS.get(records[at + 10], ""))
+            elif kind == _XLS_FORMULA and records[at + 10] == 2 and records[at + 16 : at + 18] == b"\xff\xff":
+                errors[tab][row][column] = _error(_ERRORS.get(records[at + 12], ""))
             # A run has six bytes for each number, and six for where it starts and ends.
             end = column + (length // 6 - 1 if kind == _XLS_RUN else 1)
             if row >= rows or end > columns:
                 rows, columns = max(rows, row + 1), max(columns, end)
                 _check_area(rows, columns, earlier_cells)
         at += 4 + length
+    return errors
+
+
+def _xls_name(written: bytes, old_format: bool) -> str:
+    """Its length comes first and then, since Excel 97, whether a letter takes two bytes."""
+    if old_format:
+        return written[1:].decode("cp1252", "replace")
+    return written[2:].decode("utf-16-le" if written[1] & 1 else "latin-1")
 
 
 def _column(letters: bytes) -> int:
@@ -95,7 +133,7 @@ def _column(letters: bytes) -> int:
 
 
 def _measure_xlsx(stream: IO[bytes]) -> Cells:
-    unworked: Cells = defaultdict(list)
+    faulty: Cells = defaultdict(dict)
     rows = columns = 0
     tail = b""
     while chunk := stream.read(MEGABYTE):
@@ -105,23 +143,37 @@ def _measure_xlsx(stream: IO[bytes]) -> Cells:
                 columns = max(columns, _column(letters))
             _check_area(rows, columns)
         for letters, row in _UNWORKED_CELL.findall(tail + chunk) if b"<f" in chunk else ():
-            unworked[int(row) - 1].append(_column(letters) - 1)
-        tail = chunk[-300:]
-    return unworked
+            faulty[int(row) - 1][_column(letters) - 1] = UNWORKED
+        for letters, row, text in (
+            _ERROR_CELL.findall(tail + chunk) if re.search(rb"t=[\"']e[\"']", tail + chunk) else ()
+        ):
+            faulty[int(row) - 1][_column(letters) - 1] = _error(text.decode(errors="replace"))
+        # Enough for a cell with the longest formula that a spreadsheet allows.
+        tail = chunk[-20_000:]
+    return faulty
 
 
 class _OpenDocument:
-    """An ods file can repeat one cell a million times in a few bytes, and the reader doesn't report its merges."""
+    """An ods file can repeat one cell a million times in a few bytes, and the reader misses merges and errors."""
 
     def __init__(self) -> None:
         self.merges: dict[str, list[Merge]] = defaultdict(list)
+        self.errors: dict[str, Cells] = defaultdict(dict)
         self.tab = ""
+        # The columns of the cell being read, if its text may be an error.
+        self.formula = range(0)
         self.row = self.next_row = self.column = self.width = self.earlier_cells = self.cells = 0
 
     def read(self, stream: IO[bytes]) -> None:
         parser = expat.ParserCreate()
-        parser.StartElementHandler = self.start
+        parser.StartElementHandler, parser.CharacterDataHandler = self.start, self.text
         parser.ParseFile(stream)
+
+    def text(self, text: str) -> None:
+        if self.formula and re.fullmatch(r"#[A-Z/0]+[!?]|#N/A|Err:\d+", text):
+            _check_area(self.next_row, self.formula.stop)
+            for row in range(self.row, self.next_row):
+                self.errors[self.tab].setdefault(row, {}).update(dict.fromkeys(self.formula, _error(text)))
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         def count(name: str) -> int:
@@ -135,11 +187,13 @@ class _OpenDocument:
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             if (down := count("rows-spanned")) > 1:
                 self.merges[self.tab].append(((self.row, self.column), (self.row + down - 1, self.column)))
-            self.column += count("columns-repeated")
+            first, self.column = self.column, self.column + count("columns-repeated")
+            may_fail = "table:formula" in attributes or attributes.get("calcext:value-type") == "error"
+            self.formula = range(first, self.column if may_fail else first)
             if "office:value-type" in attributes:
                 self.width = max(self.width, self.column)
                 # All of an ods file's sheets are held at once.
                 self.cells = self.earlier_cells + self.next_row * self.width
                 _check_area(self.next_row, self.width, self.earlier_cells)
         elif tag == "text:s" and int(attributes.get("text:c", 1)) > limits.CELL_LENGTH:
-            raise Unreadable(f"a cell is longer than the limit of {limits.CELL_LENGTH:,} characters")
+            raise Unreadable(f"a cell is longer than the limit of {limits.CELL_LENGTH:,} characters; shorten it")

@@ -10,13 +10,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
+from itertools import chain
+from typing import Any
 from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from tournaments.imports.files import limits
 from tournaments.imports.files.limits import Unreadable
-from tournaments.imports.files.sources import UNWORKED, Computed, Row, Sheet
+from tournaments.imports.files.sources import Computed, Row, Sheet
 from tournaments.imports.files.workbook_limits import Cells, Merge, check_workbook_limits
 
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, OSError, EOFError, RuntimeError)
@@ -24,8 +26,8 @@ _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, OSEr
 
 def workbook_sheets(data: bytes) -> list[Sheet]:
     with _opening():
-        merges, unworked = check_workbook_limits(data)
-        book = _Book(CalamineWorkbook.from_filelike(io.BytesIO(data)), merges, unworked)
+        merges, faulty = check_workbook_limits(data)
+        book = _Book(CalamineWorkbook.from_filelike(io.BytesIO(data)), merges, faulty)
         return [
             Sheet(partial(book.rows, tab.name), tab.name, hidden=tab.visible != SheetVisibleEnum.Visible)
             for tab in book.workbook.sheets_metadata
@@ -43,13 +45,15 @@ def _opening() -> Iterator[None]:
             isinstance(error, (*_DAMAGE, ValueError, SyntaxError, OverflowError, LookupError, struct.error))
             or type(error).__name__ == "PanicException"
         ):
-            raise Unreadable("the file is damaged, has a password, or is not an xlsx, xls or ods workbook") from None
+            raise Unreadable(
+                "the workbook is damaged, or is not xlsx, xls or ods; open it and save it again as xlsx or CSV"
+            ) from None
         raise
 
 
 class _Book:
-    def __init__(self, workbook: CalamineWorkbook, merges: dict[str, list[Merge]], unworked: dict[str, Cells]) -> None:
-        self.workbook, self.merges, self.unworked = workbook, merges, unworked
+    def __init__(self, workbook: CalamineWorkbook, merges: dict[str, list[Merge]], faulty: dict[str, Cells]) -> None:
+        self.workbook, self.merges, self.faulty = workbook, merges, faulty
         self.loaded: CalamineSheet | None = None
 
     def rows(self, tab: str) -> Iterator[Row]:
@@ -58,19 +62,22 @@ class _Book:
                 self.loaded = None
                 self.loaded = self.workbook.get_sheet_by_name(tab)
             sheet = self.loaded
-            if sheet.start is None or sheet.end is None:
+            faulty = self.faulty.get(tab, {})
+            if sheet.end is None:
                 return
             limits.check_shape(sheet.end[0] + 1, sheet.end[1] + 1)
             # A cell merged downward holds for each of its rows. One merged sideways is a title, and is said once.
             merged = defaultdict(list)
             for (top, left), (bottom, _) in self.merges.get(tab) or sheet.merged_cell_ranges or ():
                 merged[top].append((left, bottom))
+            # The reader stops at the last row that has a value.
+            below: list[list[Any]] = [[]] * (max(faulty, default=0) - sheet.end[0])
             running: dict[int, tuple[str, int]] = {}
-            for index, values in enumerate(sheet.iter_rows()):
+            for index, values in enumerate(chain(sheet.iter_rows(), below)):
                 cells = [""] * (sheet.end[1] + 1 - len(values)) + list(map(_text, values))
-                for column in self.unworked.get(tab, {}).get(index, ()):
+                for column, text in faulty[index].items() if index in faulty else ():
                     cells += [""] * (column + 1 - len(cells))
-                    cells[column] = UNWORKED
+                    cells[column] = text
                 filled = bool("".join(cells).strip())
                 for column, (text, bottom) in running.items():
                     if index <= bottom:

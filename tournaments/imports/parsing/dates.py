@@ -14,21 +14,28 @@ from tournaments.imports.parsing.values import BadValue, quoted
 from tournaments.imports.parsing.years import LEAP_YEAR, Years
 
 _MONTH_NAMES = (
-    "january jan januar janvier janv enero ene januari",
-    "february feb februar fevrier fevr febrero februari",
+    "january jan januar janvier janv enero ene januari gennaio",
+    "february feb februar fevrier fevr febrero februari febbraio",
     "march mar marz mrz mars marzo maart mrt",
-    "april apr avril avr abril abr",
-    "may mai mayo mei",
-    "june jun juni juin junio",
-    "july jul juli juillet juil julio",
+    "april apr avril avr abril abr aprile",
+    "may mai mayo mei maggio",
+    "june jun juni juin junio giugno giu",
+    "july jul juli juillet juil julio luglio",
     "august aug aout agosto ago augustus",
-    "september sep sept septembre septiembre",
-    "october oct oktober okt octobre octubre",
+    "september sep sept septembre septiembre settembre",
+    "october oct oktober okt octobre octubre ottobre ott",
     "november nov novembre noviembre",
-    "december dec dezember dez decembre diciembre dic",
+    "december dec dezember dez decembre diciembre dic dicembre",
 )
 MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 WEEKDAY = re.compile(r"\b(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b\.?", re.IGNORECASE)
+# Some are names too, such as Domingo, so they are passed over only beside a date.
+_OTHER_WEEKDAYS = (
+    "lunes martes miercoles jueves viernes sabado domingo lundi mardi mercredi jeudi vendredi samedi dimanche montag"
+    " dienstag mittwoch donnerstag freitag samstag sonntag mo di mi do fr sa so lunedi martedi mercoledi giovedi"
+    " venerdi sabato domenica maandag dinsdag woensdag donderdag vrijdag zaterdag zondag"
+)
+_BESIDE_A_DATE = frozenset({"at", "the", *_OTHER_WEEKDAYS.split()})
 _TIME = re.compile(
     r"(?:t|\b)\d{1,2}(?::\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\b\.?)?| ?[ap]m\b)"
     r"(?: ?(?:z|utc|gmt)\b)?(?: ?[+-]\d\d:?\d\d\b)?"
@@ -80,7 +87,7 @@ class Written(NamedTuple):
 
 
 class _Spellings(parser.parserinfo):
-    MONTHS = [tuple(names.split()) for names in _MONTH_NAMES]  # type: ignore[assignment]
+    MONTHS = [tuple(names.split()) for names in _MONTH_NAMES]
     JUMP = [*parser.parserinfo.JUMP, "de", "er", "年", "月", "日"]
 
     def convertyear(self, year: int, century_specified: bool = False) -> int:
@@ -135,7 +142,8 @@ def as_date(text: str) -> Written | None:
     found, rest = split_dates(text)
     if not found and (match := _DAY_AND_MONTH.fullmatch(rest) or _DAY_AND_MONTH.fullmatch(text)):
         return _written(match)
-    return found[0] if len(found) == 1 and set(rest.replace(",", " ").split()) <= {"at", "the"} else None
+    words = (fold(word) or word for word in rest.replace(",", " ").split())
+    return found[0] if len(found) == 1 and _BESIDE_A_DATE.issuperset(words) else None
 
 
 def proven_orders(dates: Iterable[Written]) -> set[str]:

@@ -9,6 +9,7 @@ _WAYS_OUT = {
     "date": ("Give --date, as in --date 2026-03-31.", "Give the file's date below."),
     "first_date": ("Give --date, with the date of the earliest game.", "Give the date of the earliest game below."),
     "skip_sheets": ("Leave it out with --skip-sheet, or give its --date.", "Leave it out below, or give its date."),
+    "leave_out": ("Or leave it out with --skip-sheet.", "Or leave it out below."),
     "venue": ("Give --venue.", "Choose the file's venue below."),
     "cells": ("Give --cells places or --cells points.", "Say what the cells hold below."),
     "date_order": ("Give --date-order dmy or mdy, or set date_order in the rules.", "Choose the order of dates below."),

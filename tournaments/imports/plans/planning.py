@@ -59,9 +59,9 @@ def make_plan(
 
 
 def _read(plan: Plan, source: Source, name_orders: set[str], remembered: dict[int | None, dict[str, str]]) -> None:
-    sheets = [sheet for sheet in read_sheets(source, plan.league.code_page) if sheet.head]
+    sheets = [sheet for sheet in read_sheets(source, plan.league.code_page, plan.league.time_zone) if sheet.head]
     if not sheets:
-        raise Unreadable("the file is empty")
+        raise Unreadable("the file is empty; check that it is the right one, and that it was saved")
     name, order = PurePath(source.name).name, source.answers.date_order
     dates = Dates(partial(_dates, sheets), name, name_orders, order, plan.vocabulary().date_order)
     readings = [
