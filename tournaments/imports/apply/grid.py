@@ -30,7 +30,7 @@ def file_grid(readings: Sequence[Reading]) -> dict[str, Any]:
     Each of `columns` is [its key in the answers, what it was taken for, a sample, its index in the grid or None].
     """
     # Another program's save has no columns to choose, and may hold what must not be kept.
-    sheets = [reading for reading in readings if not getattr(reading.sheet, "saved", None)]
+    sheets = [reading for reading in readings if not reading.sheet.saved]
     if not sheets:
         return {"rows": [], "columns": []}
     reading = max(sheets, key=lambda each: (not _LAYOUT_QUESTIONS.isdisjoint(each.asks), bool(each.columns)))

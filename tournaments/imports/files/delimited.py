@@ -55,7 +55,8 @@ class _Text:
             nonlocal length, lines
             while line := stream.readline(limits.ROW_LENGTH + 1):
                 length, lines = length + len(line), lines + 1
-                limits.check_line(number + 1, length)
+                if length > limits.ROW_LENGTH:
+                    raise limits.row_too_long(number + 1)
                 # Joined files carry a byte-order mark at each join, and old programs pad the end.
                 yield line.lstrip("\ufeff").rstrip("\x1a\x00")
 

@@ -28,9 +28,8 @@ def check_shape(rows: int, columns: int) -> None:
         raise Unreadable(f"there are more columns than the limit of {COLUMNS:,}; delete those that hold no results")
 
 
-def check_line(number: int, length: int) -> None:
-    if length > ROW_LENGTH:
-        raise Unreadable(f"row {number} is longer than the limit of {ROW_LENGTH:,} characters; shorten it")
+def row_too_long(number: int) -> Unreadable:
+    return Unreadable(f"row {number} is longer than the limit of {ROW_LENGTH:,} characters; shorten it")
 
 
 def check_row(number: int, cells: list[str]) -> None:

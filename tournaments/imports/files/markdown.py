@@ -31,7 +31,8 @@ def markdown_sheet(data: bytes, encoding: Encoding) -> Sheet:
 def _rows(data: bytes, encoding: Encoding) -> Iterator[Row]:
     fence, first_row = "", ""
     for number, written in enumerate(encoding.open(data), 1):
-        limits.check_line(number, len(written))
+        if len(written) > limits.ROW_LENGTH:
+            raise limits.row_too_long(number)
         line, cells = written.strip(), list[str]()
         first_row = (first_row or line) if "|" in line and not _HEADING.fullmatch(line) else ""
         if line in ("+++", "---") and (number == 1 or line == fence):

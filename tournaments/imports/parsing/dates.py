@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from dateutil import parser
@@ -106,11 +106,17 @@ def _written(match: re.Match[str]) -> Written | None:
         return Written(year, int(parts["one"]), int(parts["two"]), True, text)
     if "word" in parts and fold(parts["word"]) not in MONTHS:
         return None
+    return _spelled(text, "word" in parts)
+
+
+@lru_cache(maxsize=10_000)
+def _spelled(text: str, month_is_named: bool) -> Written:
+    """dateutil is slow, and a column of timestamps gives the same day over and over."""
     words = re.findall(r"\d+|[^\W\d_]+", fold(re.sub(r"[\W_]", " ", text)))
     with suppress(ValueError):
         date = parser.parse(" ".join(words), _SPELLINGS, default=_NO_YEAR)
         # dateutil takes a number that is too large or small for some other part of the date.
-        order = [date.day, date.year % 100] if "word" in parts else [date.month, date.day]
+        order = [date.day, date.year % 100] if month_is_named else [date.month, date.day]
         short = [int(word) for word in words if word.isdigit() and len(word) < 3]
         if short == order[: len(short)] and all(int(year) == date.year for year in re.findall(r"\b\d{4}\b", text)):
             return Written(None if date.year == _NO_YEAR.year else date.year, date.month, date.day, False, text)
