@@ -72,7 +72,7 @@ def list_qualifiers(request: HttpRequest, league: str, final: str, asked: Query[
     """Who has a seat: as things stand or, once the period is closed, as they stood."""
     privacy = admitted(request, league)
     try:
-        listing = qualifiers(privacy.league, final, asked.date)
+        listing = qualifiers(privacy.league, final, asked.date).admitted
     except Refused as refusal:
         raise HttpError(404, str(refusal)) from None
     boards, shows_stacks = listing.rules.boards, privacy.shows_formula(listing.final.stack)

@@ -4,16 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any
 
 from league.rules.engine.formula import Formula
-from league.rules.engine.numbers import counted, ordinal
 from league.rules.engine.rules import Board, Final, Route, Rules
-from points.engine.boards import GAME, PLAYER, TALLIED, Standing, Totals, level, with_points
+from points.engine.boards import GAME, PLAYER, TALLIED, Standing, Totals, with_points
 from points.engine.leaders import Leaders, Scores
-from points.engine.seats import QualifierEntry, Selection, amount, count_wins, seat_reason, work_out_stack
+from points.engine.prospects import Cut, Prospect, prospect
+from points.engine.seats import QualifierEntry, Selection, count_wins, least_wins, work_out_stack
 
 # What a race reads of each score.
 SCORE_COLUMNS = (*TALLIED, "venue_id", "kind")
@@ -40,55 +40,6 @@ class Results:
     currency: str = ""
 
 
-class Cut(NamedTuple):
-    """How one race of one route came out."""
-
-    route: Route
-    board: Board
-    where: str
-    # None where everyone who meets the route's minimum is seated.
-    slots: int | None
-    seated: int
-    # The last player in, once the slots are full.
-    last: Standing | None
-    currency: str = ""
-
-    def in_words(self, value: Decimal, more: bool = False) -> str:
-        """So much of what the board ranks by."""
-        return amount(value, self.board.rank_by, more, self.currency)
-
-    @property
-    def rank(self) -> int | None:
-        return self.last.rank if self.last else None
-
-    @property
-    def value(self) -> Decimal | None:
-        return self.last.totals.value(self.board.rank_by) if self.last else None
-
-    @property
-    def text(self) -> str:
-        if self.last:
-            worth = self.in_words(self.last.totals.value(self.board.rank_by))
-            return f"The cut is at {ordinal(self.last.rank)}, with {worth}"
-        if self.slots is not None and self.slots > self.seated:
-            return f"{counted(self.slots - self.seated, 'seat')} still open"
-        if self.route.at_least is not None:
-            return f"Everyone with {self.in_words(self.route.at_least)} or more"
-        return "Everyone on the board" if self.slots is None else "No seats yet"
-
-
-class Prospect(NamedTuple):
-    """Where a player stands on one race of one route."""
-
-    route: Route
-    board: Board
-    where: str
-    # Whether they do enough for a seat by this route.
-    met: bool
-    # Their standing if so; if not, what is missing.
-    text: str
-
-
 class Race:
     """One period's routes, tried in order. The scores are read once, however many venues there are."""
 
@@ -108,6 +59,8 @@ class Race:
             if row[_WINS]:
                 self._earned[row[PLAYER]] += row[_WINS]
         self.wins = count_wins(final.win_cap, results.carried, self._earned)
+        self._least_wins = least_wins(rules, final)
+        self._ahead: dict[tuple[int, str, int], tuple[Standing | None, int | None]] = {}
         self.cuts: list[Cut] = []
         self._leaders: list[Leaders] = []
         ranked = (
@@ -147,24 +100,53 @@ class Race:
         """A player's stack and its working, with their wins for the final or with as many as given."""
         if wins is None:
             wins = self.wins[player].taken if player in self.wins else 0
-        names = self.final.stack.names
-        key = tuple([wins if name == "wins" else self._for_stacks.measure(player, name) for name in names])
+        names, counted = self.final.stack.names, max(wins, self._least_wins) if self._least_wins else wins
+        key = tuple([counted if name == "wins" else self._for_stacks.measure(player, name) for name in names])
         if key not in self._stacks:
             self._stacks[key] = work_out_stack(self.final.stack, Totals(**dict(zip(names, key, strict=True))))
-        return self._stacks[key]
+        stack, working = self._stacks[key]
+        return stack, f"The base stack: {working}" if counted > wins else working
 
     def prospects(self, player: int) -> list[Prospect]:
         """One for each league-wide route, and one for each venue or region where the player has a result."""
         found = []
         for route in self.final.routes:
-            races = [
-                _prospect(cut, leaders, player)
-                for cut, leaders in zip(self.cuts, self._leaders, strict=True)
-                if cut.route is route and (route.per == "league" or player in leaders)
-            ]
-            unplayed = Prospect(route, self.rules.boards[route.board], "", False, f"No result in any {route.per} yet")
-            found += sorted(races, key=lambda prospect: not prospect.met) or [unplayed]
+            races = [pair for pair in zip(self.cuts, self._leaders, strict=True) if pair[0].route is route]
+            own = [self._prospect(*race, player) for race in races if route.per == "league" or player in race[1]]
+            found += sorted(own, key=lambda one: not one.met) or [self._first_result(route, races, player)]
         return found
+
+    def _first_result(self, route: Route, races: Sequence[tuple[Cut, Leaders]], player: int) -> Prospect:
+        """For a player who is in none of a route's races: the one with the lowest cut."""
+        board = self.rules.boards[route.board]
+        unplayed = Leaders(board, Scores((), board.games_counted(0)), {})
+        empty = Cut(route, board, "", _slots(route, 0), 0, None, self.results.currency), unplayed
+        easiest = min(races, key=lambda race: (race[0].last is not None, race[0].value or 0), default=empty)
+        return self._prospect(*easiest, player)._replace(hint=f"No result in any {route.per} yet")
+
+    def _prospect(self, cut: Cut, leaders: Leaders, player: int) -> Prospect:
+        return prospect(cut, leaders, player, partial(self._look_ahead, cut, leaders))
+
+    def _look_ahead(self, cut: Cut, leaders: Leaders, games: int) -> tuple[Standing | None, int | None]:
+        """Where games are dropped, each one that is held lets one more of everyone's count, which moves the cut."""
+        route, board, key = cut.route, cut.board, (id(cut.route), cut.where, games)
+        if board.drop is None:
+            return cut.last, leaders.scores.counted
+        if key not in self._ahead:
+            best = board.games_counted(self._held(board, route.per)[cut.where] + games)
+            earlier = {one.name for one in self.final.routes[: self.final.routes.index(route)] if route.pass_down}
+            passed = {player for player, seat in self._seats.items() if seat.route in earlier} | self.results.suspended
+            rivals = (row for row in leaders.counting(best).down_to(route.at_least) if row.player not in passed)
+            self._ahead[key] = next(islice(rivals, cut.slots - 1, None), None) if cut.slots else None, best
+        return self._ahead[key]
+
+    def _held(self, board: Board, per: str) -> Mapping[str | None, int]:
+        """How many of a board's games were held in each race."""
+        held: dict[str | None, int] = defaultdict(int)
+        for (venue, kind), games in self.results.held.items():
+            if board.kinds is None or kind in board.kinds:
+                held["" if per == "league" else self.results.races.get(per, {}).get(venue)] += games
+        return held
 
     def _races(self, board: Board, per: str, before: "Race | None", changed: Collection[int]) -> dict[str, Scores]:
         """A board's scores in each race: that of the whole league, or of each venue or region."""
@@ -176,10 +158,7 @@ class Race:
             for row in rows if per != "league" else ():
                 if row[_VENUE] in races:
                     by_race[races[row[_VENUE]]].append(row)
-            held: dict[str | None, int] = defaultdict(int)
-            for (venue, kind), games in self.results.held.items():
-                if board.kinds is None or kind in board.kinds:
-                    held["" if per == "league" else races.get(venue)] += games
+            held = self._held(board, per)
             old, self._scores[key] = before._scores[key] if before else {}, {}
             for where in sorted({*old, *by_race}):
                 if where in old:
@@ -199,17 +178,18 @@ class Race:
     def _seat(self, route: Route, where: str, leaders: Leaders, earlier: Collection[int]) -> Cut:
         slots, used = _slots(route, len(leaders)), 0
         last: Standing | None = None
+        cut = Cut(route, leaders.board, where, slots, 0, None, self.results.currency)
         for row in leaders.down_to(route.at_least) if slots != 0 else ():
             if last and row.rank > last.rank:
                 break
             if row.player in self.results.suspended:
-                self._barred.setdefault(row.player, self._place(route, leaders.board, where, row))
+                self._barred.setdefault(row.player, self._place(cut, row))
             elif not (route.pass_down and row.player in earlier):
                 used += 1
                 last = row if used == slots else last
                 if row.player not in self._seats:
-                    self._seats[row.player] = self._place(route, leaders.board, where, row)
-        return Cut(route, leaders.board, where, slots, used, last, self.results.currency)
+                    self._seats[row.player] = self._place(cut, row)
+        return cut._replace(seated=used, last=last)
 
     @cached_property
     def _alternates(self) -> list[QualifierEntry]:
@@ -225,13 +205,12 @@ class Race:
                     line.append(row)
             # Only one can take a seat, so players who are level are ordered by points, then by who joined first.
             line.sort(key=lambda row: (row.rank, -row.totals.points, row.player))
-            queued += enumerate(self._place(cut.route, cut.board, cut.where, row) for row in line[:wanted])
+            queued += enumerate(self._place(cut, row) for row in line[:wanted])
         return [place for _, place in sorted(queued, key=lambda pair: pair[0])]
 
-    def _place(self, route: Route, board: Board, where: str, row: Standing) -> QualifierEntry:
-        carried = self.results.carried.get(row.player, 0) if board.rank_by == "wins" and not where else 0
-        reason = _standing(route, board, where, row, self.results.currency, carried)
-        return self.place(row.player, route.name, where, reason)
+    def _place(self, cut: Cut, row: Standing) -> QualifierEntry:
+        carried = self.results.carried.get(row.player, 0) if cut.board.rank_by == "wins" and not cut.where else 0
+        return self.place(row.player, cut.route.name, cut.where, cut.reason(row, carried))
 
 
 def _slots(route: Route, players: int) -> int | None:
@@ -239,30 +218,3 @@ def _slots(route: Route, players: int) -> int | None:
     if route.top_percent is not None:
         limits.append(math.ceil(route.top_percent * players / 100))
     return min(limits, default=None)
-
-
-def _standing(route: Route, board: Board, where: str, row: Standing, currency: str, carried: int = 0) -> str:
-    rank = 0 if route.top is None and route.top_percent is None else row.rank
-    hundredths = row.totals.compared(board.rank_by)
-    return seat_reason("standing", rank, route.per, where, board.rank_by, hundredths, currency, carried)
-
-
-def _prospect(cut: Cut, leaders: Leaders, player: int) -> Prospect:
-    route, board, measure = cut.route, cut.board, cut.board.rank_by
-    totals = leaders.totals(player)
-    missing = []
-    if totals.games < board.min_games:
-        missing.append(f"{amount(board.min_games - totals.games, 'games', more=True)} to count")
-    if cut.last and level(board, totals) > level(board, cut.last.totals):
-        gap = Decimal(cut.last.totals.compared(measure) - totals.compared(measure)) / 100
-        edge = ordinal(cut.last.rank)
-        missing.append(f"{cut.in_words(gap)} behind {edge}" if gap else f"level with {edge}, but behind on tiebreaks")
-    elif route.at_least is not None and totals.compared(measure) < route.at_least * 100:
-        short = route.at_least - Decimal(totals.compared(measure)) / 100
-        missing.append(f"{cut.in_words(short, more=True)} needed")
-    rank = None if missing else leaders.rank_of(player)
-    if rank and cut.slots != 0:
-        row = Standing(rank, player, "", "", totals)
-        return Prospect(route, board, cut.where, True, _standing(route, board, "", row, cut.currency))
-    text = ", and ".join(missing) or ("this route has no seats" if rank else "1 more game to count")
-    return Prospect(route, board, cut.where, False, text[0].upper() + text[1:])

@@ -7,12 +7,24 @@ only once it is reached. The order and the ranks are those of `Ranking`, which d
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
 from league.rules.engine.numbers import cents
 from league.rules.engine.rules import MEASURES, Board
-from points.engine.boards import PLAYER, POINTS, TALLIED, WHOLE_MEASURES, Contender, Ranking, Standing, Totals, tally
+from points.engine.boards import (
+    GAME,
+    PLAYER,
+    POINTS,
+    TALLIED,
+    WHOLE_MEASURES,
+    Contender,
+    Ranking,
+    Standing,
+    Totals,
+    tally,
+)
 
 Row = Sequence[Any]
 # Ranking a band has a cost of its own, so small ones are joined.
@@ -60,6 +72,16 @@ class Scores:
 
     def of(self, player: int) -> Totals:
         return self._totals.get(player) or self.totals([player]).get(player, Totals())
+
+    def after_games(self, player: int, games: int, points: int, counted: int | None) -> Totals:
+        """A player's totals if they played so many more games, each worth so many points."""
+        game = [{"player_id": player, "game_id": 0, "points": points}.get(column, 0) for column in TALLIED]
+        return tally([*(row[:_WIDTH] for row in self.by_player.get(player, ())), *[game] * games], counted)[player]
+
+    @cached_property
+    def best_game(self) -> int:
+        rows = chain.from_iterable(self.by_player.values())
+        return max((row[POINTS] for row in rows if row[GAME] is not None), default=0)
 
     def measure(self, player: int, measure: str) -> int:
         if (position := self._summed.get(measure)) is None:
@@ -109,6 +131,10 @@ class Leaders:
     def totals(self, player: int) -> Totals:
         totals = self.scores.of(player)
         return totals._replace(wins=totals.wins + self._carried[player]) if player in self._carried else totals
+
+    def counting(self, games: int | None) -> "Leaders":
+        """The same board, if so many of each player's games counted."""
+        return Leaders(self.board, Scores([*chain.from_iterable(self.scores.by_player.values())], games), self._carried)
 
     def down_to(self, least: Decimal | None = None) -> Iterator[Standing]:
         """In order, as far as the last player whose measure is at least so much."""

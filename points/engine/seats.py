@@ -1,5 +1,6 @@
 """A final's list as plain values: wins and their rollover, stacks, and a manager's changes to the seats."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from league.rules.engine.formula import Formula, FormulaError
 from league.rules.engine.numbers import decimal, ordinal, units
 from league.rules.engine.reasons import wording
-from league.rules.engine.rules import MONEY_MEASURES
+from league.rules.engine.rules import MONEY_MEASURES, Final, Rules
 from points.engine.boards import Totals
 
 GRANT, WITHDRAW, SET_STACK, ADD_CHIPS = "grant", "withdraw", "stack", "chips"
@@ -70,6 +71,8 @@ class Selection:
     others: Sequence[QualifierEntry] = ()
     wins: Mapping[int, Wins] = field(default_factory=dict)
     withdrawn: frozenset[int] = frozenset()
+    # For players who were granted a seat after closing: the wins that their stack was worked out from.
+    granted_wins: Mapping[int, int] = field(default_factory=dict)
 
 
 class Change(NamedTuple):
@@ -81,6 +84,8 @@ class Change(NamedTuple):
     chips: int = 0
     move_up: bool = True
     note: str = ""
+    # Alternates who were suspended when a seat was withdrawn.
+    passed_over: frozenset[int] = frozenset()
 
 
 def count_wins(cap: int | None, carried: Mapping[int, int], earned: Mapping[int, int]) -> dict[int, Wins]:
@@ -88,8 +93,18 @@ def count_wins(cap: int | None, carried: Mapping[int, int], earned: Mapping[int,
     for player in carried.keys() | earned.keys():
         brought, won = carried.get(player, 0), earned.get(player, 0)
         if brought or won:
-            counts[player] = Wins(brought, won, 0 if cap is None else max(0, brought + won - cap))
+            above_cap = 0 if cap is None else max(0, brought + won - cap)
+            # A win that a correction took back stays owed until the player has one to give.
+            owed = min(0, brought + max(0, won))
+            counts[player] = Wins(brought, won, above_cap + owed)
     return counts
+
+
+def least_wins(rules: Rules, final: Final) -> int:
+    """Where every route takes wins, the fewest that earn a seat. No stack is worked out from fewer."""
+    needed = (route.at_least if rules.boards[route.board].rank_by == "wins" else 0 for route in final.routes)
+    least = max(0, math.ceil(min((wins or 0 for wins in needed), default=0))) if "wins" in final.stack.names else 0
+    return least if final.win_cap is None else min(least, final.win_cap)
 
 
 def carried_out(wins: Mapping[int, Wins]) -> dict[int, int]:
@@ -157,7 +172,8 @@ def with_changes(selection: Selection, changes: Iterable[Change]) -> Selection:
         elif change.action == WITHDRAW:
             withdrawn.add(player)
             vacated = seats.pop(player, None)
-            waiting = [p for p in selection.alternates if p.player not in seats and p.player not in withdrawn]
+            out = withdrawn | change.passed_over
+            waiting = [p for p in selection.alternates if p.player not in seats and p.player not in out]
             if vacated and change.move_up and (heir := next_in_line(vacated, waiting)):
                 seats[heir.player] = heir._replace(reason=seat_reason("moved_up", heir.reason))
         else:
@@ -166,8 +182,13 @@ def with_changes(selection: Selection, changes: Iterable[Change]) -> Selection:
     def final_form(place: QualifierEntry) -> QualifierEntry:
         return reduce(restack, restacked.get(place.player, ()), place)
 
+    wins = dict(selection.wins) if selection.granted_wins else {}
+    for player in selection.granted_wins.keys() & seats.keys():
+        own = wins.get(player, Wins())
+        wins[player] = own._replace(earned=own.earned + selection.granted_wins[player] - own.taken)
     return replace(
         selection,
+        wins=wins or selection.wins,
         seats=[final_form(place) for place in seats.values()],
         alternates=[final_form(p) for p in selection.alternates if p.player not in seats and p.player not in withdrawn],
         others=[final_form(place) for place in selection.others],

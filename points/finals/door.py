@@ -6,6 +6,7 @@ from league.changes.writing import Write
 from league.core.errors import Refused
 from league.models import League, Player
 from league.rules.engine.chips import break_into_chips
+from league.rules.versions import rulebook
 from points.finals.inputs import survivors, suspended_on
 from points.finals.lists import Qualifiers, qualifiers
 from points.finals.series import Series
@@ -20,9 +21,8 @@ def door_list(league: League, key: str, day: datetime.date, played_on: datetime.
     """For the period that holds `day`, by name. Suspensions are read now, for the day on which the final is played."""
     listing = qualifiers(league, key, day)
     # The chips on the table are today's, whatever the rules were when the period closed.
-    series = Series(league, key)
-    denominations = series.book.on(listing.day).denominations or USUAL_DENOMINATIONS
-    suspended = suspended_on(league, played_on or _likely_day(series, listing))
+    denominations = rulebook(league).on(listing.day).denominations or USUAL_DENOMINATIONS
+    suspended = suspended_on(league, played_on) if played_on else listing.suspended
     arrived = set(_check_ins(league, listing).values())
     splits = {stack: break_into_chips(stack, denominations) for stack in {s.stack or 0 for s in listing.seats}}
     seats = [
@@ -42,18 +42,13 @@ def door_list(league: League, key: str, day: datetime.date, played_on: datetime.
     return DoorList(listing.title, listing.closed, listing.held_on, venue_id, denominations, seats)
 
 
-def door_list_for_game(league: League, key: str, played_on: datetime.date) -> DoorList:
-    """A final played on a day is that of the last period that ended before it."""
-    period = Series(league, key).calendar.ended_before(played_on)
+def door_list_for_game(
+    league: League, key: str, played_on: datetime.date, entered_for: datetime.date | None = None
+) -> DoorList:
+    period = Series(league, key).played_for(played_on, entered_for)
     if period is None:
         raise Refused(f"No period of the final “{key}” ended before {played_on}.")
     return door_list(league, key, period.end, played_on)
-
-
-def _likely_day(series: Series, listing: Qualifiers) -> datetime.date:
-    """With no date set, a list that is opened while its final could be played is taken to be for today."""
-    today = series.league.today()
-    return today if not listing.held_on and series.calendar.ended_before(today) == listing.period else listing.day
 
 
 def _check_ins(league: League, listing: Qualifiers) -> dict[int, int]:
@@ -76,7 +71,7 @@ def check_in(write: Write, key: str, day: datetime.date, player: Player, arrived
         row.check_ins.filter(pk__in=own).delete()
     elif listing.seat_of(player.pk) is None:
         raise Refused(f"{player} has no seat in this final.")
-    elif player.pk in suspended_on(write.league, _likely_day(series, listing)):
+    elif player.pk in listing.suspended:
         raise Refused(f"{player} is suspended. A manager can withdraw the seat or lift the suspension.")
     else:
         row.check_ins.create(player=player)

@@ -44,7 +44,7 @@ def past_finals(league: League, key: str | None = None) -> list[PastFinal]:
         series = Series(league, own_key)
         by_period: dict[Period, list[Game]] = {p: [] for p, row in series.closed.items() if row.pk in with_seats}
         for game in games:
-            if game.final == own_key and (period := series.calendar.ended_before(game.event.date)):
+            if game.final == own_key and (period := series.played_for(game.event.date, game.final_period)):
                 by_period.setdefault(period, []).append(game)
         for period, own in by_period.items():
             row, closed = series.rows.get(period.end), period in series.closed

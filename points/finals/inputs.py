@@ -61,7 +61,7 @@ def carried_into(series: Series, period: Period) -> dict[int, int]:
     finals = (rules.finals.get(series.key) for _, rules in series.book.versions)
     capped = any(final and final.win_cap is not None for final in finals)
     by_day = scores.values_list("date", "player_id").annotate(won=Sum("wins")).order_by("-date")
-    won = list(by_day) if capped else []
+    won = list(by_day) if capped or any(wins < 0 for *_, wins in due) else []
 
     carried: Counter[int] = Counter()
     first = min((rows[-1][0] for rows in (due, won) if rows), default=period.start)
@@ -142,7 +142,13 @@ def changes_to(series: Series, period: Period) -> list[Change]:
     credits = Credit.objects.filter(source__league=series.league, source__final=series.key, day__range=period)
     owed = list(credits.filter(~Q(seats=0) | ~Q(chips=0)).select_related("source").defer("source__rules"))
     overrides = list(overrides_of(series.league, series.key, period))
-    now = survivors([*(credit.player_id for credit in owed), *(override.player_id for override in overrides)])
+    named = (player for one in overrides for player in (one.player_id, *one.passed_over))
+    now = survivors([*(credit.player_id for credit in owed), *named])
+
+    def decided(one: SeatOverride) -> Change:
+        passed_over = frozenset(now[player] for player in one.passed_over)
+        return Change(now[one.player_id], one.action, to_units(one.stack), one.move_up, passed_over=passed_over)
+
     owed_seats: Counter[tuple[int, str]] = Counter()
     chips: Counter[tuple[int, str]] = Counter()
     for credit in owed:
@@ -151,7 +157,7 @@ def changes_to(series: Series, period: Period) -> list[Change]:
     return [
         *(Change(player, seats.GRANT, note=f"Owed from {title}") for (player, title), n in owed_seats.items() if n > 0),
         *(Change(player, seats.ADD_CHIPS, n, note=f"from {title}") for (player, title), n in chips.items() if n),
-        *(Change(now[one.player_id], one.action, to_units(one.stack), one.move_up) for one in overrides),
+        *map(decided, overrides),
     ]
 
 
@@ -170,4 +176,7 @@ def frozen_selection(row: FinalPeriod) -> Selection:
     for player, *count in counts:
         wins[now[player]] = Wins(*map(sum, zip(wins.get(now[player], Wins()), count, strict=True)))
     seated, alternates, barred, others = (list(parts[part].values()) for part in FrozenPlace.Part.values)
-    return Selection(seated, alternates, barred, others, wins)
+    listed = {place.player for place in (*seated, *alternates)}
+    granted = {now[line.player_id]: line.wins for line in lines if line.wins is not None}
+    granted = {player: taken for player, taken in granted.items() if player not in listed}
+    return Selection(seated, alternates, barred, others, wins, granted_wins=granted)

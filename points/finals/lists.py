@@ -10,7 +10,7 @@ for staff only. No private reason is ever in it.
 
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import groupby
@@ -23,10 +23,11 @@ from league.core.revision_cache import RevisionCache
 from league.models import League, Player, Venue
 from league.rules.engine.rules import Final, Rules
 from league.rules.versions import rulebook
-from points.engine.finals import Cut, Prospect, Race, Results
+from points.engine.finals import Race, Results
 from points.engine.periods import Period
+from points.engine.prospects import Cut, Prospect
 from points.engine.seats import Change, QualifierEntry, Selection, Wins, with_changes
-from points.finals.inputs import changes_to, frozen_selection, qualifying_inputs, run_race
+from points.finals.inputs import changes_to, frozen_selection, qualifying_inputs, run_race, suspended_on
 from points.finals.series import Series, State
 
 COLUMNS = ("player", "number", "route", "wins", "carried_in", "carried_out", "stack", "reason")
@@ -51,10 +52,14 @@ class Seat(NamedTuple):
     stack: Decimal | None
     # The stack formula, with the player's figures written into it.
     working: str
+    # For an alternate who is in line in further races: the route of each, and their standing in it.
+    other_routes: tuple[tuple[str, str], ...] = ()
 
     def cells(self) -> tuple[Any, ...]:
         """In the order of `COLUMNS`."""
-        return tuple(getattr(self, "name" if column == "player" else column) for column in COLUMNS)
+        reason = self.reason + "".join(f"; also {route}: {standing}" for route, standing in self.other_routes)
+        cells = self._asdict() | {"player": self.name, "reason": reason}
+        return tuple(cells[column] for column in COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,8 @@ class Qualifiers:
     selection: Selection = field(repr=False)
     changes: Sequence[Change] = field(repr=False)
     race: Race | None = field(repr=False)
+    # For staff only: whom the door would turn away. A closed list can hold a seat for one of them.
+    suspended: frozenset[int] = field(default=frozenset(), repr=False)
 
     @property
     def key(self) -> str:
@@ -125,11 +132,27 @@ class Qualifiers:
         """The stacks that can't be worked out. The period can't be closed while there are any."""
         return [f"{self.title}, the stack of {seat.name}: {seat.working}" for seat in self.seats if seat.stack is None]
 
+    @cached_property
+    def admitted(self) -> "Qualifiers":
+        """The list as players see it: without anyone whom the door would turn away."""
+        if self.suspended.isdisjoint(seat.player for seat in (*self.seats, *self.alternates)):
+            return self
+        seats = [seat for seat in self.seats if seat.player not in self.suspended]
+        alternates = [seat for seat in self.alternates if seat.player not in self.suspended]
+        return replace(self, seats=seats, alternates=alternates)
+
+    def concerns(self, player: int) -> bool:
+        """Whether the player has a seat, is in line for one, or lost one."""
+        places = (*self.selection.seats, *self.selection.alternates, *self.selection.barred)
+        return player in self.withdrawn or any(place.player == player for place in places)
+
     def seat_of(self, player: int) -> Seat | None:
         return self._seats_by_player.get(player)
 
     def chances(self, player: int) -> QualificationStatus:
         """It makes no query."""
+        if self.admitted is not self:
+            return self.admitted.chances(player)
         position = next((n for n, one in enumerate(self.alternates, 1) if one.player == player), None)
         seat = self.seat_of(player)
         stack, working = None, ""
@@ -142,7 +165,8 @@ class Qualifiers:
         return QualificationStatus(
             seat=seat,
             alternate=position,
-            eligible=seat is not None or not (player in suspended or player in self.withdrawn),
+            eligible=seat is not None
+            or not (player in suspended or player in self.suspended or player in self.withdrawn),
             routes=self.race.prospects(player) if self.race else (),
             wins=self.selection.wins.get(player, Wins()),
             stack=stack,
@@ -178,7 +202,7 @@ def qualifiers(league: League, key: str, day: datetime.date | None = None) -> Qu
     # Read before the rest: a write that lands in between is then picked up again next time.
     current = League.objects.values_list("rules_stamp", "revision", "standings_revision").get(pk=league.pk)
     league.rules_stamp, revision, standings_revision = current
-    cache_key = (league.rules_stamp, key, day.replace(day=1))
+    cache_key = (league.rules_stamp, key, day.replace(day=1), league.today())
     kept = _lists.get(cache_key)
     if kept and kept.revision == revision:
         return kept.listing
@@ -219,10 +243,14 @@ def read_list(series: Series, period: Period, race: Race | None = None) -> Quali
         selection = race.selection({change.player for change in changes})
     selection = with_changes(selection, changes)
     rules = race.rules if race else series.rules(period)
-    alternates: dict[int, QualifierEntry] = {}
+    lines: dict[int, list[QualifierEntry]] = {}
     for place in selection.alternates:
-        alternates.setdefault(place.player, place)
-    names = _names(place.player for place in (*selection.seats, *alternates.values(), *selection.barred))
+        lines.setdefault(place.player, []).append(place)
+    names = _names([*lines, *(place.player for place in (*selection.seats, *selection.barred))])
+    alternates = [
+        seat._replace(other_routes=tuple((place.route, place.reason) for place in lines[seat.player][1:]))
+        for seat in _named((first for first, *_ in lines.values()), selection.wins, names)
+    ]
     return Qualifiers(
         final=rules.finals[series.key],
         rules=rules,
@@ -234,12 +262,13 @@ def read_list(series: Series, period: Period, race: Race | None = None) -> Quali
         previous=series.calendar.ended_before(period.start),
         next=series.calendar.after(period),
         seats=_level_by_name(_named(selection.seats, selection.wins, names)),
-        alternates=_named(alternates.values(), selection.wins, names),
+        alternates=alternates,
         barred=_named(selection.barred, selection.wins, names),
         withdrawn=selection.withdrawn,
         selection=selection,
         changes=changes,
         race=race,
+        suspended=suspended_on(series.league, series.door_day(period)),
     )
 
 

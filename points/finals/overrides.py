@@ -8,7 +8,9 @@ from league.core.errors import Refused
 from league.core.fixed_point import LARGEST, grouped
 from league.core.names import tidy
 from league.models import Player, Venue
+from points.engine.seats import Wins
 from points.finals.closing import freeze
+from points.finals.corrections import follow_override
 from points.finals.inputs import overrides_of, run_race, suspended_on
 from points.finals.lists import Qualifiers, read_list
 from points.finals.series import Series
@@ -26,7 +28,9 @@ def schedule(write: Write, key: str, day: datetime.date, held_on: datetime.date 
     if venue and venue.league_id != write.league.pk:
         raise Refused(f"{venue} is not in {write.league}.")
     if held_on and (owner := series.calendar.ended_before(held_on)) and owner != period:
-        write.warnings.append(f"A game played on {held_on} will be recorded as the final of {owner.title}.")
+        write.warnings.append(
+            f"Enter the result from this page. Any other game played on {held_on} is the final of {owner.title}."
+        )
     row = series.row(period)
     before = _when_and_where(row)
     row.held_on, row.venue = held_on, venue
@@ -58,10 +62,15 @@ def override(
         raise Refused(problem)
     row = series.row(period)
     if old.closed and action == Action.GRANT:
-        freeze(row, FrozenPlace.Part.OTHERS, [run_race(series, period, old.rules).place(player.pk)])
-        # They were suspended when it closed, and are no longer.
-        row.places.filter(part=FrozenPlace.Part.BARRED, player=player).delete()
-    row.overrides.create(player=player, action=action, stack=stack, move_up=move_up, reason=tidy(reason))
+        race = run_race(series, period, old.rules)
+        # If they are barred, they were suspended when it closed and are no longer.
+        own = row.places.filter(player=player, part__in=[FrozenPlace.Part.OTHERS, FrozenPlace.Part.BARRED])
+        own.delete()
+        freeze(row, FrozenPlace.Part.OTHERS, [race.place(player.pk)])
+        own.update(wins=race.wins.get(player.pk, Wins()).taken)
+    passed_over = sorted(seat.player for seat in old.alternates if seat.player in old.suspended)
+    details = {"stack": stack, "move_up": move_up, "passed_over": passed_over if action == Action.WITHDRAW else []}
+    row.overrides.create(player=player, action=action, reason=tidy(reason), **details)
     done = {Action.GRANT: "granted a seat", Action.WITHDRAW: "withdrew a seat", Action.STACK: "changed a stack"}
     return _log(write, done[Action(action)], row, player, old, read_list(series, period, old.race), reason)
 
@@ -96,6 +105,8 @@ def _fault(write: Write, listing: Qualifiers, player: Player, action: str, stack
         return f"{player} already has a seat ({seated.route})."
     if player.pk in suspended_on(write.league, listing.day):
         return f"{player} is suspended on {listing.day}, the day of the final. Lift the suspension first."
+    if player.pk in listing.suspended:
+        return f"{player} is suspended, so the door would turn them away. Lift the suspension first."
     return ""
 
 
@@ -109,4 +120,6 @@ def _log(
     before, after = lines(old, new), lines(new, old)
     write.log(action, row, before, after, reason=tidy(reason), title=f"{player}, {row}")
     write.standings_changed = True
-    return [f"{name}: {after.get(name, 'no seat')}" for name in before | after]
+    changed = {seat.player for seat in {*old.seats} ^ {*new.seats}}
+    credits = follow_override(write, new.key, new.period, changed, tidy(reason)) if new.closed else []
+    return [*(f"{name}: {after.get(name, 'no seat')}" for name in before | after), *credits]

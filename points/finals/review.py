@@ -2,16 +2,19 @@
 
 import datetime
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.db.models import F
 
 from league.changes.writing import Write
 from league.core.bulk import batches
+from league.core.errors import Refused
 from league.jobs.runner import enqueue, job_task
 from league.models import Job, League
 from league.rules.engine.numbers import counted
 from points.finals.corrections import differences
 from points.finals.lists import current_lists
+from points.finals.series import Series
 from points.models import FinalPeriod
 from tournaments.models import Adjustment, Event
 
@@ -24,6 +27,7 @@ OVERVIEW = "/admin/points/finalperiod/"
 def note_corrections(write: Write) -> None:
     """Queue a review of the closed periods in which a write touched a result. The daily review finds anything else."""
     league = write.league
+    _warn_of_second_results(write)
     closed = list(FinalPeriod.objects.filter(league=league, state=_CLOSED).values_list("pk", "start", "end"))
     if not closed:
         return
@@ -37,6 +41,22 @@ def note_corrections(write: Write) -> None:
         write.warnings.append(_CLOSED_WARNING)
         # A job of its own each time: one that is queued already might start before this write commits.
         enqueue(review_lists, league, "Check the closed lists after a correction")
+
+
+def _warn_of_second_results(write: Write) -> None:
+    """A game that is entered with no period joins the last one that ended, whose final may have been played."""
+    finals = write.league.games.finished().exclude(final="").filter(final_period=None).select_related("event")
+    for game in (game for batch in batches(write.events) for game in finals.filter(event__in=batch)):
+        with suppress(Refused):
+            series = Series(write.league, game.final)
+            period = series.played_for(game.event.date)
+            earlier = [one for one in series.games(period) if one.event.date < game.event.date] if period else []
+            if period and earlier:
+                write.warnings.append(
+                    f"{series.name}, {period.title} already has a result from {earlier[-1].event.date}, and the later "
+                    "game names its champion. If this is another period's final, void it and enter it from that "
+                    "period's page under Finals."
+                )
 
 
 def review(league: League, everything: bool, progress: Callable[[int, int], None]) -> None:

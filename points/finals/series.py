@@ -13,6 +13,7 @@ from league.rules.files import from_toml
 from league.rules.versions import rulebook
 from points.engine.periods import Calendar, Period
 from points.models import FinalPeriod, Score
+from tournaments.models import Game
 
 State = FinalPeriod.State
 
@@ -53,6 +54,23 @@ class Series:
 
     def held_on(self, period: Period) -> datetime.date | None:
         return self.rows[period.end].held_on if period.end in self.rows else None
+
+    def played_for(self, played_on: datetime.date, entered_for: datetime.date | None = None) -> Period | None:
+        """The period that a final's game was entered for, or else the last that ended before it was played."""
+        return (entered_for and self.calendar.holding(entered_for)) or self.calendar.ended_before(played_on)
+
+    def games(self, period: Period) -> list[Game]:
+        """The running and finished games of a period's final, oldest first."""
+        games = self.league.games.filter(final=self.key)
+        games = games.exclude(status=Game.Status.VOID).select_related("event").order_by("event__date")
+        return [game for game in games if self.played_for(game.event.date, game.final_period) == period]
+
+    def door_day(self, period: Period) -> datetime.date:
+        """The day for which the door looks up suspensions. With no date, a final that could be played is today."""
+        today = self.league.today()
+        if known := [*filter(None, [self.held_on(period)]), *(game.event.date for game in self.games(period))]:
+            return max(known)
+        return today if self.calendar.ended_before(today) == period else period.day_after
 
     def row(self, period: Period) -> FinalPeriod:
         """The period's record, stored if it wasn't yet. Call it in a write."""

@@ -68,6 +68,8 @@ class FrozenPlace(models.Model):
     reason = models.TextField(blank=True)
     stack = FigureField(null=True)
     working = models.TextField()
+    # For a seat granted after closing: the wins that its stack was worked out from.
+    wins = models.BigIntegerField(null=True)
 
     def __str__(self) -> str:
         return f"{self.player} in {self.period}"
@@ -99,6 +101,8 @@ class SeatOverride(models.Model):
     action = models.CharField(max_length=10, choices=Action.choices)
     stack = FigureField(default=0)
     move_up = models.BooleanField(default=True)
+    # The ids of the alternates who were suspended at the time, so that the same player always moves up.
+    passed_over = models.JSONField(default=list)
     reason = models.TextField(help_text="Never public.")
     at = models.DateTimeField(auto_now_add=True)
 
@@ -114,7 +118,7 @@ class Credit(models.Model):
 
     source = models.ForeignKey(FinalPeriod, models.CASCADE, related_name="credits")
     player = models.ForeignKey(Player, models.RESTRICT, related_name="+")
-    # A day of the period that it was credited to. None where the manager chose to let the difference go.
+    # A day of the period that it was credited to. None for what was let go at the player's latest correction.
     day = models.DateField(null=True)
     wins = models.BigIntegerField(default=0)
     chips = FigureField(default=0)

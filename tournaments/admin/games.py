@@ -148,4 +148,5 @@ def _starting_point(request: HttpRequest, scope: Scope) -> dict[str, Any]:
         "date": read_day(request.GET.get("date")) or scope.league.today(),
         "label": request.GET.get("game", "1"),
         "final": request.GET.get("final", ""),
+        "final_period": read_day(request.GET.get("final_period")),
     }

@@ -54,6 +54,8 @@ class Game(models.Model):
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.FINISHED)
     kind = models.CharField(max_length=KEY_LENGTH)
     final = models.CharField(max_length=KEY_LENGTH, blank=True)
+    # The last day of the period that the final was entered for. None stands for the last that ended before the game.
+    final_period = models.DateField(null=True, blank=True)
     players = models.PositiveIntegerField("field", default=0)
     tables = models.PositiveIntegerField(default=1)
     remaining = models.PositiveIntegerField(null=True, blank=True)

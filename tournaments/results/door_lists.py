@@ -39,6 +39,8 @@ class DoorList:
     seats: Sequence[DoorSeat]
 
 
-def door_list_for(league: League, final: str, played_on: datetime.date) -> DoorList:
-    """For a final played on a day: the list of the last period that ended before it. Raises `Refused`."""
-    return import_string(settings.DOOR_LIST)(league, final, played_on)
+def door_list_for(
+    league: League, final: str, played_on: datetime.date, entered_for: datetime.date | None = None
+) -> DoorList:
+    """The list of the period that holds `entered_for`, or else of the last before `played_on`. Raises `Refused`."""
+    return import_string(settings.DOOR_LIST)(league, final, played_on, entered_for)

@@ -32,6 +32,8 @@ class GameSave:
     # All the game's awards, and the fingerprint of those that the editor started from. None leaves them alone.
     awards: Sequence[AwardDraft] | None = None
     awards_seen: str | None = None
+    # For a final: the last day of the period that it is entered for. None leaves that as it is stored.
+    final_period: datetime.date | None = None
 
 
 class Stale(Refused):
@@ -136,6 +138,11 @@ class GameBatch:
     def title(self, draft: GameDraft) -> str:
         return f"{draft.date} at {self.venues[draft.venue]}, game {draft.label}"
 
+    def final_period(self, save: GameSave, final: str) -> datetime.date | None:
+        old = self.edited.get(save.game_id or 0)
+        kept = old.final_period if old and old.final == final else None
+        return (save.final_period or kept) if final else None
+
     def store(self, write: Write, saves: Sequence[GameSave], by_hand: bool) -> list[Game]:
         """Their drafts must have been checked."""
         if not saves:
@@ -165,6 +172,7 @@ class GameBatch:
 
     def _game(self, save: GameSave, event_id: int, by_hand: bool) -> Game:
         game = self.edited[save.game_id] if save.game_id else Game(league=self.league, version=0)
+        game.final_period = self.final_period(save, save.draft.final)
         for name in GAME_COLUMNS:
             setattr(game, name, getattr(save.draft, name))
         game.event_id, game.status, game.version = event_id, Game.Status.FINISHED, game.version + 1

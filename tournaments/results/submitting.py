@@ -125,7 +125,7 @@ def _review(actor: Actor, batch: GameBatch, saves: Sequence[GameSave], confirmed
             verdict.problems.append(Issue.of(code, game=verdict.title))
         if confirmed is not EVERYTHING and not verdict.problems:
             verdict.questions = list(_questions(batch, checked.game, checked.warnings, save.game_id))
-            verdict.notices = list(_notices(batch, draft, checked.game.final))
+            verdict.notices = list(_notices(batch, save, checked.game.final))
     return verdicts
 
 
@@ -155,14 +155,15 @@ def _questions(batch: GameBatch, game: GameDraft, warnings: list[Issue], game_id
         yield Issue.of("future_date", date=game.date)
 
 
-def _notices(batch: GameBatch, game: GameDraft, final: str) -> Iterator[Issue]:
+def _notices(batch: GameBatch, save: GameSave, final: str) -> Iterator[Issue]:
+    game = save.draft
     listed = [finish.player for finish in game.finishes]
     suspended = Suspension.objects.covering(game.date).filter(player__in=listed).values_list("player__name", flat=True)
     yield from (Issue.of("suspended", player=name, date=game.date) for name in sorted(set(suspended)))
     if not final:
         return
     try:
-        door = door_list_for(batch.league, final, game.date)
+        door = door_list_for(batch.league, final, game.date, batch.final_period(save, final))
     except Refused as refusal:
         yield from (Issue.of("no_door_list", refusal=problem) for problem in refusal.problems)
         return

@@ -83,12 +83,15 @@ class DecisionPages(PeriodPages):
 
     def credit(self, request: HttpRequest, listing: Qualifiers) -> HttpResponse:
         league, day = require_scope(request).league, listing.period.end
-        ticked = set(request.POST.getlist("credit"))
         found = corrections.differences(league, listing.key, day)
+        ticked = request.POST.getlist("credit")
+        credited = {one.player for one in found if str(one.player) in ticked or not request.POST}
+        twice = corrections.counted_twice(league, listing.key, day, credited) if found else ""
 
         def act(write: Write, reason: str) -> str:
-            credited = {one.player for one in found if str(one.player) in ticked}
             corrections.settle_differences(write, listing.key, day, credited, reason, request.POST.get("seen", ""))
+            if twice and "anyway" not in request.POST:
+                raise Refused("Read the warning below. Change the ticks, or confirm it.")
             return f"The closed list stands, with {counted(len(credited), 'difference')} credited to the open period."
 
         return self._decide(
@@ -98,10 +101,8 @@ class DecisionPages(PeriodPages):
             "Credit the difference",
             ReasonForm(request.POST or None),
             act,
-            differences=[
-                (one, str(one.player) in ticked if request.method == "POST" else not one.may_cost_a_seat)
-                for one in found
-            ],
+            differences=[(one, one.player in credited) for one in found],
+            twice=twice,
             seen=corrections.fingerprint(found),
             target=corrections.open_period_after(Series(league, listing.key), listing.period),
         )
@@ -169,5 +170,6 @@ class DecisionPages(PeriodPages):
 
 def _heir(listing: Qualifiers, seat: Seat) -> Seat | None:
     vacated = next((place for place in listing.selection.seats if place.player == seat.player), None)
-    heir = next_in_line(vacated, listing.selection.alternates) if vacated else None
+    waiting = [place for place in listing.selection.alternates if place.player not in listing.suspended]
+    heir = next_in_line(vacated, waiting) if vacated else None
     return next((one for one in listing.alternates if heir and one.player == heir.player), None)

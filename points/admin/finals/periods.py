@@ -91,6 +91,7 @@ class FinalAdmin(DecisionPages, DoorPages):
             page=Paginator(seats, _SEATS_A_PAGE).get_page(request.GET.get("page")),
             search=search,
             alternates=listing.alternates[:_ALTERNATES_A_PAGE],
+            turned_away=[seat for seat in listing.seats if seat.player in listing.suspended],
             waiting=waiting[0] if waiting else None,
             differences=differences(league, listing.key, period.end),
             missing=[] if listing.closed else missing_results(league, period),

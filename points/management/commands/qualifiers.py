@@ -32,5 +32,7 @@ class Command(LeagueCommand):
                 "Reopen it with reopen_period, or credit the difference in the admin.",
                 *(f"{one.name}: {one.text}" for one in found[:_MOST_NAMED]),
             )
+        if away := [seat.name for seat in listing.seats if seat.player in listing.suspended]:
+            self.warn(f"Suspended, and not to be seated: {', '.join(away)}.")
         seats = listing.alternates if options["alternates"] else listing.seats
         self.print_table(COLUMNS, [seat.cells() for seat in seats], options["format"])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from points.engine.finals import Cut
+from points.engine.prospects import Cut
 from points.finals.lists import Qualifiers, Seat, qualifiers
 from points.finals.series import Series
 from points.site.requests.league_request import LeagueRequest, query_string
@@ -20,10 +20,12 @@ class PublicList:
     request: LeagueRequest
     listing: Qualifiers
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "listing", self.listing.admitted)
+
     @cached_property
     def address(self) -> str:
-        period = self.listing.period
-        month = "" if period.start <= self.request.today <= period.end else f"{period.start:%Y-%m}"
+        month = "" if self.is_current else f"{self.listing.period.start:%Y-%m}"
         return self.request.url("final", self.listing.key) + query_string({"month": month})
 
     @cached_property
@@ -44,25 +46,34 @@ class PublicList:
         return [
             seat._replace(
                 name=self.request.privacy.name(seat.name),
-                reason="" if seat.route in self.hidden_routes else seat.reason,
+                reason=self._reason(seat.route, seat.reason),
+                other_routes=tuple((route, self._reason(route, standing)) for route, standing in seat.other_routes),
                 stack=seat.stack if self.shows_stacks else None,
                 working=seat.working if self.shows_stacks and seat.stack is not None else "",
             )
             for seat in seats
         ]
 
+    def _reason(self, route: str, reason: str) -> str:
+        return "" if route in self.hidden_routes else reason
+
+    @property
+    def is_current(self) -> bool:
+        return self.listing.period.start <= self.request.today <= self.listing.period.end
+
     @property
     def days_left(self) -> int | None:
-        """Today included. None unless the period is running."""
-        period, today = self.listing.period, self.request.today
-        return (period.end - today).days + 1 if period.start <= today <= period.end else None
+        """Today included. None unless a game played today would count."""
+        days = (self.listing.period.end - self.request.today).days + 1
+        return days if self.is_current and not self.listing.closed else None
 
     def awaited(self) -> "PublicList | None":
         """The list of the period before, while its final is still to be played."""
         league, today, key, period = self.request.league, self.request.today, self.listing.key, self.listing.previous
-        if period is None or (Series(league, key).held_on(period) or period.end + _USUALLY_WITHIN) < today:
+        series = Series(league, key)
+        if period is None or (series.held_on(period) or period.end + _USUALLY_WITHIN) < today:
             return None
-        if Game.objects.finished().filter(event__league=league, event__date__gt=period.end, final=key).exists():
+        if any(game.status == Game.Status.FINISHED for game in series.games(period)):
             return None
         earlier = qualifiers(league, key, period.start)
-        return PublicList(self.request, earlier) if earlier.seats else None
+        return PublicList(self.request, earlier) if earlier.seats or earlier.withdrawn else None

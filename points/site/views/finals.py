@@ -25,6 +25,7 @@ def final(request: LeagueRequest, key: str) -> HttpResponse:
     notices: list[str] = []
     listing = _listing(request, key, notices)
     race, query = PublicList(request, listing), request.query.get("q", "")
+    listing = race.listing
     seats = listing.seats
     if query:
         found = {pk for pk, _, _ in request.privacy.search(query)}
@@ -44,7 +45,7 @@ def final(request: LeagueRequest, key: str) -> HttpResponse:
         "page": page,
         "alternates": race.public_seats(listing.alternates[:_MOST_ALTERNATES]),
         "routes": _routes(race),
-        "awaited": race.awaited() if race.days_left else None,
+        "awaited": race.awaited() if race.is_current else None,
         "played": played and champions_of(request, [played])[0],
         "past": champions_of(request, [one for one in past if one.period != listing.period][:5]),
         "others": list(request.rules.finals.values()) if len(request.rules.finals) > 1 else [],

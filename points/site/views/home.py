@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpResponse
 
 from points.engine.boards import Ranking, Standing, Totals, level
-from points.engine.finals import Cut
+from points.engine.prospects import Cut
 from points.finals.lists import current_lists
 from points.site.presenters.coming_games import coming_games
 from points.site.presenters.leaders import Leader, leader, leaders

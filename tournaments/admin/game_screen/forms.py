@@ -63,6 +63,7 @@ class GameForm(forms.Form):
     remaining = _count("Closed early with", 1, "So many still in.")
     buy_in = _figure("Buy-in", help_text="Default: the rules'.")
     final = forms.ChoiceField(label="This game is a final", required=False, help_text="It then earns nothing.")
+    final_period = forms.DateField(widget=forms.HiddenInput, required=False)
     token = forms.UUIDField(widget=forms.HiddenInput)
     # The stored game, and its awards, as they were when the screen was opened.
     version = forms.IntegerField(widget=forms.HiddenInput, required=False)

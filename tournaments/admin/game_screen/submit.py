@@ -77,6 +77,7 @@ class _Submission:
         draft = GameDraft(head["date"], head["venue"].pk, tuple(self._finishes(old)), **details)
         awards = self._awards(draft)
         save = GameSave(draft, old.pk if old else None, head["version"] or 0, token, awards, head["awards_seen"])
+        save = replace(save, final_period=head["final_period"])
         ties, slips = list(self._unmarked_ties()), list(self._likely_slips())
         ready = self.screen.is_valid() and all(fingerprint(question) in confirmed for question in (*ties, *slips))
         [verdict] = submitting.submit(self.screen.scope, [save], confirmed, dry_run=not ready)

@@ -1,8 +1,11 @@
 from league.changes.writing import writing
 from league.models import Suspension
+from points.finals.closing import close_through
+from points.finals.overrides import override
 from tests.support.leagues import adjust, day, make_league, play, player
 from tests.support.pages import page_of, read, source
 
+MEAN = '[boards.mean]\nrank_by = "average"'
 TOP_TWO = """
 extends = "points-league"
 [finals.main-event]
@@ -61,3 +64,47 @@ def test_no_stack_is_shown_for_no_wins_where_only_a_win_earns_a_seat(client):
     text = read(client, league, page_of(league, "Ed"))
     assert "1 more win needed" in text
     assert "Stack as it stands" not in text
+
+
+def league_with(routes, rest=""):
+    return make_league(f'extends = "points-league"\n{rest}\n[finals.main-event]\nroutes = [{routes}]')
+
+
+def test_a_game_that_is_needed_for_an_average_comes_with_the_points_it_must_bring(client):
+    league = league_with('{ name = "Top average", board = "average", top = 1 }', "[boards.average]\nmin_games = 2")
+    play(league, "2026-03-03", "Ann", "Bob")
+    play(league, "2026-03-10", {"player": "Bob", "place": 4}, players=9)
+    text = read(client, league, page_of(league, "Ann"))
+    # Bob averages (120 + 100) / 2 and Ann has 140, so she needs 220 - 140.
+    assert "Top average 1 more game, with at least 80 points The cut is at 1st, with 110 points a game" in text
+    assert "Top average counts only regular games." in text
+
+
+def test_a_player_who_would_lose_the_tiebreak_is_asked_for_more_than_the_gap(client):
+    league = league_with('{ name = "Top points", top = 1 }', '[boards.points]\ntiebreaks = ["wins"]')
+    play(league, "2026-03-03", "Ann", "Bob")
+    assert "21 more points needed Drawing level with 1st is not enough" in read(client, league, page_of(league, "Bob"))
+
+
+def test_after_an_early_closing_no_days_are_left_and_nothing_is_asked(client):
+    league = league_with('{ name = "Won a game", board = "wins", at_least = 1 }')
+    play(league, "2026-03-03", "Ann", "Bob")
+    assert "12 days left" in read(client, league, page_of(league, "Bob"))
+    list(close_through(league, "main-event", day("2026-03-03")))
+    assert "No seat in this final Qualifying is over." in read(client, league, page_of(league, "Bob"))
+    for page in ("", "finals/main-event/", page_of(league, "Ann"), page_of(league, "Bob")):
+        assert "days left" not in read(client, league, page).lower()
+
+
+def test_alternates_and_withdrawn_players_see_the_coming_final_and_every_route_they_wait_on(client):
+    league = league_with('{ name = "Top points", top = 1 }, { name = "Top average", board = "mean", top = 1 }', MEAN)
+    play(league, "2026-02-03", "Ann", "Bob", "Cy", "Dee")
+    list(close_through(league, "main-event", day("2026-02-03")))
+    with writing(league) as write:
+        override(write, "main-event", day("2026-02-03"), player(league, "Ann"), "withdraw", "Away", move_up=False)
+    assert "Main event, February 2026 No seat in this final" in read(client, league, page_of(league, "Ann"))
+    own = read(client, league, page_of(league, "Cy"))
+    assert "Main event, February 2026 1st alternate" in own
+    assert "Top points 3rd with 110 points Top average 3rd with 110 points a game" in own
+    both = "Cy Top points: 3rd with 110 points Top average: 3rd with 110 points a game"
+    assert both in read(client, league, "finals/main-event/?month=2026-02")
