@@ -79,11 +79,11 @@ class Difference:
 
     @property
     def gives(self) -> bool:
-        return max(self.wins, self.chips, self.seats) > 0
+        return self.wins > 0 or self.chips > 0 or self.seats > 0
 
     @property
     def takes(self) -> bool:
-        return min(self.wins, self.chips, self.seats) < 0
+        return self.wins < 0 or self.chips < 0 or self.seats < 0
 
     @property
     def figures(self) -> str:

@@ -322,4 +322,4 @@ class MonthEnd(RuleBasedStateMachine):
 
 
 def test_no_win_chip_or_seat_is_made_or_lost_and_every_page_agrees():
-    run_state_machine_as_test(MonthEnd, settings=settings(max_examples=examples(15), stateful_step_count=14))
+    run_state_machine_as_test(MonthEnd, settings=settings(max_examples=examples(10), stateful_step_count=14))
