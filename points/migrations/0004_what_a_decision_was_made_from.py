@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("points", "0002_reasons_as_codes")]
+    dependencies = [("points", "0003_rules_in_columns")]
 
     operations = [
         migrations.AddField("frozenplace", "wins", models.BigIntegerField(null=True)),
