@@ -15,7 +15,7 @@ from tournaments.imports.columns import CELLS
 from tournaments.imports.files import limits
 from tournaments.imports.files.encodings import ENCODINGS
 from tournaments.imports.files.folders import open_sources
-from tournaments.imports.files.sources import HEAD_ROWS, NO_HEADINGS, Answers, Options, Source
+from tournaments.imports.files.sources import NO_HEADINGS, Answers, Options, Source
 from tournaments.imports.parsing.dates import ORDERS
 from tournaments.imports.parsing.values import DECIMAL_MARKS
 from tournaments.imports.plans.base import CHANGED, REMOVED
@@ -102,8 +102,8 @@ class ImportCommand(LeagueCommand):
 def _heading_row(text: str) -> int:
     if text.casefold() == "none":
         return NO_HEADINGS
-    if not (text.isdecimal() and 0 < int(text) <= HEAD_ROWS):
-        raise argparse.ArgumentTypeError(f"give a row's number from 1 to {HEAD_ROWS}, or none")
+    if not (text.isdecimal() and int(text)):
+        raise argparse.ArgumentTypeError("give a row's number, such as 3, or none")
     return int(text)
 
 

@@ -218,3 +218,14 @@ def test_a_dry_run_warns_of_awards_past_their_limits(db):
         "sheet.csv, row 4 (Ann): other-card earns nothing: not together with chip card.",
     ]
     assert len(load(league, text, "awards").warnings) == 2
+
+
+@pytest.mark.parametrize(
+    ("what", "columns", "cells"),
+    [("players", "guest", "no"), ("awards", "award", "league-hand"), ("adjustments", "points,note", "5,Opening")],
+)
+def test_rows_are_loaded_and_stored_in_bulk(league, django_assert_max_num_queries, what, columns, cells):
+    text = f"player,date,{columns}\n" + "".join(f"Player {n},2026-03-03,{cells}\n" for n in range(200))
+    for summary in ("200 new", "200 unchanged"):
+        with django_assert_max_num_queries(100):
+            assert load(league, text, what).plan.summary().startswith(summary)

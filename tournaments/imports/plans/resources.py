@@ -91,6 +91,11 @@ class _BatchLoader(BaseInstanceLoader):
         return copy(self._found.get(self._key(row)) or self._found.get(_caseless(self._key(row))))
 
 
+class _RowResult(RowResult):
+    def add_instance_info(self, instance: Any) -> None:
+        """The library's own would query for each record's name."""
+
+
 def _caseless(key: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(part.casefold() if isinstance(part, str) else part for part in key)
 
@@ -114,6 +119,10 @@ class RowResource(Resource):
     def get_queryset(self) -> QuerySet[Any]:
         queryset: QuerySet[Any] = self._meta.model.objects.filter(league=self.league)
         return queryset
+
+    @classmethod
+    def get_row_result_class(cls) -> type[RowResult]:
+        return _RowResult
 
     def get_import_fields(self) -> list[Field]:
         return self._writable
