@@ -6,17 +6,14 @@ from typing import Any
 
 from django.core.paginator import Page
 from django.http import QueryDict
-from django.template.loader import render_to_string
 from django.utils.html import format_html_join
 
 from league.access.privacy import Privacy
 from league.core.date_ranges import DateRange
 from league.models import League, Venue
 from points.management.ranges import board_query
-from points.site.presenters import menus as today
 from points.site.presenters.coming_games import coming_games
 from points.site.presenters.ranking_table import RankingTable
-from points.site.requests.board_selection import BoardSelection
 from points.site.requests.league_request import LeagueRequest, query_string
 from points.standings.boards import BoardFilter
 from points.standings.filters import BoardQuery, RangeQuery, find_season
@@ -52,17 +49,6 @@ def query_venues(self: RangeQuery, league: League) -> frozenset[int] | None:
 
 def query_view(self: BoardQuery, privacy: Privacy) -> BoardFilter:
     return self.board_filter(privacy.league, privacy)
-
-
-def menus(choice: BoardSelection) -> dict[str, str | None]:
-    def options(menu: str, chosen: str) -> str | None:
-        context = {"menu": today.menus(choice)[menu], "chosen": chosen}
-        return render_to_string("points/site/parts/options.html", context) if context["menu"] else None
-
-    return {
-        "periods": options("period_menu", choice.period.key),
-        "places": options("venue_menu", choice.venue_filter.key),
-    }
 
 
 def table_headings(self: RankingTable) -> Iterator[dict[str, Any]]:

@@ -59,11 +59,7 @@ def list_standings(request: HttpRequest, league: str, asked: Query[BoardRange]) 
             who = player(privacy, row.player, row.name, row.number)
             yield {"rank": row.rank, "player": who, "measures": measures(privacy, row.totals)}
 
-    about = {
-        "board": board(privacy, board_filter.board),
-        "start": board_filter.dates.start,
-        "end": board_filter.dates.end,
-    }
+    about = {"board": board(privacy, board_filter.board), **vars(board_filter.dates)}
     return about | asked.of(request, standings(privacy.league, board_filter), show)
 
 

@@ -1,1 +1,1 @@
-"""Boards and ledgers, read from the stored scores."""
+"""Boards and ledgers, read from the scores table."""

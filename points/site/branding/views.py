@@ -3,6 +3,7 @@
 from pathlib import PurePath
 
 from django.http import Http404, HttpResponse
+from django.template.loader import render_to_string
 
 from league.access.tv_links import BRANDING
 from points.site.branding import colours
@@ -17,27 +18,15 @@ _IMAGES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp
 @public(standings_only=True, tv_screen=BRANDING)
 def theme(request: LeagueRequest) -> HttpResponse:
     brand = colours.parse(request.league.colour)
-    light, dark = (
-        "".join(f"--{name}:{colours.as_hex(colour)};" for name, colour in palette.items())
-        for palette in (colours.light(brand), colours.dark(brand))
-    )
-    rules = (
-        f":root{{{light}}}",
-        f"@media screen and (prefers-color-scheme:dark){{:root:not(.light){{{dark}}}}}",
-        f":root.dark{{{dark}}}",
-    )
-    return HttpResponse("\n".join(rules), content_type="text/css", headers=_KEEP)
+    palettes = {"light": colours.light(brand), "dark": colours.dark(brand)}
+    context = {mode: [(name, colours.as_hex(one)) for name, one in own.items()] for mode, own in palettes.items()}
+    return HttpResponse(render_to_string("points/site/branding/theme.css", context), "text/css", headers=_KEEP)
 
 
 @public(standings_only=True, tv_screen=BRANDING)
 def icon(request: LeagueRequest) -> HttpResponse:
     """A chip in the league's colour, for the browser's tab."""
-    chip = (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke="#fff">'
-        f'<circle cx="16" cy="16" r="16" stroke="none" fill="{colours.as_hex(colours.parse(request.league.colour))}"/>'
-        '<circle cx="16" cy="16" r="13" stroke-width="4" stroke-dasharray="5.2 8.41"/>'
-        '<circle cx="16" cy="16" r="7" stroke-width="1.5"/></svg>'
-    )
+    chip = render_to_string("points/site/branding/icon.svg", {"colour": request.league.colour})
     return HttpResponse(chip, content_type="image/svg+xml", headers=_KEEP)
 
 

@@ -1,6 +1,7 @@
 """One game's results."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from django.http import HttpResponse
@@ -20,7 +21,7 @@ from tournaments.models import Game
 @public()
 def game(request: LeagueRequest, pk: int) -> HttpResponse:
     game = get_object_or_404(Game.objects.select_related("event__venue"), league=request.league, pk=pk)
-    rows = _rows(request, game) if game.status == Game.Status.FINISHED else []
+    rows = list(_rows(request, game)) if game.status == Game.Status.FINISHED else []
     others = sorted(game.event.games.finished(), key=lambda other: natural_order(other.label))
     leaders = ", ".join(f"{row['place']}. {row['name']}" for row in rows[:3] if row["place"])
     context = {
@@ -36,7 +37,7 @@ def game(request: LeagueRequest, pk: int) -> HttpResponse:
     return request.render("games/game", context)
 
 
-def _rows(request: LeagueRequest, game: Game) -> list[dict[str, Any]]:
+def _rows(request: LeagueRequest, game: Game) -> Iterator[dict[str, Any]]:
     finishes = list(game.finishes.select_related("player").order_by("pk"))
     finishes.sort(key=lambda finish: (finish.disqualified, finish.place is None, finish.place or 0))
     names = {finish.player_id: request.privacy.name(finish.player.name) for finish in finishes}
@@ -45,7 +46,6 @@ def _rows(request: LeagueRequest, game: Game) -> list[dict[str, Any]]:
     out_by = defaultdict(list)
     for loser, by in game.knockouts.filter(bust=0).order_by("position").values_list("loser_id", "by_id"):
         out_by[loser].append(names.get(by, "another player"))
-    rows = []
     for finish in finishes:
         lines = lines_of.get(finish.player_id, [])
         earned = besides(request, lines, ("wins", "cards"))
@@ -57,16 +57,13 @@ def _rows(request: LeagueRequest, game: Game) -> list[dict[str, Any]]:
             "Tied": finish.place and holders[finish.place] > 1,
             f"Out to {listed(out_by[finish.player_id])}": out_by[finish.player_id],
         }
-        rows.append(
-            {
-                "player": finish.player_id,
-                "name": names[finish.player_id],
-                "place": None if finish.disqualified else finish.place,
-                "notes": " · ".join(note for note, applies in notes.items() if applies),
-                "points": decimal(sum(line.points for line in lines)),
-                "scored": bool(lines),
-                "earned": earned,
-                "lines": public_lines(request, lines),
-            }
-        )
-    return rows
+        yield {
+            "player": finish.player_id,
+            "name": names[finish.player_id],
+            "place": None if finish.disqualified else finish.place,
+            "notes": " · ".join(note for note, applies in notes.items() if applies),
+            "points": decimal(sum(line.points for line in lines)),
+            "scored": bool(lines),
+            "earned": earned,
+            "lines": public_lines(request, lines),
+        }

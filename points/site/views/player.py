@@ -106,16 +106,13 @@ def _money_apart(selection: BoardSelection, totals: Totals) -> str:
 
 def _tiles(selection: BoardSelection, totals: Totals) -> list[tuple[str, str]]:
     wanted = [m for m in (*_TILES, *_MONEY_TILES) if getattr(totals, m) or (m in _TILES[:3] and m in selection.in_use)]
-    measures = selection.request.privacy.measures(dict.fromkeys([selection.board.rank_by, *wanted]))
-    return [
-        (formatting.LABELS[m], formatting.figure(totals.value(m), m, selection.request.league.currency))
-        for m in measures
-    ]
+    privacy, currency = selection.request.privacy, selection.request.league.currency
+    measures = privacy.measures(dict.fromkeys([selection.board.rank_by, *wanted]))
+    return [(formatting.LABELS[m], formatting.figure(totals.value(m), m, currency)) for m in measures]
 
 
 def _entry(request: LeagueRequest, entry: LedgerEntry) -> dict[str, Any]:
-    return {
-        **vars(entry),
+    return vars(entry) | {
         "game": label_name(entry.game),
         "lines": public_lines(request, entry.lines),
         "points": decimal(entry.points),

@@ -45,9 +45,8 @@ def rivals(request: LeagueRequest, pk: int) -> HttpResponse:
         if len(offered) == 1:
             return redirect(request.url("versus", player.pk, offered[0][0]))
     else:
-        met = Finish.objects.filter(game__in=Game.objects.scoring().filter(finishes__player=player)).exclude(
-            player=player
-        )
+        played = Game.objects.scoring().filter(finishes__player=player)
+        met = Finish.objects.filter(game__in=played).exclude(player=player)
         often = met.values_list("player_id", "player__name").annotate(games=Count("pk")).order_by("-games", "player_id")
         offered = [
             (other, request.privacy.name(name), f"{plural(games, 'game')} together")
