@@ -14,4 +14,5 @@ def content_policy(get_response: Callable[..., Any]) -> Callable[..., Any]:
             response._csp_replace = {"frame-ancestors": None}
         return response
 
-    return PermissionsPolicyMiddleware(CSPMiddleware(allow_framing))
+    inner: Any = CSPMiddleware(allow_framing)
+    return PermissionsPolicyMiddleware(inner)
