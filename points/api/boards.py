@@ -59,11 +59,7 @@ def list_standings(request: HttpRequest, league: str, asked: Query[BoardRange]) 
             who = player(privacy, row.player, row.name, row.number)
             yield {"rank": row.rank, "player": who, "measures": measures(privacy, row.totals)}
 
-    about = {
-        "board": board(privacy, board_filter.board),
-        "start": board_filter.dates.start,
-        "end": board_filter.dates.end,
-    }
+    about = {"board": board(privacy, board_filter.board), **vars(board_filter.dates)}
     return about | asked.of(request, standings(privacy.league, board_filter), show)
 
 
@@ -72,7 +68,7 @@ def list_qualifiers(request: HttpRequest, league: str, final: str, asked: Query[
     """Who has a seat: as things stand or, once the period is closed, as they stood."""
     privacy = admitted(request, league)
     try:
-        listing = qualifiers(privacy.league, final, asked.date)
+        listing = qualifiers(privacy.league, final, asked.date).admitted
     except Refused as refusal:
         raise HttpError(404, str(refusal)) from None
     boards, shows_stacks = listing.rules.boards, privacy.shows_formula(listing.final.stack)
