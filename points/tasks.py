@@ -27,9 +27,11 @@ def rescore(job: Job) -> None:
 
 
 @job_task("points.apply_rules")
-def apply_rules(job: Job, text: str, start: str | None) -> None:
-    first_day = datetime.date.fromisoformat(start) if start else None
-    change_rules(job.league, read_text(text), first_day, job.user, job.report)
+def apply_rules(job: Job, text: str, start: str | None, later: dict[str, str | None] | None = None) -> None:
+    first_day, versions = datetime.date.fromisoformat(start) if start else None, None
+    if later is not None:
+        versions = {datetime.date.fromisoformat(day): read_text(own) if own else None for day, own in later.items()}
+    change_rules(job.league, read_text(text), first_day, job.user, job.report, versions)
 
 
 @job_task("points.close_due")

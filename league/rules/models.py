@@ -112,7 +112,7 @@ class TierPlace(models.Model):
 
     @classmethod
     def create_rows(cls, key: Key, written: list[Any], tier: PointTier) -> None:
-        cls.objects.bulk_create([cls(tier=tier, place=place, points=points) for place, points in enumerate(written, 1)])
+        TierPlace.objects.bulk_create(cls(tier=tier, place=n, points=points) for n, points in enumerate(written, 1))
 
     def table(self) -> Decimal | int:
         return as_written(self.points)

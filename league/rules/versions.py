@@ -48,9 +48,14 @@ def document_on(league: League, day: datetime.date | None = None) -> Document:
     return [document for start, document in documents(league).items() if day is None or start <= day][-1]
 
 
-def store_version(league: League, start: datetime.date, document: Document) -> RuleSet:
-    """Put a version in force from `start`, in place of any that begin then or later."""
-    RuleSet.objects.filter(league=league, start__gte=start).delete()
+def version_start(league: League, day: datetime.date | None = None) -> datetime.date:
+    """The first day of the version in force on a day, or of the newest."""
+    return max(start for start, _ in rulebook(league).versions if day is None or start <= day)
+
+
+def store_version(league: League, start: datetime.date, document: Document, keep_later: bool = False) -> RuleSet:
+    """Put a version in force from `start`, in place of any that begins then or, unless they are kept, later."""
+    RuleSet.objects.filter(league=league, start__range=(start, start if keep_later else datetime.date.max)).delete()
     rule_set = RuleSet(league=league, start=start)
     rule_set.fill(document)
     rule_set.save()

@@ -2,8 +2,9 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -11,16 +12,23 @@ from django.db import IntegrityError, transaction
 
 from league.changes.writing import Write, snapshot, writing
 from league.core.errors import Refused
+from league.core.phrases import listed
 from league.models import AuditEntry, League, Season, User
 from league.models.rules import FROM_THE_START, Promotion
 from league.roster.finding import venue_named
 from league.roster.saving import add_venue
 from league.rules.engine import rules as engine
-from league.rules.engine.keys import title
+from league.rules.engine.keys import Document, title
 from league.rules.files import RulesFile
-from league.rules.versions import document_on, documents, rulebook, store_version
+from league.rules.versions import documents, rulebook, store_version
 from points.models import ScoreBook
+from points.rule_changes.descriptions import version_name
 from points.scores.rebuild import Progress, rebuild
+
+# What becomes of the versions that start after a change. With None, the change takes their place. Otherwise they
+# stay as they are, except that each one named here gets these rules or, for None, is removed.
+LaterVersions = Mapping[datetime.date, RulesFile | None] | None
+_Differences = list[tuple[str, str, str]]
 
 
 def create_league(slug: str, file: RulesFile, user: User | None = None, **details: Any) -> League:
@@ -48,10 +56,23 @@ def has_results(league: League) -> bool:
     return league.games.exists() or league.awards.exists() or league.adjustments.exists()
 
 
-def proposed_rulebook(league: League, file: RulesFile, start: datetime.date | None) -> engine.Rulebook:
+def _new_versions(
+    league: League, file: RulesFile, start: datetime.date | None, later: LaterVersions
+) -> dict[datetime.date, RulesFile | None]:
+    """Each version that a change stores or, for None, removes."""
+    first_day = start or FROM_THE_START
+    if later is None:
+        later = {day: None for day, _ in rulebook(league).versions if day > first_day}
+    return {first_day: file, **later}
+
+
+def proposed_rulebook(
+    league: League, file: RulesFile, start: datetime.date | None, later: LaterVersions = None
+) -> engine.Rulebook:
     """The rulebook as it would be with this file in force from `start` or, with None, for all history."""
-    current, first_day = rulebook(league), start or FROM_THE_START
-    versions = (*(version for version in current.versions if version[0] < first_day), (first_day, file.rules))
+    current, changed = rulebook(league), _new_versions(league, file, start, later)
+    by_day = {day: rules for day, rules in current.versions if day not in changed}
+    versions = tuple(sorted((by_day | {day: new.rules for day, new in changed.items() if new}).items()))
     promotions = list(current.promotions)
     for spec in file.promotions:
         venue = venue_named(league, spec.venue) if spec.venue else None
@@ -69,37 +90,53 @@ def change_rules(
     start: datetime.date | None,
     user: User | None = None,
     progress: Progress | None = None,
+    later: LaterVersions = None,
 ) -> None:
     """Put a file in force from `start` or, with None, for all history. Rules and scores switch together."""
 
     def install(write: Write) -> None:
-        before = dict(_flattened(document_on(league, start)))
-        rule_set = store_version(league, start or FROM_THE_START, file.document)
-        write.log("changed", rule_set, before, dict(_flattened(file.document)))
+        old = documents(league)
+        for day, new in _new_versions(league, file, start, later).items():
+            before = dict(_flattened(old[max(first for first in old if first <= day)]))
+            if new:
+                rule_set = store_version(league, day, new.document, keep_later=True)
+                write.log("changed", rule_set, before, dict(_flattened(new.document)))
+            elif removed := league.rule_sets.filter(start=day).first():
+                write.log("removed", removed, before)
+                removed.delete()
         if file.name and file.name != league.name:
             write.log("renamed", league, {"name": league.name}, {"name": file.name})
             league.name = file.name
             league.save(update_fields=["name"])
         _add_dated_records(write, file)
 
-    rebuild(league, user, propose=lambda: proposed_rulebook(league, file, start), install=install, progress=progress)
+    propose = partial(proposed_rulebook, league, file, start, later)
+    rebuild(league, user, propose=propose, install=install, progress=progress)
 
 
-def changed_settings(league: League, file: RulesFile, start: datetime.date | None) -> list[tuple[str, str, str]]:
+def _differences_by_key(before: Document, after: Document) -> _Differences:
+    rows = AuditEntry(before=dict(_flattened(before)), after=dict(_flattened(after))).differences()
+    return [(setting, now or "not set", new) for setting, now, new in rows]
+
+
+def changed_settings(
+    league: League,
+    file: RulesFile,
+    start: datetime.date | None,
+    later: LaterVersions = None,
+    differences: Callable[[Document, Document], _Differences] = _differences_by_key,
+) -> _Differences:
     """(setting, now, new) for each that the file would change, in any of the versions that it takes the place of."""
-    versions, after = documents(league), dict(_flattened(file.document))
-    first = max(day for day in versions if day <= (start or FROM_THE_START))
-    replaced = [(day, document) for day, document in versions.items() if day >= first]
-    found: dict[tuple[str, str, str], list[datetime.date]] = defaultdict(list)
-    for day, document in replaced:
-        for row in AuditEntry(before=dict(_flattened(document)), after=after).differences():
-            found[row].append(day)
-
-    def where(days: list[datetime.date]) -> str:
-        named = ("the first rules" if day == FROM_THE_START else f"the rules from {day}" for day in days)
-        return f", in {' and '.join(named)}" if len(days) < len(replaced) else ""
-
-    return [(setting, f"{now or 'not set'}{where(days)}", new) for (setting, now, new), days in found.items()]
+    versions, changed = documents(league), _new_versions(league, file, start, later)
+    found: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for day, replacement in changed.items():
+        first = max(first for first in versions if first <= day)
+        for row in differences(versions[first], (replacement or file).document):
+            found[row].append(version_name(first))
+    return [
+        (setting, f"{now}, in {listed(names)}" if len(names) < len(changed) else now, new)
+        for (setting, now, new), names in found.items()
+    ]
 
 
 def _add_dated_records(write: Write, file: RulesFile) -> None:
@@ -114,9 +151,9 @@ def _add_dated_records(write: Write, file: RulesFile) -> None:
             write.log("changed" if before else "added", season, before, snapshot(season))
     for offer in file.promotions:
         venue = (venue_named(league, offer.venue) or add_venue(write, offer.venue)) if offer.venue else None
-        terms = {"start": offer.start, "end": offer.end, "venue": venue, "points": offer.points, "wins": offer.wins}
-        if not league.promotions.filter(**terms).exists():
-            promotion = Promotion.objects.create(league=league, name=offer.name, **terms)
+        values = {"start": offer.start, "end": offer.end, "venue": venue, "points": offer.points, "wins": offer.wins}
+        if not league.promotions.filter(**values).exists():
+            promotion = Promotion.objects.create(league=league, name=offer.name, **values)
             write.log("added", promotion, after=snapshot(promotion))
 
 

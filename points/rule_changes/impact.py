@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import itemgetter
 
+from django.db.models import Max
+
 from league.core.errors import Refused
 from league.models import League
+from league.models.rules import FROM_THE_START
 from league.rules.engine.facts import Remark
-from league.rules.engine.rules import Board, Rulebook
+from league.rules.engine.rules import Board, Rulebook, Rules
 from league.rules.files import RulesFile
-from league.rules.versions import document_on, rulebook
+from league.rules.versions import rulebook
 from points.engine.boards import TALLIED, Ranking, Standing, tally
 from points.engine.finals import SCORE_COLUMNS
 from points.engine.periods import Calendar
@@ -18,7 +21,8 @@ from points.finals.corrections import Difference, compare
 from points.finals.inputs import run_race
 from points.finals.lists import current_lists, read_list
 from points.finals.series import Series
-from points.rule_changes.applying import proposed_rulebook
+from points.models import Score
+from points.rule_changes.applying import LaterVersions, proposed_rulebook
 from points.scores.compute import all_rows, in_words
 from points.scores.rows import COLUMNS, Row, board_points
 from points.standings.boards import BoardFilter, contenders, standings
@@ -45,36 +49,48 @@ class Impact:
     unmoved: int
 
 
-def boards_to_compare(league: League, file: RulesFile) -> list[str]:
+def _rules_for_boards(league: League, book: Rulebook, start: datetime.date | None) -> tuple[Rules, Rules]:
+    """Today's rules and the proposed ones, as they stand once the change has started and every result is in."""
+    day = max(league.today(), start or FROM_THE_START)
+    day = Score.objects.live(league).filter(date__gt=day).aggregate(last=Max("date"))["last"] or day
+    return rulebook(league).on(day), book.on(day)
+
+
+def boards_to_compare(
+    league: League, file: RulesFile, start: datetime.date | None = None, later: LaterVersions = None
+) -> list[str]:
     """The default board, as "", and any other whose own settings change."""
-    old, new = (document.get("boards", {}) for document in (document_on(league), file.document))
-    kept = rulebook(league).on().boards
-    others = (key for key in file.rules.boards if key in kept and key != file.rules.default_board)
-    return ["", *(key for key in others if old.get(key, {}) != new.get(key, {}))]
+    old, new = _rules_for_boards(league, proposed_rulebook(league, file, start, later), start)
+    changed = (key for key, board in new.boards.items() if old.boards.get(key, board) != board)
+    return ["", *(key for key in changed if key != new.default_board)]
 
 
-def impact(league: League, file: RulesFile, start: datetime.date | None, board: str = "") -> Impact:
+def impact(
+    league: League, file: RulesFile, start: datetime.date | None, board: str = "", later: LaterVersions = None
+) -> Impact:
     """Raises `Refused` if the rules can't score the league's results."""
-    book = proposed_rulebook(league, file, start)
-    view = BoardFilter(file.rules.boards[board or file.rules.default_board])
-    counted = view.games_counted(league)
+    book = proposed_rulebook(league, file, start, later)
+    old, new = _rules_for_boards(league, book, start)
+    board_filter = BoardFilter(new.boards[board or new.default_board])
+    counted = board_filter.games_counted(league)
     problems: dict[int, list[Remark]] = {}
-    totals = tally(_rows(league, book, view.board, problems), counted)
+    totals = tally(_rows(league, book, board_filter.board, problems), counted)
     if problems:
         raise Refused(*in_words(problems))
-    after = {row.player: row for row in Ranking(view.board, contenders(league, totals), counted)}
-    newest = rulebook(league).on()
-    before = {row.player: row for row in standings(league, BoardFilter(newest.boards[board or newest.default_board]))}
+    after = {row.player: row for row in Ranking(board_filter.board, contenders(league, totals), counted)}
+    before = {row.player: row for row in standings(league, BoardFilter(old.boards[board or old.default_board]))}
     everyone = after | {pk: row for pk, row in before.items() if pk not in after}
     moves = [
         Move(row.name, before.get(pk), after.get(pk)) for pk, row in everyone.items() if before.get(pk) != after.get(pk)
     ]
-    return Impact(view.board, moves, len(everyone) - len(moves))
+    return Impact(board_filter.board, moves, len(everyone) - len(moves))
 
 
-def seat_changes(league: League, file: RulesFile, start: datetime.date | None) -> dict[str, list[Difference]]:
+def seat_changes(
+    league: League, file: RulesFile, start: datetime.date | None, later: LaterVersions = None
+) -> dict[str, list[Difference]]:
     """By its title, how each list that is open today would change. Wins carried in are taken as they stand."""
-    book, found = proposed_rulebook(league, file, start), {}
+    book, found = proposed_rulebook(league, file, start, later), {}
     for listing in current_lists(league):
         series, period = Series(league, listing.key), listing.period
         if not listing.closed and Calendar(book, listing.key, series.closed).holding(period.end) == period:

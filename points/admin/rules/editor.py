@@ -57,9 +57,9 @@ class SectionEditor:
             listed = [row for form in formset if (row := form.table({}))]
             if rows.key in self.old or listed != rows.default:
                 table[rows.key] = listed
-        if self.grid:
-            table["tiers"] = self.grid.tiers()
-            if not table["tiers"]:
+        if self.grid and (tiers := self.grid.tiers()) != Grid.of_tiers(self.old.get("tiers", [])).tiers():
+            table["tiers"] = tiers
+            if not tiers:
                 del table["tiers"]
         if self.is_new:
             self.key = slugify(table.get("name", ""), allow_unicode=True)[:60]

@@ -43,8 +43,9 @@ class TableForm(forms.ModelForm):
         """The old table with this form's keys set or removed, and any others as they were."""
         table = dict(old)
         for name, value in self.cleaned_data.items():
-            # An empty list says "none" where a missing key would say "as usual", and its box looks the same.
-            if value is not None or old.get(name) != []:
+            # The same box shows "none" (an empty list, or false) and "as usual" (no key), so an untouched key stays.
+            untouched = name in old and (name not in self.changed_data or (value is None and old[name] == []))
+            if not untouched:
                 table[name] = as_written(value) if isinstance(value, Decimal) else value
         return {name: value for name, value in table.items() if value is not None}
 

@@ -85,7 +85,7 @@ class Grid:
                 problems.append(
                     f"Column {position} has a gap at {ordinal(places.index('') + 1)}. Type 0 for no points."
                 )
-            tiers.append(form.table({"from_players": 0, "places": [number_or_text(text) for text in places] or None}))
+            tiers.append(form.table({"places": [number_or_text(text) for text in places] or None}))
         if problems:
             raise Refused(*problems)
         return sorted(tiers, key=lambda tier: tier["from_players"])

@@ -1,5 +1,7 @@
 """The rules' pages in the admin."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin, messages
@@ -14,15 +16,18 @@ from league.admin.base import ScopedAdmin
 from league.core.errors import Refused
 from league.jobs.runner import enqueue, once_a_day, wait_briefly
 from league.models import Job, User
-from league.rules.files import read_document, read_source, read_text, to_toml
+from league.rules.engine.keys import keys_of
+from league.rules.engine.rules import Rules
+from league.rules.files import RulesFile, from_toml, read_document, read_source, read_text, to_toml
 from league.rules.models import RuleSet
 from league.rules.versions import document_on, dump_rules, rulebook
 from points.admin.rules.editor import SampleForm, SectionEditor
 from points.admin.rules.grid import place_worths
-from points.admin.rules.review import ReviewForm, review
+from points.admin.rules.opened import OpenedVersion
+from points.admin.rules.review import ReviewForm, outcome, review
 from points.admin.rules.sections import SECTIONS
 from points.admin.rules.start import LoadForm, NewLeagueForm
-from points.rule_changes.applying import create_league
+from points.rule_changes.applying import LaterVersions, create_league
 from points.tasks import apply_rules, rescore
 
 OVERVIEW = "admin:points_ruleset_changelist"
@@ -44,61 +49,69 @@ class RulesAdmin(ScopedAdmin):
         ]
 
     def overview(self, request: HttpRequest) -> HttpResponse:
-        league = require_scope(request).league
-        rules = rulebook(league).on()
-        sections = [(section, section.entries(rules).items()) for section in SECTIONS.values()]
-        versions = self.get_queryset(request).reverse()
-        return self.render(request, "points/rules/overview.html", "Rules", sections=sections, versions=versions)
+        version = OpenedVersion.of(request)
+        rules = rulebook(version.league).on(version.start)
+        context = {
+            "version": version,
+            "sections": [(section, section.entries(rules).items()) for section in SECTIONS.values()],
+            "versions": [(row, replace(version, start=row.start)) for row in self.get_queryset(request).reverse()],
+        }
+        return self.render(request, "points/rules/overview.html", "Rules", **context)
 
     def edit(self, request: HttpRequest, slug: str) -> HttpResponse:
-        league, section, key = require_scope(request).league, SECTIONS.get(slug), request.GET.get("key", "")
-        rules = rulebook(league).on()
+        version, section, key = OpenedVersion.of(request), SECTIONS.get(slug), request.GET.get("key", "")
+        league = version.league
+        rules = rulebook(league).on(version.start)
         if section is None or not (key in section.entries(rules) or (section.open_ended and not key)):
             raise Http404
+        title = f"{section.title}: {section.entries(rules)[key]}" if key else f"New {section.noun}"
         data = request.POST if request.method == "POST" else None
-        editor, sample = (
-            SectionEditor(section, key, document_on(league), rules, data),
-            SampleForm(data, prefix="sample"),
-        )
+        editor = SectionEditor(section, key, document_on(league, version.start), rules, data)
+        sample = SampleForm(data, prefix="sample")
         step, stamp = request.POST.get("step", "review"), request.POST.get("stamp", str(league.rules_stamp))
-        shown: dict[str, Any] = {"editor": editor, "sample": sample, "stamp": stamp}
+        context: dict[str, Any] = {"editor": editor, "sample": sample, "stamp": stamp, "version": version}
         try:
             if data is not None:
                 removing = step == "remove" and section.open_ended
                 document = editor.document_without() if removing else editor.changed_document()
                 rules = read_document(document).rules
                 if step in ("review", "remove"):
-                    return self._review(request, ReviewForm.for_text(league, to_toml(document), stamp))
+                    return self._review(request, version.review_form(to_toml(document), stamp, is_edit=True))
             if editor.grid and editor.key in rules.kinds:
-                shown["worths"] = place_worths(rules, editor.key, *sample.size())
+                context["worths"] = place_worths(rules, editor.key, *sample.size())
         except Refused as refusal:
-            shown["problems"] = refusal.problems
-        title = f"{section.title}: {section.entries(rulebook(league).on())[key]}" if key else f"New {section.noun}"
-        return self.render(request, "points/rules/edit.html", title, **shown)
+            context["problems"] = refusal.problems
+        return self.render(request, "points/rules/edit.html", title, **context)
 
     def load(self, request: HttpRequest) -> HttpResponse:
-        league = require_scope(request).league
-        form = LoadForm(request.POST or None, request.FILES or None, initial={"text": dump_rules(league)})
-        stamp, problems = request.POST.get("stamp", str(league.rules_stamp)), []
+        version = OpenedVersion.of(request)
+        initial = {"text": dump_rules(version.league, version.start)}
+        form = LoadForm(request.POST or None, request.FILES or None, initial=initial)
+        stamp = request.POST.get("stamp", str(version.league.rules_stamp))
+        context: dict[str, Any] = {"form": form, "stamp": stamp, "version": version, "problems": []}
         if form.is_valid():
             try:
                 text = form.chosen_text()
-                read_text(text)
+                is_edit = not (read_text(text).extends or form.cleaned_data["preset"] or form.cleaned_data["file"])
             except Refused as refusal:
-                problems = refusal.problems
+                context["problems"] = refusal.problems
             else:
-                return self._review(request, ReviewForm.for_text(league, text, stamp))
-        return self.render(request, "points/rules/load.html", "Load rules", form=form, stamp=stamp, problems=problems)
+                return self._review(request, version.review_form(text, stamp, is_edit))
+        return self.render(request, "points/rules/load.html", "Load rules", **context)
 
     def review(self, request: HttpRequest) -> HttpResponse:
         scope, form = require_scope(request), ReviewForm(request.POST)
+        league = scope.league
+        if day := request.POST.get("remove"):
+            text = to_toml(document_on(league))
+            form = ReviewForm.for_text(league, text, str(league.rules_stamp), when="remove", version=day)
         # Only what was previewed is applied: a changed date is previewed first.
-        if form.is_valid() and request.POST.get("apply") == str(form.first_day):
-            if form.cleaned_data["stamp"] == scope.league.rules_stamp:
-                start = form.first_day.isoformat() if form.first_day else None
-                text = form.cleaned_data["text"]
-                job = enqueue(apply_rules, scope.league, "Apply new rules", scope.user, text=text, start=start)
-                return self._after(request, job, "The new rules are in force.")
+        elif form.is_valid() and request.POST.get("apply") == form.timing:
+            # The review below shows a refusal.
+            with suppress(Refused):
+                success, arguments = outcome(league, form), _job_arguments(form, *form.proposal(league))
+                job = enqueue(apply_rules, league, "Apply new rules", scope.user, **arguments)
+                return self._after(request, job, success)
         elif "apply" in request.POST:
             messages.warning(request, "Nothing is applied yet. This is the preview for your new choice of date.")
         return self._review(request, form)
@@ -135,11 +148,22 @@ class RulesAdmin(ScopedAdmin):
         )
 
     def _review(self, request: HttpRequest, form: ReviewForm) -> HttpResponse:
-        shown = review(require_scope(request).league, form)
-        return self.render(request, "points/rules/review.html", "Review the change", **shown)
+        context = review(require_scope(request).league, form)
+        return self.render(request, "points/rules/review.html", "Review the change", **context)
 
     def _after(self, request: HttpRequest, job: Job, success: str) -> HttpResponse:
         if wait_briefly(job).state != Job.State.DONE:
             return redirect("admin:league_job_change", job.pk)
         messages.success(request, success)
         return redirect(OVERVIEW)
+
+
+def _job_arguments(form: ReviewForm, file: RulesFile, later: LaterVersions) -> dict[str, Any]:
+    """The file's rules, with the name, seasons and promotions that came with them."""
+    records = {key: value for key, value in from_toml(form.cleaned_data["text"]).items() if key not in keys_of(Rules)}
+    records.pop("extends", None)
+    return {
+        "text": to_toml(records | file.document),
+        "start": form.first_day and form.first_day.isoformat(),
+        "later": later and {day.isoformat(): new and to_toml(new.document) for day, new in later.items()},
+    }

@@ -41,7 +41,8 @@ class Command(LeagueCommand):
             self._show(impact(league, file, start))
         else:
             change_rules(league, file, start)
-            self.stdout.write(f"Loaded the rules of {league}, in force from {start or 'the start'}.")
+            when = "to start on" if start and start > league.today() else "in force from"
+            self.stdout.write(f"Loaded the rules of {league}, {when} {start or 'the start'}.")
 
     def _show(self, change: Impact) -> None:
         measure = change.board.rank_by

@@ -60,9 +60,10 @@ def test_a_changed_date_is_previewed_before_it_is_applied(client, league, apply)
 def test_a_later_edit_leaves_earlier_versions_alone_unless_asked(client, league, apply):
     apply(apply(edit(client, REGULAR, played="50"), when="from", start="2026-04-01"))
     review = edit(client, RULES + "edit/awards/?key=league-hand", name="Deuces")
-    assert (review.context["previewed"], review.context["boards"][0][1]) == ("2026-04-01", [])
+    assert (review.context["previewed"], review.context["boards"][0][1]) == (str(league.today()), [])
     whole_history = apply(review, when="all")
-    assert ("games.regular.played", "40, in the first rules", "50") in whole_history.context["settings"]
+    played = ("Games and points: Regular, points for playing", "40, in the first rules", "50")
+    assert played in whole_history.context["settings"]
 
 
 def test_the_preview_covers_an_edited_board_and_the_open_list(client, league):
