@@ -1,6 +1,8 @@
 """Short ways to import a sheet, and to see what it stored."""
 
 import io
+import math
+import re
 
 import pytest
 from django.conf import settings
@@ -46,6 +48,17 @@ def games(league):
         }
         for game in load_drafts(Game.objects.filter(league=league).order_by("pk")).values()
     }
+
+
+def places(league):
+    """Each stored game by "date venue label", in finishing order, as in "Ann 1, Bob 2, Cy -"."""
+
+    def in_order(game):
+        found = {name: re.match(r"place (\d+)", text) for name, text in game.items()}
+        ranked = sorted((int(place[1]) if place else math.inf, name) for name, place in found.items())
+        return ", ".join(f"{name} {'-' if place == math.inf else place}" for place, name in ranked)
+
+    return {title: in_order(game) for title, game in games(league).items()}
 
 
 def workbook(sheets, merged=(), hidden=()):

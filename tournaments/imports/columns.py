@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from league.core.names import fold
@@ -53,6 +53,18 @@ def _words(section: str, meaning: str) -> list[str]:
     return [word for language in _LANGUAGES for word in language[section].get(meaning, ())]
 
 
+@cache
+def word_keys(meaning: str) -> frozenset[str]:
+    """The keys of the words that `headings.toml` lists under this meaning, in every language."""
+    return frozenset(map(heading_key, _words("words", meaning)))
+
+
+def word_pattern(*meanings: str) -> str:
+    """The same words for use in a regular expression, with and without their accents."""
+    words = {spelt for meaning in meanings for word in _words("words", meaning) for spelt in (word, fold(word))}
+    return f"(?:{'|'.join(map(re.escape, sorted(words, key=lambda word: (-len(word), word))))})"
+
+
 def _form(plain: str, also: Iterable[str] = (), keys: tuple[str, ...] = (), **own_words: str) -> Form:
     columns = (*plain.split(), *also)
     claims: dict[str, tuple[str, int]] = {}
@@ -68,7 +80,7 @@ def _form(plain: str, also: Iterable[str] = (), keys: tuple[str, ...] = (), **ow
 RESULTS = _form(
     "date venue game player number place guest players kind final tables remaining eliminated_by knockouts"
     " bounty_worn bounties rebuys addons buy_in prize spent adjustment points",
-    (*_NAME_PARTS, "earlier_busts"),
+    (*_NAME_PARTS, "earlier_busts", "rebuy_paid", "addon_paid", "profit"),
     place=HASH,
 )
 PLAYERS = _form(

@@ -12,8 +12,9 @@ from tournaments.imports.layouts.log_times import HOUR, Happening, in_order
 from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.matching.players import PlayerDirectory
 from tournaments.imports.parsing.fill_down import FillDown
+from tournaments.imports.parsing.headings import find_header
 from tournaments.imports.parsing.reading import Reading
-from tournaments.imports.parsing.table import Parser, Table, find_header
+from tournaments.imports.parsing.table import Parser, Table
 from tournaments.imports.parsing.values import BadValue, quoted, read_label, read_name, read_optional, read_text
 
 TITLE = "A tournament clock's log"

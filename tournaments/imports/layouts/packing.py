@@ -30,6 +30,14 @@ class PackedFinishes:
     def places(self) -> list[int | None]:
         return [rest[0] for rest in self._rest]
 
+    def column(self, name: str) -> list[Any]:
+        """One field of every finish, other than its player."""
+        at = FinishDraft._fields.index(name) - 1
+        return [rest[at] for rest in self._rest]
+
+    def players(self) -> list[int]:
+        return list(self._players)
+
     def __len__(self) -> int:
         return len(self._rest)
 

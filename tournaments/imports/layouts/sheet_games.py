@@ -3,6 +3,7 @@
 import datetime
 from array import array
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 from tournaments.imports.columns import heading_key
@@ -39,6 +40,8 @@ class SheetGame:
     rows: "array[int]" = field(default_factory=lambda: array("I"))
     # Game-wide fields of `GameDraft`, each with the row that gave it.
     settings: dict[str, tuple[Any, int]] = field(default_factory=dict)
+    # By the position of a finish, the amounts that `settle_money` has yet to work into it.
+    amounts: dict[int, dict[str, Decimal]] = field(default_factory=dict)
 
     def add(self, row: int, finish: FinishDraft) -> None:
         self.finishes.append(finish)
@@ -53,4 +56,7 @@ class SheetGame:
                 message = (
                     f"{quoted(str(value))} disagrees with {quoted(str(first))} in row {first_row} of the same game"
                 )
-                self.reading.problem(message, row, column, values.get("player") or "")
+                if column == "buy_in":
+                    message += "; a column of all that each player paid is called spent"
+                flags = self.reading.column_flag(column, "spent") if column == "buy_in" else ""
+                self.reading.problem(message, row, column, values.get("player") or "", flags and "columns", flags)

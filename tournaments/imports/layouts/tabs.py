@@ -4,22 +4,27 @@ import re
 from collections.abc import Callable, Collection
 
 from league.core.names import fold
-from tournaments.imports.columns import Form
+from tournaments.imports.columns import RESULTS, Form, is_heading, word_pattern
+from tournaments.imports.layouts import finishes, name_list
+from tournaments.imports.layouts.grids import players_across
+from tournaments.imports.layouts.known import layout_of, reason_for_no_games
+from tournaments.imports.parsing.headings import find_header
 from tournaments.imports.parsing.reading import Reading
-from tournaments.imports.parsing.table import find_header
-from tournaments.imports.parsing.values import quoted
+from tournaments.imports.parsing.values import is_name, quoted
 
-_SUMMARY = re.compile(
-    r"(.* )?(standings|summary|totals|leaderboard|leader board|rankings|overall|league table|ytd|year to date)( \d+)?\Z"
-    r"|(notes|rules|instructions)\Z"
-)
+_SUMMARY = re.compile(rf"(.* )?{word_pattern('standings')}( \d+)?\Z|(notes|rules|instructions)\Z")
 
 
 def read_tabs(readings: list[Reading], form: Form, others: Collection[str], read: Callable[[Reading], None]) -> None:
     """`others` are the kinds of import that this is not, such as "venues"."""
     skipped = set(map(fold, readings[0].source.answers.skip_sheets))
     wanted = [reading for reading in readings if not reading.sheet.tab or fold(reading.sheet.tab) not in skipped]
-    reasons = [_reason_to_skip(reading, form, others) if reading.among_others else "" for reading in wanted]
+    reasons = [_reason_to_skip(reading, form, others) for reading in wanted]
+    if form is RESULTS:
+        reasons = [
+            reason or _reason_against_names(reading, wanted, reasons)
+            for reading, reason in zip(wanted, reasons, strict=True)
+        ]
     for reading, reason in zip(wanted, reasons, strict=True):
         if reason and not all(reasons):
             reading.warn(f"this sheet was left out, as {reason}")
@@ -28,7 +33,11 @@ def read_tabs(readings: list[Reading], form: Form, others: Collection[str], read
         if reading.sheet.remark:
             reading.warn(reading.sheet.remark, ask="encoding")
         read(reading)
-    _ask_about_undated([reading for reading in wanted if reading.layout])
+    games = [
+        reading for reading in wanted if reading.layout and "not_games" not in reading.asks and not reading.sheet.saved
+    ]
+    _ask_about_undated(games)
+    _ask_about_new_venues([reading for reading in games if "skip_sheets" not in reading.asks])
 
 
 def _ask_about_undated(readings: list[Reading]) -> None:
@@ -39,12 +48,48 @@ def _ask_about_undated(readings: list[Reading]) -> None:
         (reading.warn if reading.source.answers.date else reading.problem)(message, ask="skip_sheets")
 
 
+def _ask_about_new_venues(readings: list[Reading]) -> None:
+    """A tab's name makes a new venue only in a workbook that has a sheet of the same sort for each venue."""
+    has_others = any(
+        not reading.venue_from_tab and not reading.venues.known(reading.named_venue) for reading in readings
+    )
+    has_places = any(map(_has_places, readings))
+    for reading in readings:
+        is_odd = has_others or (has_places and not _has_places(reading))
+        if reading.venue_from_tab and is_odd and not reading.source.answers.as_written:
+            message = (
+                f"this sheet is unlike the others, and its games would be at a new venue, {quoted(reading.named_venue)}"
+            )
+            reading.problem(message, ask="not_games")
+
+
+def _has_places(reading: Reading) -> bool:
+    if reading.layout == finishes.TITLE:
+        return any(column == "place" for _, column, _ in reading.columns)
+    return not reading.layout.endswith(("points", "profit"))
+
+
+def _reason_against_names(reading: Reading, readings: list[Reading], reasons: list[str]) -> str:
+    """Costs by date look like players across, and any list like names, unless their words are players' names."""
+    others = [other for other, reason in zip(readings, reasons, strict=True) if not reason and other is not reading]
+    layout = layout_of(reading) if others else None
+    if layout not in (players_across, name_list) or all(layout_of(other) is layout for other in others):
+        return ""
+    elsewhere = {fold(cell) for other in others for _, cells in other.sheet.head for cell in cells if is_name(cell)}
+    own = (cell for _, cells in reading.sheet.head for cell in cells if not is_heading(cell))
+    return (
+        "" if any(fold(cell) in elsewhere or reading.is_player(cell) for cell in own) else "it names no known players"
+    )
+
+
 def _reason_to_skip(reading: Reading, form: Form, others: Collection[str]) -> str:
     tab = fold(reading.sheet.tab)
+    if not reading.among_others or reading.sheet.saved:
+        return ""
     if reading.sheet.hidden:
         return "it is hidden"
     if (_SUMMARY.match(tab) and not reading.venues.known(reading.sheet.tab)) or tab in others:
         return f"it is called {quoted(reading.sheet.tab)}"
     if find_header(reading, form) is None and all(sum(map(bool, cells)) < 3 for _, cells in reading.sheet.head):
         return "it has no known headings"
-    return ""
+    return reason_for_no_games(reading) if form is RESULTS else ""

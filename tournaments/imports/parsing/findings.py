@@ -27,6 +27,14 @@ _WAYS_OUT = {
         "To take them as opening balances, use import_adjustments with --date. If it is one game, give --as-written.",
         "Press “Import as opening balances” or, if it is one game, tick “The figures are right”.",
     ),
+    "not_games": (
+        "Leave it out with --skip-sheet or, if it does hold games, give --as-written.",
+        "Leave it out below or, if it does hold games, tick “The figures are right”.",
+    ),
+    "same_venue": (
+        'Give --same-venue "NAME=VENUE" for each such name, or write “Venue:” before a new venue in its title.',
+        "Match each such name to a venue below, or write “Venue:” before a new venue in its title.",
+    ),
     "encoding": ("If that is wrong, give --encoding.", "If that is wrong, choose the encoding below."),
     "replace": ("Give --replace to overwrite it.", "Tick “Replace” to overwrite it."),
     "no_new": ("Correct the name, or leave out --no-new.", "Match the name, or untick “Refuse new names”."),
@@ -56,6 +64,18 @@ class Findings:
     in_admin: bool = False
     problems: Messages = field(default_factory=Messages)
     warnings: Messages = field(default_factory=Messages)
+    _advised: set[tuple[str, str]] = field(default_factory=set)
+
+    def refuse(self, where: str, message: str, ask: str = "", column: str = "", flags: str = "") -> None:
+        """A way out is named once. `flags` are those that a command should be given, where they are known."""
+        advice = ask, flags or (column if ask in ("columns", "no_new") else "")
+        if advice in self._advised:
+            self.problems.add(self.sentence(where, message))
+        elif flags and not self.in_admin:
+            self.problems.add(f"{self.sentence(where, message)} Give {flags}.")
+        else:
+            self.problems.add(self.sentence(where, message, ask))
+        self._advised.add(advice)
 
     def sentence(self, where: str, message: str, ask: str = "") -> str:
         remedy = f" {_WAYS_OUT[ask][self.in_admin]}" if ask else ""

@@ -8,25 +8,31 @@ from functools import cached_property
 
 from league.core.names import NAME_LENGTH, NUMBER_LENGTH, fold_number, tidy
 from league.core.tabular import unguard
-from tournaments.imports.files.sources import Computed
+from tournaments.imports.columns import heading_key, word_keys
+from tournaments.imports.files.sources import UNWORKED, Computed
 from tournaments.results.checks import LARGEST_COUNT
 
 DISQUALIFIED = -1
+# In place of a place, for someone who is listed but did not play.
+ABSENT = -2
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 _DASHES = {"", "-", "--", "---", "–", "—", "−"}
 _NO_VALUE = {"n/a", "na", "n.a.", "none", "null", "nil", "nan", "\\n"}
-_SHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#{3,})\Z")
-_YES = {"yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "guest", "dealer", "staff", "ja", "oui", "si", "sí", "wahr"}
-_NO = {"no", "n", "false", "f", "0", "0.0", "member", "nein", "non", "falsch"}
+_SHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!|#{3,})\Z|Err:5\d\d\Z")
+_YES = {"yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "guest", "dealer", "staff", "ja"}
+_YES |= {"oui", "si", "sí", "sì", "wahr"}
+_NO = {"no", "n", "false", "f", "0", "0.0", "member", "nein", "non", "falsch", "nee"}
 _PLACE_WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _PLACES = {word: place for place, word in enumerate(_PLACE_WORDS.split(), 1)} | {"winner": 1, "runner-up": 2}
 _PLACES |= {"🥇": 1, "🥈": 2, "🥉": 3}
 _PLACE_HEADING = re.compile(r"(\d{1,3})(?:st|nd|rd|th)\Z|place ?(\d{1,3})\Z")
 _PLACE_RANGE = re.compile(r"(\d{1,5})(?:st|nd|rd|th)? ?[-–] ?(\d{1,5})(?:st|nd|rd|th)?\Z")
 _TIE = r"(?:\(?(?:t|tie|tied|joint|equal|eq)\)?|=)"
-_PLACE = re.compile(rf"(?:{_TIE}[ -]?|#)?([\d.,]+?) ?(?:st|nd|rd|th|er|e|o|a|°|\.|\))?(?: place)?(?:[ -]?{_TIE})?\Z")
+_ORDINAL = r"(?:st|nd|rd|th|er|re|e|ème|eme|ste|de|\.?[oa°]|\.|\))"
+_PLACE = re.compile(rf"(?:{_TIE}[ -]?|#)?([\d.,]+?) ?{_ORDINAL}?(?: place)?(?:[ -]?{_TIE})?\Z")
 _UNITS = r"(?:points?|pts?\.?|chips|each|usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|kr\.?|zł|(?:us|ca?|au?|nz|r)?[$€£¥₹])"
 _AMOUNT = re.compile(rf"([+-]?) ?({_UNITS})? ?([+-]?)([\d.,' ]*\d[.,]?) ?({_UNITS})?(?: each)?(-?)\Z")
+_NAME = re.compile(r"@?[^\W\d_][\w .'’\"“”()?*-]*(, [^\W\d_][\w .'’-]*)?\Z")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}\Z")
 _WRITTEN_WITH = {
     mark: re.compile(
@@ -59,6 +65,36 @@ def clean(cell: str) -> str:
 
 def is_nothing(text: str) -> bool:
     return text.casefold() in _NO_VALUE
+
+
+def says_absent(text: str) -> bool:
+    return heading_key(text) in word_keys("absent")
+
+
+def is_error(text: str) -> bool:
+    return bool(_SHEET_ERROR.match(text)) or text == UNWORKED
+
+
+def is_figure(text: str) -> bool:
+    """Whether it is a number, an amount or a place, however it would be read."""
+    return bool(_parts(text) or _PLACE.match(unicodedata.normalize("NFKC", text).casefold()))
+
+
+def is_money(text: str) -> bool:
+    """Whether it is an amount with a currency."""
+    unit = (_parts(text) or (False, "", ""))[2]
+    return bool(unit) and not unit.startswith(("p", "chips", "each"))
+
+
+def is_name(text: str) -> bool:
+    """Whether it is written as a person's name could be."""
+    return bool(_NAME.match(text)) and len(text.split()) <= 4
+
+
+def worked_out(text: str) -> str:
+    if text == UNWORKED:
+        raise BadValue("the cell is a formula with no saved result; open the workbook and save it again")
+    return text
 
 
 def read_text(text: str) -> str:
@@ -165,7 +201,7 @@ class Numbers:
     def count(self, text: str) -> int | None:
         parts = _parts(text)
         if parts and parts[2]:
-            raise BadValue(f"{quoted(text)} is an amount, but this column is a count")
+            raise BadValue(f"{quoted(text)} is an amount, but this column is a count", ask="columns")
         return self.whole(text)
 
     def times(self, text: str) -> int | None:

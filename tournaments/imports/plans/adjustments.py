@@ -12,8 +12,9 @@ from league.changes.writing import Write, snapshot
 from league.core.bulk import batches
 from league.core.fixed_point import exact, from_units, to_units
 from tournaments.imports.columns import ADJUSTMENTS
+from tournaments.imports.layouts.checks.not_games import OPENING_BALANCE, take_as_balances
 from tournaments.imports.parsing.fill_down import FillDown
-from tournaments.imports.parsing.table import BAD
+from tournaments.imports.parsing.table import BAD, Table, Values
 from tournaments.imports.parsing.values import quoted
 from tournaments.imports.plans.base import Ids
 from tournaments.imports.plans.counted import CountedResource
@@ -59,6 +60,9 @@ class AdjustmentResource(CountedResource):
 
     class Meta:
         model, import_id_fields = Adjustment, ("player", "date", "venue", "note")
+
+    def defaults(self, table: Table) -> Values:
+        return {"note": OPENING_BALANCE} if take_as_balances(table) else {}
 
     def identify(self, row: Row, fill_down: FillDown) -> bool:
         row["date"], name = fill_down.day(row), row.get("venue", row.reading.source.answers.venue)

@@ -1,24 +1,30 @@
 """From files to a plan. Nothing here writes."""
 
+import datetime
 import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from functools import partial
 from pathlib import PurePath
+from typing import Any
 
+from league.core.names import fold
 from league.models import League
+from league.rules.versions import rulebook
 from tournaments.imports.files import limits
 from tournaments.imports.files.formats import read_sheets
 from tournaments.imports.files.limits import Unreadable
 from tournaments.imports.files.sources import Options, Sheet, Source
-from tournaments.imports.layouts.games_across import heading_date
+from tournaments.imports.layouts.grids.headings import heading_date, split_heading
 from tournaments.imports.layouts.tabs import read_tabs
 from tournaments.imports.parsing.dates import Dates, Written, dates_in, proven_orders
 from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.plans.base import Plan, Progress
 from tournaments.imports.plans.kinds import KINDS
 from tournaments.models import ColumnChoice
+from tournaments.results.checks import match_key
 
 _MAY_HOLD_A_DATE = re.compile(r"\d ?[-/._ ] ?\d|\d.{0,6}[^\W\d_]{3}|[^\W\d_]{3}.{0,2}\d")
 
@@ -64,13 +70,23 @@ def _read(plan: Plan, source: Source, name_orders: set[str], remembered: dict[in
         raise Unreadable("the file is empty; check that it is the right one, and that it was saved")
     name, order = PurePath(source.name).name, source.answers.date_order
     dates = Dates(partial(_dates, sheets), name, name_orders, order, plan.vocabulary().date_order)
+    league: dict[str, Any] = {
+        "is_player": lambda name: bool(plan.players.by_key.get(fold(name))),
+        "usual_buy_in": partial(_usual_buy_in, plan),
+    }
     readings = [
-        Reading(source, sheet, dates, plan.venues, plan.findings, remembered, len(sheets) > 1) for sheet in sheets
+        Reading(source, sheet, dates, plan.venues, plan.findings, remembered, len(sheets) > 1, **league)
+        for sheet in sheets
     ]
     plan.readings += readings
     read_tabs(readings, plan.form, KINDS.keys() - {plan.what}, plan.read)
     for reading in readings:
         reading.release()
+
+
+def _usual_buy_in(plan: Plan, day: datetime.date, kind: str) -> Decimal:
+    kinds = rulebook(plan.league).on(day).kinds
+    return (kinds.get(match_key(kind, plan.vocabulary(day).kinds)) or next(iter(kinds.values()))).buy_in
 
 
 def _dates(sheets: list[Sheet]) -> Iterator[Written]:
@@ -81,7 +97,7 @@ def _dates(sheets: list[Sheet]) -> Iterator[Written]:
             for cell in cells:
                 if cell not in seen and _MAY_HOLD_A_DATE.search(cell):
                     seen.add(cell)
-                    whole = heading_date(cell)
+                    whole = heading_date(cell) or heading_date(split_heading(cell)[0])
                     # In a row of data, a date inside other text is a note's, and proves nothing about the column.
                     yield from [whole] if whole else dates_in(cell) if sum(map(bool, cells)) == 1 else []
 

@@ -130,9 +130,15 @@ class RowResource(Resource):
     def key(self, row: Row) -> tuple[Any, ...]:
         return tuple(row[name] for name in self._meta.import_id_fields)
 
+    def defaults(self, table: Table) -> Values:
+        """What holds for every row of a sheet that has no column for it."""
+        return {}
+
     def read(self, reading: Reading) -> None:
         table = Table(reading, self.plan.form)
-        if not (table.sound and all(table.require(*columns) for columns in (table.form.keys, *self.required))):
+        defaults = self.defaults(table)
+        required = (columns for columns in self.required if defaults.keys().isdisjoint(columns))
+        if not all(table.require(*columns) for columns in (table.form.keys, *required)):
             return
         fill_down = FillDown(table)
         parsers: dict[str, Parser] = {
@@ -140,7 +146,7 @@ class RowResource(Resource):
             for name, field in self.fields.items()
         }
         for number, values in table.records(parsers):
-            if self.identify(row := Row(values, reading, number), fill_down):
+            if self.identify(row := Row(defaults | values, reading, number), fill_down):
                 for name in [name for name, value in row.items() if value is BAD]:
                     del row[name]
                 self.rows.append(row)

@@ -3,19 +3,16 @@
 from bisect import bisect_left
 from itertools import pairwise
 
-from tournaments.imports.columns import ADJUSTMENTS, HASH, heading_key
+from tournaments.imports.columns import HASH, heading_key
 from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.parsing.table import Table
-from tournaments.imports.parsing.values import quoted
 
 
 def check_ambiguities(table: Table, games: list[SheetGame]) -> None:
-    if "place" in table.index and heading_key(table.label(table.index["place"])) == HASH and not table.chosen.get(HASH):
+    if "place" in table.guessed and heading_key(table.label(table.index["place"])) == HASH:
         _check_row_numbers(games)
     for game in games:
         _check_restart(game)
-    if len(games) == 1:
-        _check_standings(table)
 
 
 def _check_row_numbers(games: list[SheetGame]) -> None:
@@ -44,15 +41,3 @@ def _check_restart(game: SheetGame) -> None:
             message = "the places start again, but the date, venue and game are the same; add a game column"
             game.reading.problem(message, listed[starts[1]][1], "place")
             return
-
-
-def _check_standings(table: Table) -> None:
-    """A season's table has ranks and points too, but also says how many games each has played."""
-    if "date" in table.index or ("place" in table.index and "place" not in table.guessed):
-        return
-    for index in range(len(table.headings)):
-        key, counts = heading_key(table.label(index)), set(table.sample(index))
-        counts_games = ADJUSTMENTS.claims.get(key, ("",))[0] == "games" and key not in table.chosen
-        if counts_games and all(map(str.isdigit, counts)) and counts - {"0", "1"}:
-            message = f"with {quoted(table.label(index))} it looks like standings, which come in as adjustments"
-            table.reading.problem(f"{message}. If it is one game, that column must go", ask="columns")

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from tournaments.imports.columns import GAMES, RESULTS
 from tournaments.imports.layouts.sheet_games import SheetGame, game_parsers
@@ -9,11 +10,19 @@ from tournaments.imports.matching.players import PlayerDirectory
 from tournaments.imports.parsing.fill_down import FillDown
 from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.table import Table
-from tournaments.imports.parsing.values import BadValue, clean, heading_place, quoted, read_league_number, read_list
+from tournaments.imports.parsing.values import (
+    BadValue,
+    clean,
+    heading_place,
+    quoted,
+    read_league_number,
+    read_list,
+    worked_out,
+)
 from tournaments.results.drafts import FinishDraft
 
 TITLE = "A row for each game, places across"
-_NO_GAME = re.compile(r"\b(no (game|poker)|cancell?ed|postponed|closed|holiday|not played|tb[acd])\b", re.IGNORECASE)
+NO_GAME = re.compile(r"\b(no (game|poker)|cancell?ed|postponed|closed|holiday|not played|tb[acd])\b", re.IGNORECASE)
 _SEVERAL = re.compile(r"[/&$€£]|\Achop(ped)?\Z", re.IGNORECASE)
 
 
@@ -26,8 +35,10 @@ def _places(headings: list[str]) -> dict[int, int]:
 
 
 def _header(reading: Reading) -> int | None:
-    found = None
-    for position, (_, cells) in enumerate(reading.sheet.head):
+    found, marked = None, reading.source.answers.heading_row
+    for position, (number, cells) in enumerate(reading.sheet.head):
+        if marked and number != marked:
+            continue
         claims = [RESULTS.claim(cell) for cell in cells]
         if any(column in ("player", "number") and weakness < 2 for column, weakness in claims):
             return None
@@ -49,7 +60,7 @@ def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
     for row, values in table.records(game_parsers(table)):
         date, venue = fill_down.day(values), fill_down.place(values, row)
         named = [text for index in places if (text := clean(table.cells[index]))]
-        if len(named) == 1 and _NO_GAME.search(named[0]):
+        if len(named) == 1 and NO_GAME.search(named[0]):
             reading.warn(f"{quoted(named[0])} was taken to mean that there was no game", row)
             continue
         finishes = _finishes(table, places, players, row)
@@ -66,15 +77,20 @@ def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
 
 
 def _finishes(table: Table, places: dict[int, int], players: PlayerDirectory, row: int) -> list[FinishDraft]:
-    """Names joined by `;` share a place."""
     finishes = []
     for index, place in places.items():
         with table.reading.noting_problems(row, table.label(index)):
-            for name in read_list(clean(table.cells[index])) or ():
-                if not any(map(str.isalpha, name)) and name[0] != "#":
-                    raise BadValue(f"{quoted(name)} is not a name, or a league number such as #12")
-                if _SEVERAL.search(name):
-                    raise BadValue(f"{quoted(name)} is not one name; join the names of a tie with ;")
-                who = ("", read_league_number(name) or "") if name[0] == "#" else (name, "")
-                finishes.append(FinishDraft(players.mention(*who, table.reading, row), place))
+            mentions = mentions_in(clean(table.cells[index]), players, table.reading, row)
+            finishes += [FinishDraft(mention, place) for mention in mentions]
     return finishes
+
+
+def mentions_in(cell: str, players: PlayerDirectory, reading: Reading, row: int) -> Iterator[int]:
+    """Names joined by `;` share a place. Raises `BadValue`."""
+    for name in read_list(worked_out(cell)) or ():
+        if not any(map(str.isalpha, name)) and name[0] != "#":
+            raise BadValue(f"{quoted(name)} is not a name, or a league number such as #12")
+        if _SEVERAL.search(name):
+            raise BadValue(f"{quoted(name)} is not one name; join the names of a tie with ;")
+        who = ("", read_league_number(name) or "") if name[0] == "#" else (name, "")
+        yield players.mention(*who, reading, row)

@@ -1,0 +1,1 @@
+"""Checks on a reading as a whole, for sheets that read cleanly but may be something else."""

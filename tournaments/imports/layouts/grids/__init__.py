@@ -1,0 +1,1 @@
+"""Layouts in which the games or the players run across the sheet."""
