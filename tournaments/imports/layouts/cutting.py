@@ -78,7 +78,12 @@ class _Cutter:
         known = [text for text in texts if self._is_known(text)]
         columns = [self._chosen.get(heading_key(cell)) or RESULTS.claim(cell)[0] for cell in cells]
         is_keyed = any(column in _NAMES and weakness < WEAK for column, weakness in map(RESULTS.claim, known))
+        # Bare numbers are headings only where they count games, from 1. Otherwise Name or First is somebody.
+        figures = [text for text in texts if kind_of(text) == "figure" and not heading_place(text)]
+        if figures and (len(figures) < 2 or figures != [str(count) for count in range(1, len(figures) + 1)]):
+            return None
         if games := game_columns(cells):
+            is_keyed = is_keyed and not _NAMES.isdisjoint(columns[: games[0]])
             # With one game, it could as well be a row of data or a title.
             is_led = not clean(cells[0]) or self._is_known(texts[0])
             unknown = len(texts) - len(games) - len(known)
@@ -86,6 +91,7 @@ class _Cutter:
             return _Header(position, columns, True) if is_header else None
         is_worded = all(kind_of(text) == "text" for text in texts)
         is_sure = len(known) > 1 and (is_keyed or (is_worded and 2 * len(known) > len(texts)))
+        is_sure = is_sure and not any(map(heading_place, texts[:1]))
         # As in Date, Ann, Bob, and in Date, 1st, 2nd.
         is_dated = RESULTS.claim(texts[0])[0] == "date" and RESULTS.claim(texts[0])[1] < WEAK and len(texts) > 2
         is_dated = is_dated and all(kind_of(text) == "text" or heading_place(text) for text in texts)

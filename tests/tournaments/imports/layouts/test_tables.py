@@ -131,3 +131,8 @@ def test_a_venue_above_holds_for_titles_that_name_none(league, pubs):
 
 def test_a_title_with_two_venues_gives_neither(league, pubs):
     assert "--venue" in refusal(league, f"The Anchor v O'Malley's Bar & Grill\n{ANN_BOB}", date=MARCH_3)
+
+
+def test_a_row_of_data_with_words_that_are_headings_starts_no_table(league):
+    load(league, "date,venue,player,place\n2026-03-03,Bar,Ann,1\n2026-03-03,Bar,First,2\n2026-03-03,Bar,Nick,3rd")
+    assert places(league) == {"2026-03-03 Bar 1": "Ann 1, First 2, Nick 3"}
