@@ -93,7 +93,7 @@ AWARDS = _form("date venue game player number award count hand note", _NAME_PART
 ADJUSTMENTS = _form(
     "date player number venue points games wins cards final_chips note", _NAME_PARTS, points="adjustment, balance"
 )
-ACROSS = _form("player number venue guest total rank", _NAME_PARTS, player="players", rank=HASH)
+ACROSS = _form("player number venue guest total rank", (*_NAME_PARTS, "date"), player="players", rank=HASH)
 GAMES = _form("date venue game players kind final tables remaining buy_in", (), ("date", "game"))
 CLOCK_LOG = _form(
     "event player eliminated_by amount place",

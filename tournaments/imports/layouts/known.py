@@ -9,7 +9,7 @@ from types import ModuleType
 
 from tournaments.imports.columns import RESULTS, letters
 from tournaments.imports.layouts import clock_log, event_report, finishes, name_list, saved_games
-from tournaments.imports.layouts.checks.not_games import RESULT_COLUMNS, sign_of_totals
+from tournaments.imports.layouts.checks.not_games import RESULT_COLUMNS, ranks_by_total, sign_of_totals
 from tournaments.imports.layouts.checks.plausibility import check_plausibility
 from tournaments.imports.layouts.cutting import cut
 from tournaments.imports.layouts.finish_cells import settle_money
@@ -95,7 +95,9 @@ def _reason(reading: Reading) -> str:
 
 def _reasons_to_leave_out(parts: list[Part]) -> list[str]:
     reasons = [_reason(part) for _, part in parts]
-    plain = [Header(part.trial(), RESULTS).index if layout_of(part) is finishes else None for _, part in parts]
+    headers = [Header(part.trial(), RESULTS) if layout_of(part) is finishes else None for _, part in parts]
+    plain = [header.index if header else None for header in headers]
+    are_ranked = [bool(header and ranks_by_total(header)) for header in headers]
     titles = [next(iter(block.titles()), "") for block, _ in parts]
     kept = [at for at, reason in enumerate(reasons) if not reason]
     # Tables that all have such a title, as in "Standings, 3 March", are each one night's.
@@ -109,6 +111,8 @@ def _reasons_to_leave_out(parts: list[Part]) -> list[str]:
         is_dated = "date" in columns or any(map(part.title_dates, block.titles()))
         if has_untotalled and sums_up(titles[at]) and "date" not in columns:
             reasons[at] = f"it is titled {quoted(titles[at])}"
+        elif are_ranked[at] and not all(are_ranked[other] for other in kept):
+            reasons[at] = "it ranks the players by a total"
         elif has_results and columns.keys().isdisjoint(RESULT_COLUMNS):
             reasons[at] = "it has no place, points or prize"
         elif has_dates and not is_dated and ("points" in columns or "place" not in columns):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from league.core.names import fold
@@ -11,10 +12,11 @@ from tournaments.imports.layouts import finishes
 from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.matching.players import PlayerDirectory
 from tournaments.imports.parsing.dates import WEEKDAY
-from tournaments.imports.parsing.headings import WEAK
+from tournaments.imports.parsing.headings import WEAK, kind_of
 from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.row_labels import looks_like_note
 from tournaments.imports.parsing.table import Table
+from tournaments.imports.parsing.titles import name_in
 from tournaments.imports.parsing.values import clean, is_money, is_name, quoted
 
 TITLE = "A list of names in finishing order"
@@ -24,6 +26,7 @@ _PLACE = r"[t=#]?\d{1,3}(?:st|nd|rd|th|er|e|°|º)?=?(?: place)?|winner|runner[ 
 _NUMBERED = re.compile(rf"(?:(?P<medal>[🥇🥈🥉]) ?)?(?:(?P<place>{_PLACE})(?: ?[-–—.):,] ?| )+)?(?P<rest>.*)", re.I)
 _PRIZE = re.compile(r"(.+?)[ ,(–—:-]+([$€£] ?[\d.,]+|[\d.,]+ ?[$€£])\)?\Z")
 _DECORATION = re.compile("[\u2190-\u2bff\ufe0f\u200d\u20e3\U0001f000-\U0001f946\U0001f94a-\U0001faff•]|\\A[-*] |\\*")
+_FIELD = re.compile(r"\b(players|entries|runners)\b", re.IGNORECASE)
 _TIE = re.compile(r" ?[&/;] ?| and ")
 
 
@@ -39,6 +42,13 @@ class _Line(NamedTuple):
 def fits(reading: Reading) -> bool:
     answers, head = reading.source.answers, reading.sheet.head
     if answers.columns or answers.heading_row > 0 or any(_is_header(cells) for _, cells in head):
+        return False
+    if any(
+        kind_of(cell) == "figure" and not is_money(cell)
+        for _, cells in head
+        for cell in cells[1:]
+        if is_name(clean(cells[0]))
+    ):
         return False
     lines = _lines(reading, head)
     listed = [line for line in lines if line.names]
@@ -81,7 +91,7 @@ def _line(reading: Reading, row: int, text: str) -> _Line:
     paid = _PRIZE.match(rest := rest.rstrip("! "))
     rest, prize = (paid[1], paid[2]) if paid and is_money(paid[2]) else (rest, "")
     names = _TIE.split(rest) if place else [rest]
-    is_listed = all(is_name(name) and not re.search(r"\d\d|\b\d", name) for name in names)
+    is_listed = all(is_name(name) and not re.search(r"\d\d|\b\d|,", name) for name in names)
     if not all(map(reading.is_player, names)):
         # `24 players` and `Tuesday results` are titles.
         words = {heading_key(word) for word in rest.split()} - {"the"}
@@ -99,25 +109,28 @@ def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
     is_numbered = bool(lines[listed[0]].place)
     rows: list[Row] = [(line.row, [line.text]) for line in lines[: listed[0]]]
     header = len(rows)
-    rows.append((lines[listed[0]].row - 1, ["place", "player", "prize"]))
-    order = 0
+    rows.append((lines[listed[0]].row - 1, ["place", "player", "prize", "game"]))
+    labels, order, notes = _labels(reading, lines, listed), 0, list[Row]()
     for at, line in enumerate(lines[listed[0] :], listed[0]):
         order += 1
         if line.names:
-            rows += [(line.row, [line.place or str(order), name, line.prize]) for name in line.names]
-        elif reading.is_title(line.text) or reading.title_dates(line.text):
-            rows.append((line.row, ["", line.text, ""]))
+            rows += [
+                (line.row, [line.place or str(order), name, line.prize, labels.get(at, "")]) for name in line.names
+            ]
+        elif reading.is_title(line.text):
+            rows.append((line.row, ["", line.text]))
             order = 0
-        elif (line.place and not re.search(r"(?i)\b(players|entries|runners)\b", line.text)) or (
-            at < listed[-1] and not is_numbered
-        ):
+        elif (line.place and not _FIELD.search(line.text)) or (at < listed[-1] and not is_numbered):
             reading.problem(f"{quoted(line.text)} is not just a name; leave only the place and the name", line.row)
-        else:
-            rows.append((line.row, ["", f"// {line.text}", ""]))
+        elif at + 1 not in labels:
+            reading.warn(f"{quoted(line.text)} was taken for a note and left out", line.row)
+            notes.append((line.row, [line.text]))
     if not is_numbered:
-        _check_order(reading, [lines[at].names[0] for at in listed])
+        _check_order(reading, lines[listed[0] : listed[-1] + 1])
     plain = replace(reading, sheet=replace(reading.sheet, rows=rows.__iter__))
-    games = finishes.read_table(Table(plain, RESULTS, header), players)
+    table = Table(plain, RESULTS, header)
+    table.other_rows += notes
+    games = finishes.read_table(table, players)
     reading.heading_row, reading.borrowed_date, reading.venue_from_tab = (
         NO_HEADINGS,
         plain.borrowed_date,
@@ -126,9 +139,23 @@ def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
     return games
 
 
-def _check_order(reading: Reading, names: list[str]) -> None:
+def _labels(reading: Reading, lines: list[_Line], listed: list[int]) -> dict[int, str]:
+    """Where several lists each start under a name, such as Omaha: that name, by the position of the first line."""
+    starts = [at for at in listed if at and not lines[at - 1].names and lines[at].place == lines[listed[0]].place != ""]
+    names = {at: name_in(lines[at - 1].text) for at in starts if not reading.is_title(lines[at - 1].text)}
+    return names if any(at != listed[0] for at in names) else {}
+
+
+def _check_order(reading: Reading, lines: list[_Line]) -> None:
+    names = [name for line in lines for name in line.names]
     keys = list(map(fold, names))
-    if len(keys) > 6 and keys == sorted(keys) and not reading.source.answers.as_written:
+    steps = [(later.row - line.row, later.row) for line, later in pairwise(lines) if line.names and later.names]
+    if reading.source.answers.as_written:
+        return
+    if len(keys) > 6 and keys == sorted(keys):
         reading.problem("the names are in alphabetical order, so this may not be a result", ask="as_written")
+    elif len({step for step, _ in steps}) > 1:
+        message = "another game may start after this blank line; if so, give it a title such as “Game 2”"
+        reading.problem(message, max(steps)[1], ask="as_written")
     else:
         reading.warn(f"the names are taken to be in finishing order, with {quoted(names[0])} the winner")

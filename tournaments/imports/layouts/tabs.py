@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 
 from league.core.names import fold
-from tournaments.imports.columns import RESULTS, Form, is_heading, word_pattern
+from tournaments.imports.columns import HASH, RESULTS, Form, heading_key, is_heading, word_pattern
 from tournaments.imports.layouts import finishes, name_list
 from tournaments.imports.layouts.grids import players_across
 from tournaments.imports.layouts.known import layout_of, reason_for_no_games
@@ -13,6 +13,7 @@ from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.values import is_name, quoted
 
 _SUMMARY = re.compile(rf"(.* )?{word_pattern('standings')}( \d+)?\Z|(notes|rules|instructions)\Z")
+_RANKS = (HASH, "rank", "ranking", "standing")
 
 
 def read_tabs(readings: list[Reading], form: Form, others: Collection[str], read: Callable[[Reading], None]) -> None:
@@ -36,36 +37,36 @@ def read_tabs(readings: list[Reading], form: Form, others: Collection[str], read
     games = [
         reading for reading in wanted if reading.layout and "not_games" not in reading.asks and not reading.sheet.saved
     ]
-    _ask_about_undated(games)
-    _ask_about_new_venues([reading for reading in games if "skip_sheets" not in reading.asks])
+    for reading in games if len(games) > 1 else ():
+        _ask_if_unlike(reading, games)
 
 
-def _ask_about_undated(readings: list[Reading]) -> None:
-    """Beside sheets that date their games, one that doesn't is as likely the season's table as a game."""
-    undated = [reading for reading in readings if reading.borrowed_date and not reading.venues.known(reading.sheet.tab)]
-    for reading in () if all(reading.borrowed_date for reading in readings) else undated:
-        message = "unlike the other sheets, this one has no date, so it may be a summary and not a game"
-        (reading.warn if reading.source.answers.date else reading.problem)(message, ask="skip_sheets")
-
-
-def _ask_about_new_venues(readings: list[Reading]) -> None:
-    """A tab's name makes a new venue only in a workbook that has a sheet of the same sort for each venue."""
-    has_others = any(
-        not reading.venue_from_tab and not reading.venues.known(reading.named_venue) for reading in readings
+def _ask_if_unlike(reading: Reading, readings: list[Reading]) -> None:
+    """A sheet without the dates or places that the others have is as likely a summary as a game."""
+    answers, known = reading.source.answers, reading.venues.known
+    is_undated = reading.borrowed_date and not known(reading.sheet.tab) and not all(r.borrowed_date for r in readings)
+    lacks_places = not _has_places(reading) and any(map(_has_places, readings))
+    # A tab's name makes a new venue only in a workbook that has a sheet for each venue.
+    is_stray = reading.venue_from_tab and (
+        lacks_places or any(not (other.venue_from_tab or known(other.named_venue)) for other in readings)
     )
-    has_places = any(map(_has_places, readings))
-    for reading in readings:
-        is_odd = has_others or (has_places and not _has_places(reading))
-        if reading.venue_from_tab and is_odd and not reading.source.answers.as_written:
-            message = (
-                f"this sheet is unlike the others, and its games would be at a new venue, {quoted(reading.named_venue)}"
-            )
-            reading.problem(message, ask="not_games")
+    undated = "unlike the other sheets, this one has no date, so it may be a summary and not a game"
+    if is_undated and not answers.date:
+        reading.problem(undated, ask="skip_sheets")
+    elif is_stray and not answers.as_written:
+        message = (
+            f"this sheet is unlike the others, and its games would be at a new venue, {quoted(reading.named_venue)}"
+        )
+        reading.problem(message, ask="not_games")
+    elif is_undated and lacks_places and not answers.as_written:
+        reading.problem(undated, ask="not_games")
+    elif is_undated:
+        reading.warn(undated, ask="skip_sheets")
 
 
 def _has_places(reading: Reading) -> bool:
     if reading.layout == finishes.TITLE:
-        return any(column == "place" for _, column, _ in reading.columns)
+        return any(column == "place" and heading_key(heading) not in _RANKS for heading, column, _ in reading.columns)
     return not reading.layout.endswith(("points", "profit"))
 
 

@@ -127,7 +127,8 @@ def _by_content(column: str, weakness: int, label: str, cells: list[str]) -> str
         return "" if 2 * sum(kind_of(cell) != "text" for cell in cells) > len(cells) else column
     if paid := paid_column(column, label, cells):
         return paid
-    if column == "place" and heading_key(label) == "pl" and (re.search("[/&+]", label) or _has_loss(cells)):
+    if column == "place" and weakness == WEAK and (re.search("[/&+]", label) or _has_loss(cells)):
+        # P/L, and a Result that can be below zero.
         return "profit"
     if weakness < WEAK or not cells:
         return column

@@ -56,6 +56,7 @@ def test_a_no_show_wins_nothing(league):
         "Name,Buyin,Cashout,P/L\nAnn,100,170,70\nBob,100,30,-70",
         "Name,Buyin,P&L\nAnn,100,70\nBob,100,(70)",
         "Name,PL\nAnn,+70\nBob,-70",
+        "Name,Result\nAnn,70\nBob,-70",
         "Name,Profit\nAnn,$70\nBob,-$70",
     ],
 )

@@ -22,6 +22,8 @@ NET = "Date,Ann,Bob,Nick,Total\n2026-03-03,55,-40,-15,0\n2026-03-10,-30,,30,0\n"
         "Date,Ann,Bob,Cy\n2026-03-03,1st,2nd,3rd\n2026-03-10,2nd,1st,DNP",
         ",Ann,Bob,Cy,Notes\n3 March 2026,1st,2nd,3rd,late start\n10 March 2026,2nd,1st,,",
         "Week,Ann,Bob,Cy\n1,1st,2nd,3rd\n2,2nd,1st,",
+        "3 March 2026,,,10 March 2026\n1,Ann,,1,Bob\n2,Bob,,2,Ann\n3,Cy",
+        "Poker league,Spring,Oak Hall\nName,Ann,Bob,Cy\n2026-03-03,1st,2nd,3rd\n2026-03-10,2nd,1st,",
         "Date,Ann,Bob,Cy\n2026-03-03,9,5,1\n2026-03-10,5,9,\nTotal,14,14,1",
         "Date,Ann,Bob,Cy\n2026-03-03,9,5,1\n2026-03-10,5,9,\n,14,14,1",
         "Name,Week 1\nAnn,1st\nBob,2nd\nCy,3rd\n\nName,Week 2\nAnn,2nd\nBob,1st",
@@ -55,6 +57,8 @@ def test_each_date_may_have_a_place_and_knockouts(league, headings):
         "Name,2026-03-03,,2026-03-10,,Total\n,Game 1,Game 2,Game 1,Game 2,\nAnn,1,2,,1,9\nBob,2,1,1,,9",
         ",2026-03-03,,2026-03-10,\nName,Game 1,Game 2,Game 1,Game 2\nAnn,1,2,,1\nBob,2,1,1,",
         "Name,2026-03-03,,2026-03-10,\n,Early,Late,Early,Late\nAnn,1,2,,1\nBob,2,1,1,",
+        "Date,Name,Game 1,Game 2\n2026-03-03,Ann,1,2\n,Bob,2,1\n2026-03-10,Ann,,1\n,Bob,1,",
+        "3 March 2026\nPlace,Game 1,Game 2\n1,Ann,Bob\n2,Bob,Ann\n10 March 2026\nPlace,Game 1,Game 2\n1,Bob,Ann",
         "Name,2026-03-03,,,,2026-03-10,,,\n,Game 1,,Game 2,,Game 1,,Game 2,\n,Pos,KO,Pos,KO,Pos,KO,Pos,KO\n"
         "Ann,1,1,2,0,,,1,0\nBob,2,0,1,1,1,0,,",
     ],

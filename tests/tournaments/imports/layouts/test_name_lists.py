@@ -56,6 +56,7 @@ def test_a_list_may_give_its_date_venue_field_ties_and_prizes(league):
         ("Ann\nBob\nCy had to leave early for his train\nDi\nEd", "row 3: “Cy had to leave"),
         ("1. Ann\n2. Bob 3 KOs\n3. Cy", "is not just a name"),
         ("Ann\nBob\nCy\nDi\nEd\nFlo\nGus", "alphabetical order"),
+        ("Ann\nBob\n\nCy\nDi", "row 4: another game may start"),
         ("We had a good night at the club.\nThe results will follow next week.", "text with no table"),
     ],
 )
@@ -94,3 +95,13 @@ def test_a_person_may_say_which_row_holds_the_headings(league):
     assert "row 9 is blank" in refusal(league, text, date=MARCH_3, heading_row=9)
     load(league, "Bob\nCy", "players", heading_row=NO_HEADINGS, columns={"A": "player"})
     assert league.player_set.count() == 3
+
+
+def test_numbered_lists_take_the_names_above_them(league):
+    load(league, "Omaha\n1. Ann\n2. Bob\n\nStud\n1. Bob\n2. Ann", date=MARCH_3)
+    assert places(league) == {"2026-03-03 Home Omaha": "Ann 1, Bob 2", "2026-03-03 Home Stud": "Bob 1, Ann 2"}
+
+
+@pytest.mark.parametrize("text", ["Place,Omaha,Stud\n1,Ann,Bob\n2,Bob,Ann", "Navn\tBasis\tPoints\nAnn\t1\t20"])
+def test_a_table_with_unknown_headings_is_no_list(league, text):
+    assert "there is no player column" in refusal(league, text, date=MARCH_3)

@@ -18,6 +18,8 @@ ANN_BOB = {"2026-03-03 Home 1": "Ann 1, Bob 2"}
     [
         STATISTICS,
         "#,Name,Times Placed,Points\n1,Ann,1,1410\n2,Bob,0,620",
+        "#,Name,1st,Points\n1,Ann,1,1410\n2,Bob,0,620",
+        "#,Name,Buy-ins,Points\n1,Ann,4,1410\n2,Bob,3,620",
         "Pos,Name,Played,Points\n1,Ann,12,1410\n2,Bob,7,620",
         "Rank,Name,Points,Average Points\n1,Ann,1410,117.5\n2,Bob,620,88.6",
         "Season standings\nRank,Name,Points\n1,Ann,1410\n2,Bob,620",
@@ -132,3 +134,9 @@ def test_a_new_venue_may_have_a_tab_beside_a_known_ones(league):
     venue(league, "The Anchor")
     load(league, workbook({"The Anchor": RESULTS, "The Bell": RESULTS}))
     assert list(places(league)) == ["2026-03-03 The Anchor 1", "2026-03-03 The Bell 1"]
+
+
+@pytest.mark.parametrize("tab", ["Top ten", "Sheet2"])
+def test_a_given_date_does_not_make_a_game_of_a_summary_tab(league, tab):
+    book = workbook({"Results": RESULTS, tab: [["Rank", "Name", "Points"], [1, "Ann", 50]]})
+    assert "--skip-sheet" in refusal(league, book, date=day("2026-03-10"))

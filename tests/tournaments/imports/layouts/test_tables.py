@@ -50,6 +50,7 @@ def test_a_title_holds_for_the_tables_below_it_and_to_their_right(league):
         f"Poker night\n{ANN_BOB}\nPoker night (continued)\nPlace,Name\n3,Cy",
         "Place,Name,,Place,Points\n1,Ann,,1,10\n2,Bob,,2,6\n3,Cy,,3,4\n,,,4,2",
         "Place,,Name,,KOs\n1,,Ann,,\n2,,Bob,,\n3,,Cy,,",
+        "Place,Name,,Rank,Name,Total\n1,Ann,,1,Bob,50\n2,Bob,,2,Cy,40\n3,Cy,,3,Ann,30",
         f"{ANN_BOB}3,Cy\n\nPayouts\nPlace,Prize\n1,50\n2,20",
     ],
 )

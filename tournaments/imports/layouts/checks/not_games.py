@@ -31,6 +31,15 @@ def _counting(table: Header, meaning: str, above: int) -> int | None:
     return next((at for at in headed if max(_counts(table, at), default=0) > above), None)
 
 
+def _counting_entries(table: Header) -> int | None:
+    """In one game most players buy in once or twice, and buy-ins of 20, 40 and 60 are money."""
+    if (at := _counting(table, "entries_count", 2)) is None:
+        return None
+    counts = _counts(table, at)
+    is_many = max(counts) > _MOST_ENTRIES or sum(counts) >= 3 * len(counts)
+    return at if is_many and any(count % 5 for count in counts) else None
+
+
 def sign_of_totals(table: Header) -> str:
     """The heading or title, in quotes, that shows a table to sum up several games. "" if none does."""
     if not table.index.keys().isdisjoint(("date", "eliminated_by")):
@@ -42,15 +51,22 @@ def sign_of_totals(table: Header) -> str:
         next((at for at, key in keys.items() if key in word_keys("season_only") or _AVERAGE.match(key)), None),
     ]
     if not is_placed:
-        entries = _counting(table, "entries_count", _MOST_ENTRIES)
-        # Buy-ins of 20, 40 and 60 are money.
-        signs += [entries if entries is not None and any(count % 5 for count in _counts(table, entries)) else None]
-        signs += [_counting(table, "wins_count", 1)]
+        signs += [_counting(table, "wins_count", 1), _counting_entries(table)]
+        signs += [at for at, key in keys.items() if key == "1st" and _counts(table, at)]
     found = [table.label(at) for at in signs if at is not None]
     if "points" in table.index and not is_placed:
         titles = (title_text(cells) for _, cells in table.reading.titles[-1:])
         found += filter(_SEASON_TITLE.search, titles)
     return quoted(found[0]) if found else ""
+
+
+def ranks_by_total(table: Header) -> bool:
+    """As in Rank, Name, Total. Alone it may be one game, but beside one it is the season so far."""
+    is_placed = "place" in table.index and "place" not in table.guessed
+    has_total = "points" in table.guessed or (
+        "points" not in table.index and any(ACROSS.claim(table.label(at))[0] == "total" for at in table.unused())
+    )
+    return has_total and not is_placed and "date" not in table.index
 
 
 def ask_about_totals(table: Table) -> bool:

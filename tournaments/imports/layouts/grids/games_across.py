@@ -49,10 +49,11 @@ def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
     for row in rows:
         name = row.values.get("player") or ""
         usual = None if all(venues.values()) else fill_down.place(row.values, row.number)
+        shared = {"guest": bool(row.values.get("guest")), "date": "date" in table.index and fill_down.day(row.values)}
         mention = players.mention_in(row.values, reading, row.number) if row.games else None
         for game, cells in row.games:
             named = {column or column_of(holds, cell[1]): cell for column, cell in cells.items()}
-            values = grid.read_cells(named, row.number, name) | {"guest": bool(row.values.get("guest"))}
+            values = grid.read_cells(named, row.number, name) | shared
             if (venue := venues[id(game)] or usual) and mention is not None:
                 grid.add(game, venue, row.number, mention, values)
         if holds == "points" and row.games:
@@ -62,7 +63,9 @@ def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
 
 def _player_rows(grid: GridGames) -> list[_PlayerRow]:
     table, rows = grid.table, []
-    for number, values in table.records({"venue": read_name, "guest": read_flag, "total": str, "rank": str}):
+    for number, values in table.records(
+        {"venue": read_name, "guest": read_flag, "total": str, "rank": str, "date": table.date}
+    ):
         name = values.get("player") or ""
         if is_about_games(name) and "rank" not in values and not grid.reading.is_player(name):
             grid.reading.warn(f"{quoted(name)} was taken for a row about the games, and not for a player", number)

@@ -8,11 +8,19 @@ from tournaments.imports.columns import ACROSS, RESULTS, heading_key, letters
 from tournaments.imports.files.sources import Row
 from tournaments.imports.layouts.finish_cells import add_finish, finish_parsers
 from tournaments.imports.layouts.grids.cells import Rounds, played
-from tournaments.imports.layouts.grids.headings import Grid, GridGame, heading_date, own_column, round_number
+from tournaments.imports.layouts.grids.headings import (
+    Grid,
+    GridGame,
+    heading_date,
+    is_game_of_night,
+    own_column,
+    round_number,
+)
 from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.parsing.headings import paid_column
 from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.table import Table, Values
+from tournaments.imports.parsing.titles import title_text
 from tournaments.imports.parsing.values import clean, is_error, quoted, worked_out
 
 
@@ -36,8 +44,8 @@ class GridGames:
         self.about: list[Row] = reading.sheet.head[max(grid.top - 1, 0) : grid.top + grid.depth]
         self._ask_about_undated()
         self._parsers = finish_parsers(table)
-        self._events: dict[int, tuple[datetime.date, str]] = {}
-        self._found: dict[tuple[int, int], SheetGame] = {}
+        self._events: dict[int, tuple[datetime.date | None, str]] = {}
+        self._found: dict[tuple[int, int, datetime.date], SheetGame] = {}
 
     def _ask_about_undated(self) -> None:
         """Leaving out a column of results would lose a game."""
@@ -66,6 +74,14 @@ class GridGames:
         """Only those in which someone played need a date from their round."""
         reading, wanted = self.reading, set(map(id, held_games))
         rounds = {id(game): number for game in self.games if (number := _round(game)) is not None}
+        if "date" in self.table.index:
+            # Each row gives its own.
+            self._events = {key: (None, str(number)) for key, number in rounds.items()}
+            return
+        is_one_night = len(rounds) < 4 and all(is_game_of_night(game.titles[0][1]) for game in self.games)
+        if is_one_night and wanted and any(reading.title_dates(title_text(cells)) for _, cells in reading.titles):
+            # Under a date, Game 1 and Game 2 are that date's.
+            rounds = dict.fromkeys(rounds, 1)
         weekly = Rounds(reading, rounds.values())
         held: Counter[object] = Counter()
         for game in self.games:
@@ -111,17 +127,17 @@ class GridGames:
         return values
 
     def add(self, game: GridGame, venue: int, row: int, mention: int, values: Values) -> None:
-        if id(game) in self._events:
-            if (id(game), venue) not in self._found:
-                date, label = self._events[id(game)]
-                self._found[id(game), venue] = SheetGame(self.reading, date, venue, label)
-            add_finish(self._found[id(game), venue], row, mention, values)
+        date, label = self._events.get(id(game), (None, ""))
+        if label and (date := date or values.get("date")):
+            if (key := (id(game), venue, date)) not in self._found:
+                self._found[key] = SheetGame(self.reading, date, venue, label)
+            add_finish(self._found[key], row, mention, values)
 
     def found(self) -> list[SheetGame]:
         """A row that counts the players gives the field, where it is larger than the number listed."""
         for game in self.games:
             count, row = self._said(game, "players")
-            own = [found for (key, _), found in self._found.items() if key == id(game)]
+            own = [found for (key, *_), found in self._found.items() if key == id(game)]
             if len(own) == 1 and count.isdecimal() and len(count) < 6 and int(count) > len(own[0].finishes):
                 own[0].settings["players"] = int(count), row
                 self.reading.warn(

@@ -25,6 +25,7 @@ MOST_HEADING_ROWS = 9
 _ROUND_WORD = rf"{word_pattern('round', 'game')} ?[.#]? ?"
 _ROUND = re.compile(rf"(?:{_ROUND_WORD})?(\d{{1,3}})(?: (?:points|pts|\([^()\d]*\)))?\Z")
 _ROUND_THEN = re.compile(rf"{_ROUND_WORD}\d{{1,3}}[:,]? [-–( ]*(.+?)\)?\Z")
+_GAME_OF_NIGHT = re.compile(rf"{word_pattern('game')} ?#? ?[1-4]\b", re.IGNORECASE)
 _SPELT = "one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: str(number) for number, word in enumerate(_SPELT.split(), 1)}
 _SESSION = re.compile(
@@ -56,6 +57,11 @@ def round_number(heading: str) -> int | None:
     first, *rest = heading.casefold().split() or [""]
     match = _ROUND.match(" ".join([first, *(_NUMBERS.get(word, word) for word in rest)]))
     return int(match[1]) if match else None
+
+
+def is_game_of_night(heading: str) -> bool:
+    """As in `Game 2`, and not `Week 2`."""
+    return bool(_GAME_OF_NIGHT.match(heading))
 
 
 def heading_date(heading: str) -> Written | None:
@@ -123,8 +129,20 @@ def find_grid(reading: Reading) -> Grid | None:
             break
     width = max(map(len, rows))
     headings, games = _join([[*map(clean, cells), *[""] * (width - len(cells))] for cells in rows])
+    for game in games:
+        _take_unheaded_names(game, headings, head[top + depth :])
     has_results = any(not game.columns.keys().isdisjoint((MAIN, "player", "place", "points")) for game in games)
     return Grid(top, depth, headings, games) if has_results else None
+
+
+def _take_unheaded_names(game: GridGame, headings: list[str], rows: list[Row]) -> None:
+    """Under a game's title may stand a numbered list: its places, and their names in the next column."""
+    if game.columns.keys() != {MAIN} or any(headings[(at := game.columns[MAIN]) + 1 : at + 2]):
+        return
+    pairs = [tuple(map(kind_of, cells[at : at + 2])) for _, cells in rows if any(map(clean, cells[at + 1 : at + 2]))]
+    if pairs and all(pair == ("figure", "text") for pair in pairs) and "".join(rows[0][1][at : at + 1]).startswith("1"):
+        game.columns = {"place": at, "player": at + 1}
+        headings[at + 1 : at + 2] = [headings[at]]
 
 
 def _has_subheadings(rows: list[Row], start: int, used: int) -> bool:
@@ -151,9 +169,17 @@ def _top_row(reading: Reading) -> int | None:
     claims = list(map(RESULTS.claim, head[named][1])) if named is not None else []
     columns = Counter(column for column, _ in claims if column)
     if named is not None and not columns.keys().isdisjoint(RESULTS.keys):
-        if "date" in columns:
-            return None
         games = [index for index, heading in enumerate(head[named][1]) if split_heading(heading)[0]]
+        if "date" in columns:
+            # Each row may have its date, beside Game 1 and Game 2.
+            rounds = [
+                at for at in game_columns(head[named][1]) if not heading_date(split_heading(head[named][1][at])[0])
+            ]
+            return (
+                named
+                if len(rounds) == len(games) > 1 and columns.keys().isdisjoint(("place", "points", "game"))
+                else None
+            )
         if not games and max(columns.values()) > 1:
             # The games' dates, over a row of subheadings.
             above = range(named - 1, max(named - MOST_HEADING_ROWS, -1), -1)
@@ -204,7 +230,10 @@ def _join(rows: list[list[str]]) -> tuple[list[str], list[GridGame]]:
             if games and column and not titles and over != last:
                 # Under a title that is no date, as in Grand final over Place.
                 last = f"{over} {last}"
-            headings.append("" if RESULTS.claim(last)[0] == "date" or (titles and is_title) else last)
+            is_corner = RESULTS.claim(last)[0] == "date" and not any(
+                RESULTS.claim(cell)[0] in RESULTS.keys for cell in rows[0]
+            )
+            headings.append("" if is_corner or (titles and is_title) else last)
             continue
         names = [title for _, title in titles]
         if not games or [title for _, title in games[-1].titles] != names or column in games[-1].columns:

@@ -64,7 +64,10 @@ def _placed_rows(grid: GridGames, start: int) -> list[tuple[int, int | None, lis
     below = [(row, cells) for row, cells in reading.sheet.rows() if row > table.header_row]
     placed = [at for at in range(start) if any(is_figure(text) or heading_place(text) for text in table.sample(at))]
     at = table.index.get("rank", placed[0] if placed else None)
-    if at is None and not all("place" in game.columns for game in grid.games):
+    in_order = at is None and not all("place" in game.columns for game in grid.games)
+    if unused := [quoted(table.label(index)) for index in table.unused() if index >= start]:
+        reading.warn(f"these columns were not used: {', '.join(unused)}")
+    if in_order:
         reading.warn("there is no place column, so each game's names are taken to be in finishing order, winner first")
     rows: list[tuple[int, int | None, list[str]]] = []
     for row, cells in below:
@@ -79,6 +82,6 @@ def _placed_rows(grid: GridGames, start: int) -> list[tuple[int, int | None, lis
             reading.warn(f"{quoted(texts[0])} was taken for a note and left out", row)
         else:
             with reading.noting_problems(row):
-                by_order = len(rows) + 1 if at is None else None
+                by_order = len(rows) + 1 if in_order else None
                 rows.append((row, (heading_place(label) or table.numbers.place(label)) if label else by_order, cells))
     return rows

@@ -9,7 +9,7 @@ from tournaments.imports.files.sources import Row
 from tournaments.imports.layouts.finish_cells import add_finish, finish_parsers
 from tournaments.imports.layouts.grids.cells import Rounds, adds_up, column_of, played, what_cells_hold
 from tournaments.imports.layouts.grids.grid_games import cell_at
-from tournaments.imports.layouts.grids.headings import heading_date, is_about_games, round_number
+from tournaments.imports.layouts.grids.headings import heading_date, is_about_games, round_number, split_heading
 from tournaments.imports.layouts.grids.places_across import NO_GAME
 from tournaments.imports.layouts.sheet_games import SheetGame, game_parsers
 from tournaments.imports.matching.players import PlayerDirectory
@@ -38,13 +38,24 @@ def fits(reading: Reading) -> bool:
 def name_columns(reading: Reading) -> tuple[int, list[int]] | None:
     """The position of the row of names, and their indexes. Under them all are figures, and no column holds names."""
     head, marked = reading.sheet.head, reading.source.answers.heading_row
-    wide = (at for at, (_, cells) in enumerate(head) if sum(kind_of(cell) == "text" for cell in cells[1:]) > 1)
-    position = find_header(reading, GAMES) if marked else next(wide, None)
+    found = (
+        at for at, (row, _) in enumerate(head) if (row == marked if marked else _is_over_figures(head[at : at + 2]))
+    )
+    position, header = next(found, None), find_header(reading, RESULTS)
     if position is None or any(column in RESULTS.keys for column in reading.given_columns.values()):
+        return None
+    if header not in (None, position) and any(RESULTS.claim(cell)[0] in RESULTS.keys for cell in head[header or 0][1]):
         return None
     names, chosen = [], chosen_columns(reading)
     for index, heading in enumerate(map(clean, head[position][1])):
         column, weakness = RESULTS.claim(heading)
+        if (
+            not index
+            and column == "player"
+            and all(split_heading(cells[0])[0] for _, cells in head[position + 1 :][:2])
+        ):
+            # Name, in the corner, speaks for the row.
+            continue
         if column in (*RESULTS.keys, "place", "points", "prize") and weakness < WEAK:
             return None
         kinds = Counter(kind_of(text) for _, cells in head[position + 1 :] if played(text := cell_at(cells, index)))
@@ -60,6 +71,11 @@ def name_columns(reading: Reading) -> tuple[int, list[int]] | None:
     side = [text for _, cells in head[position + 1 :] if names[0] and (text := cell_at(cells, 0))]
     is_listed = 2 * sum(map(is_name, side)) > len(side) and not any(heading_date(t) or round_number(t) for t in side)
     return None if is_listed and not GAMES.claim(head[position][1][0])[0] else (position, names)
+
+
+def _is_over_figures(rows: list[Row]) -> bool:
+    kinds = [Counter(map(kind_of, cells)) for _, cells in rows]
+    return len(kinds) > 1 and kinds[0]["text"] > 1 and not kinds[0]["figure"] and kinds[1]["figure"] > 0
 
 
 def _is_player(reading: Reading, heading: str) -> bool:
