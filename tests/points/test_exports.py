@@ -224,3 +224,16 @@ def test_the_admin_downloads_a_table_or_the_whole_league(client, league):
     ]
     backward = {"what": "results", "format": "csv", "start": "2026-04-01", "end": "2026-03-01"}
     assert "before it starts" in client.post("/admin/points/export/", backward).text
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_labels_and_names_that_a_sheet_would_tidy_survive_an_export_and_import(format, tmp_path):
+    source, copy = make_league(), make_league()
+    for label in ("2", "2.0", "n/a"):
+        play(source, "2026-03-03", "Total", "Ann", {"player": "Sum", "place": None}, label=label)
+        give(source, "2026-03-03", "Total", "league-hand", game=label)
+    adjust(source, "2026-03-01", "Total", points=5)
+    for what in ("players", "results", "awards", "adjustments"):
+        run("export", source.slug, what, "--output", tmp_path / f"{what}.{format}")
+        run(f"import_{what}", copy.slug, tmp_path / f"{what}.{format}")
+        assert run("export", copy.slug, what) == run("export", source.slug, what)

@@ -211,7 +211,9 @@ def test_a_typed_match_that_names_nobody_says_so(client, league):
 def test_the_preview_shows_what_only_storing_finds_out(client, league):
     play(league, "2026-03-03", "Bob", "Ann")
     give(league, "2026-03-03", "Ann", "league-hand", game="1")
-    page = answer(client, upload(client, "date,player,place,number\n2026-03-03,Ann,1,1\n,Bob,2,"), replace="on")
+    page = upload(client, "date,player,place,number\n2026-03-03,Ann,1,1\n,Bob,2,")
+    assert '<td>Ann</td><td class="num"></td>' in page.text
+    page = answer(client, page, replace="on")
     for after in (page, confirm(client, page)):
         assert '<td>Ann</td><td class="num">165</td>' in after.text
         assert "Bob: was 1, now 3" in after.text

@@ -70,8 +70,20 @@ def test_a_new_player_who_has_played_since_is_kept(league):
         undo_import(record)
 
 
-def test_a_void_blocks_an_undo_only_until_the_game_is_restored(league):
-    record = load(league, GAME).record
+def as_the_first_release_left_it(record):
+    del record.journal["digests"]
+    record.save()
+    return record
+
+
+BY_RELEASE = pytest.mark.parametrize(
+    "kept", [lambda record: record, as_the_first_release_left_it], ids=["now", "first"]
+)
+
+
+@BY_RELEASE
+def test_a_void_blocks_an_undo_only_until_the_game_is_restored(league, kept):
+    record = kept(load(league, GAME).record)
     with writing(league) as write:
         set_status(write, Game.objects.get(), Game.Status.VOID)
     with pytest.raises(Refused, match="has been changed since"):
@@ -82,12 +94,13 @@ def test_a_void_blocks_an_undo_only_until_the_game_is_restored(league):
     assert games(league) == {}
 
 
-def test_a_merge_blocks_an_undo_only_until_it_is_undone(league):
+@BY_RELEASE
+def test_a_merge_blocks_an_undo_only_until_it_is_undone(league, kept):
     play(league, "2026-03-03", "Bob", "Ann")
     play(league, "2026-03-10", "Zed")
     before = everything(league)
     text = "date,player,place,prize,out by,buy in\n2026-03-03,Cy,1,7.50,,5.0\n,Ann,2,,Cy,\n,Bob,2,,Cy; Ann,"
-    record = load(league, text, replace=True).record
+    record = kept(load(league, text, replace=True).record)
     with writing(league) as write:
         merge = merge_players(write, player(league, "Zed"), player(league, "Cy"))
     with pytest.raises(Refused, match="has been changed since"):

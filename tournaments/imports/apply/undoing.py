@@ -9,8 +9,8 @@ from django.db import models
 from league.changes.writing import Write, snapshot, writing
 from league.core.bulk import batches
 from league.core.errors import Refused
-from league.models import Player, PlayerAlias, Region, Suspension, User, Venue, VenueAlias
-from league.roster.finding import player_numbered
+from league.models import AuditEntry, Player, PlayerAlias, Region, Suspension, User, Venue, VenueAlias
+from league.roster.finding import player_names, player_numbered
 from league.roster.saving import provisional_numbers
 from tournaments.imports.parsing.findings import Messages
 from tournaments.imports.plans.adjustments import Key, figures_of, set_adjustment
@@ -20,7 +20,7 @@ from tournaments.imports.plans.journal import Journal, game_digest, unpack_game
 from tournaments.imports.plans.planning import no_progress
 from tournaments.models import Adjustment, Award, ColumnChoice, Event, Game, Import
 from tournaments.results.awards import load_awards, save_awards
-from tournaments.results.drafts import AwardDraft
+from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.games import GameSave
 from tournaments.results.loading import describe, load_drafts
 from tournaments.results.submitting import save_games
@@ -72,7 +72,7 @@ def _changed_games(record: Import, journal: Journal, venue_ids: frozenset[int] |
             version = game.version
             while version > left_at[game.pk] and (game.pk, version) in was:
                 version = was[game.pk, version]
-            put_back = game.pk in drafts and game_digest(drafts[game.pk]) == journal.digests.get(str(game.pk))
+            put_back = game.pk in drafts and _is_as_left(record, journal, game, drafts[game.pk])
             if version != left_at[game.pk] and not put_back:
                 yield f"{game} has been changed since, by hand, by a merge or by a later import. Take that back first."
             elif venue_ids is not None and game.event.venue_id not in venue_ids:
@@ -80,6 +80,17 @@ def _changed_games(record: Import, journal: Journal, venue_ids: frozenset[int] |
     for batch in batches(journal.ids(Game)):
         for game in Game.objects.filter(pk__in=batch, awards__isnull=False).distinct():
             yield f"{game} has been given awards since. Remove them, or undo their import, first."
+
+
+def _is_as_left(record: Import, journal: Journal, game: Game, draft: GameDraft) -> bool:
+    if journal.digests:
+        return game_digest(draft) == journal.digests[str(game.pk)]
+    # The change log has the game as it was imported, though by name, so that a rename counts as a change.
+    log = AuditEntry.objects.filter(league=record.league).order_by("-pk")
+    end = log.filter(subject_type=record._meta.label_lower, subject_id=record.pk).values("pk")[:1]
+    entry = log.filter(subject_type=game._meta.label_lower, subject_id=game.pk, pk__lt=end).first()
+    names = player_names(finish.player for finish in draft.finishes)
+    return entry is not None and entry.after == describe(draft, game.event.venue.name, names.__getitem__)
 
 
 def _award(entry: list[Any], state: list[Any]) -> AwardDraft:

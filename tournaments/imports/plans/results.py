@@ -82,6 +82,16 @@ class ResultsPlan(Plan):
                 self._check(game, old.get((game.date, game.venue, game.label.casefold())), score)
             progress(total - len(self.written), total)
         self._seen.clear()
+        # Only storing tells what these games' awards are worth, and no points are better than wrong ones.
+        for _, item, draft in self._with_awards():
+            item.lines = self._lines(draft, {})
+
+    def _with_awards(self) -> Iterator[tuple[int, Item, GameDraft]]:
+        """The listed games that replace one with awards, which they keep."""
+        for batch in batches(self._replacing):
+            for pk in set(Award.objects.filter(game__in=batch).values_list("game", flat=True)):
+                item, packed = self._replacing[pk]
+                yield pk, item, packed.open()
 
     def _saved_games(self, games: list[SheetGame]) -> dict[Identity, _SavedGame]:
         wanted = {(game.date, game.venue, game.label.casefold()) for game in games if game.venue > 0}
@@ -250,11 +260,9 @@ class ResultsPlan(Plan):
         journal.add(Game, (pk for pk, old in zip(saved, replaced, strict=True) if old is None))
         journal.replaced_games = [[s.pk, s.version, s.status, s.by_hand, pack_game(s.draft)] for s in replaced if s]
         journal.digests = dict(zip(map(str, saved), digests, strict=True))
-        # A replaced game keeps its awards, which are judged beside the rest of its event as that now stands.
-        for pk, (item, packed) in self._replacing.items():
-            if Award.objects.filter(game=pk).exists():
-                draft, earned = packed.open(), earned_in_game(self.league, pk)
-                item.lines = self._lines(draft, {f.player: earned.get(ids.player(f.player)) for f in draft.finishes})
+        for pk, item, draft in self._with_awards():
+            earned = earned_in_game(self.league, pk)
+            item.lines = self._lines(draft, {f.player: earned.get(ids.player(f.player)) for f in draft.finishes})
 
 
 def _saves(planned: Iterable[tuple[_Packed, _SavedGame | None]], ids: Ids, digests: list[str]) -> Iterator[GameSave]:
