@@ -56,8 +56,18 @@ def test_two_columns_with_one_heading_are_told_apart(client, league):
     page = upload(
         client, "Name,Name,Place\nAnn Lee,Flo,1\nBob Orr,Gus,2\nCy Pike,Hal,3", date="2026-03-03", venue="Mine"
     )
-    confirm(client, mark(client, page, column1=""))
+    assert CONFIRM not in answer(client, page).text
+    confirm(client, mark(client, page, as_marked="on"))
     assert games(league) == {"2026-03-03 Mine 1": PLACES}
+
+
+def test_a_column_of_tables_side_by_side_is_corrected_in_each(client, league):
+    text = "Game 1,,,,Game 2\nPlace,Name,Scalps,,Place,Name,Scalps\n1,Ann,1,,1,Bob,1\n2,Bob,,,2,Ann,"
+    page = upload(client, text, date="2026-03-03", venue="Mine")
+    confirm(client, mark(client, page, column2="knockouts"))
+    assert [game[name] for game, name in zip(games(league).values(), ("Ann", "Bob"), strict=True)] == [
+        "place 1, knockouts 1"
+    ] * 2
 
 
 def test_a_command_is_told_that_there_are_no_headings(league, tmp_path):

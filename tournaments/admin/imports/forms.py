@@ -100,6 +100,9 @@ class FileForm(forms.Form):
             self.fields["encoding"] = _select("Encoding", ENCODINGS)
         if self.answers.as_written or asks & {"as_written", "balances"}:
             self.fields["as_written"] = forms.BooleanField(label="The figures are right", required=False)
+        if "columns" in asks and seen.get("columns"):
+            # Where the guess is right, there is no choice to change.
+            self.fields["as_marked"] = forms.BooleanField(label="The columns are right as marked", required=False)
         self.about = [self[name] for name in self.fields]
         if tabs := seen.get("tabs"):
             self.fields["skip_sheets"] = forms.MultipleChoiceField(
@@ -146,7 +149,7 @@ class FileForm(forms.Form):
             said = {index for index, field in self._above.items() if columns.pop(keys[field.name], None) is not None}
             keys |= {field.name: renamed[index] for index, field in self._above.items()}
             columns |= {renamed[index]: data[self._above[index].name] for index in said}
-        columns |= {key: data[name] for name, key in keys.items() if name in self.changed_data}
+        columns |= {key: data[name] for name, key in keys.items() if name in self.changed_data or data.get("as_marked")}
         answers = replace(self.answers, **own, **shared, columns=columns)
         ImportFile.objects.filter(pk=self.file.pk).update(answers=pack_answers(answers))
 

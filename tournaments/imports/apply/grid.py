@@ -43,10 +43,14 @@ def file_grid(readings: Sequence[Reading]) -> dict[str, Any]:
     taken = defaultdict(list)
     for label, column, _ in reading.columns:
         taken[label].append(column)
+    read_once = {label for label, found in taken.items() if len(found) == 1 and heading_key(label)}
     columns: dict[str, list[Any]] = {}
     for index, key in enumerate(column_keys(headings)):
+        found = taken[label := headings[index] or letters(index)]
+        # Tables side by side repeat their headings, and one answer holds for them all.
+        key = label if label in read_once else key
         # A layout reads some columns for itself, such as one for each date.
-        if (found := taken[headings[index] or letters(index)]) or not reading.columns:
+        if found or not reading.columns:
             columns[key] = [key, found.pop(0) if found else reading.source.answers.columns.get(key, ""), "", index]
     for label, column, sample in (each for other in sheets for each in other.columns):
         if label not in headings:
