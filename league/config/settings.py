@@ -63,15 +63,17 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django_permissions_policy.PermissionsPolicyMiddleware",
     "league.web.security.renew_logins",
+    "tournaments.night.web.offline.login_cookie",
     "axes.middleware.AxesMiddleware",
 ]
 
-# The only two calls from a lower app to a higher one. Each of AFTER_WRITE gets the open write, before it commits.
+# The only calls from a lower app to a higher one. Each of AFTER_WRITE gets the open write, before it commits.
 AFTER_WRITE = [
     "points.scores.rescoring.rescore_changed",
     "points.finals.review.note_corrections",
     "tournaments.results.games.drop_empty_events",
 ]
+CARDS_HELD = "points.scores.cards.cards_held"
 DOOR_LIST = "points.finals.door.door_list_for_game"
 
 ROOT_URLCONF = "league.config.urls"

@@ -59,6 +59,9 @@ RULES = {
     **each(STAFF, "admin:tournaments_import_", "import process_import template"),
     **each(MANAGER, "admin:tournaments_import_", "file undo discard"),
     **each(STAFF, "night:", "home card"),
+    **each(ANYONE, "night:", "offline service-worker"),
+    # The walk holds no token, and so tries a wrong one.
+    "night:tv-link": NOBODY,
     **each(VENUE, "night:", "game check-in players player clock seats hand end log tv"),
     # Rules, finals and exports.
     **model("points_promotion", MANAGER, MANAGER, MANAGER, MANAGER),

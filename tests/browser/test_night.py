@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 
 from league.models import Suspension
 from tests.support.browser import assert_sound
-from tests.support.leagues import figures, player
+from tests.support.leagues import figures, player, venue
 from tests.support.night import NAMES
 from tests.support.phone import Phone
+from tournaments.night.web.tv import tv_link
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
@@ -152,56 +153,17 @@ def test_a_night_of_the_bounty_game(page):
     phone.assert_ranked_first("Ann", 40)
 
 
-def test_a_tap_whose_answer_is_lost_is_shown_survives_a_reload_and_counts_once(page):
-    phone = Phone(page, "rebuy-game")
-    phone.others_arrive("Ann", "Bob")
-    phone.go("Ann")
-
-    def lose_the_answer(route):
-        if route.request.method == "POST":
-            route.fetch()
-            route.abort()
-        else:
-            route.continue_()
-
-    page.route("**/player/*", lose_the_answer)
-    phone.press(re.compile("^Rebuy"), "Not sent: Rebuy for Ann")
-    page.reload()
-    phone.press("Retry", "Not sent: Rebuy for Ann")
-    page.unroute_all(behavior="wait")
-    expect(page.locator("#alerts")).to_be_empty()
-    assert phone.host.entry("Ann").rebuys == 1
-    page.errors[:] = [error for error in page.errors if "ERR_FAILED" not in error]
-
-
 def test_the_tv_ticks_and_follows_another_hosts_taps(page):
     phone = Phone(page, "wins-league")
     phone.host.start(5)
-    page.goto(f"{page.url}tv/")
+    page.context.clear_cookies()
+    page.add_init_script("delete AbortSignal.timeout; delete Element.prototype.replaceChildren")
+    page.goto(tv_link(venue(phone.league)))
     expect(page.get_by_role("timer")).not_to_have_text(page.get_by_role("timer").inner_text())
     phone.host.bust(NAMES[0])
     phone.sees("4 of 5")
     phone.sees("3,750")
     assert_sound(page)
-
-
-def test_without_signal_bust_outs_are_kept_in_order_and_undo_cannot_take_back_an_earlier_one(page):
-    phone = Phone(page, "pub-league")
-    phone.host.start(5).bust("Ed")
-    page.reload()
-    page.context.set_offline(True)
-    for loser in ("Di", "Cy"):
-        page.get_by_role("radio", name=loser).check()
-        phone.press("Ann", "Not sent: Di out")
-        expect(page.get_by_role("radio", name=loser)).to_be_disabled()
-    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
-    page.get_by_role("link", name="Players").click()
-    phone.sees("that screen can't open")
-    page.context.set_offline(False)
-    phone.sees("Cy out to Ann")
-    phone.press("Undo", "Di out to Ann")
-    assert phone.host.places == {"Ann": 1, "Bob": 1, "Cy": 1, "Di": 4, "Ed": 5}
-    page.errors[:] = [error for error in page.errors if "ERR_INTERNET_DISCONNECTED" not in error]
 
 
 def test_a_lone_survivor_is_credited_with_the_hand_without_being_ticked(page):
@@ -216,32 +178,6 @@ def test_a_lone_survivor_is_credited_with_the_hand_without_being_ticked(page):
     assert figures(phone.league, "wins")["Ann"] == 2 + 1
 
 
-def test_without_signal_a_walk_in_keeps_the_whole_name_and_an_old_tap_waits(page):
-    phone = Phone(page, "pub-league")
-    page.get_by_role("searchbox").fill("Mar")
-    phone.sees("New player: Mar")
-    page.context.set_offline(True)
-    page.get_by_role("searchbox").fill("Maria Lopez")
-    phone.press("Check in new player Maria Lopez", "Not sent: Check in Maria Lopez")
-    page.evaluate("localStorage['night-taps'] = localStorage['night-taps'].replace(/\"at\":\\d+/, '\"at\":0')")
-    page.context.set_offline(False)
-    page.get_by_role("searchbox").fill("Bob")
-    phone.press("Check in new player Bob", "and 1 more. It is from earlier")
-    assert phone.host.state.entries == {}
-    phone.press("Retry", "Bob checked in")
-    assert phone.host.names(phone.host.state.playing) == ["Maria Lopez", "Bob"]
-    page.errors[:] = [error for error in page.errors if "ERR_INTERNET_DISCONNECTED" not in error]
-
-
-def test_a_second_drink_with_no_signal_is_not_dropped_in_silence(page):
-    phone = Phone(page, "wins-league")
-    phone.walk_in("Ann")
-    page.context.set_offline(True)
-    phone.press(re.compile("^Drink"), "Not sent: Drink for Ann")
-    phone.press(re.compile("^Drink"), "counts once until it is sent")
-    page.errors[:] = [error for error in page.errors if "ERR_INTERNET_DISCONNECTED" not in error]
-
-
 def test_a_knockout_and_a_place_are_corrected_on_the_players_screen(page):
     phone = Phone(page, "pub-league")
     phone.host.start(5).bust("Ed", "Di", by="Ann")
@@ -252,3 +188,26 @@ def test_a_knockout_and_a_place_are_corrected_on_the_players_screen(page):
     phone.press("Correct the knockout", "Corrected: Ed out to Bob")
     phone.press("Ahead of Di", "Out, 4th")
     assert_sound(page)
+    phone.press("Tie with Di", "Ed tied with Di")
+    phone.press("Split the tie: behind Di", "Out, 5th")
+    page.get_by_text("It was someone else").click()
+    phone.press("Cy", "it was Cy who went out")
+    phone.go(re.compile("^Game$"))
+    phone.go("Di")
+    phone.press("Still in", "Di is still in")
+    assert phone.host.places == {"Ann": 1, "Bob": 1, "Di": 1, "Ed": 1, "Cy": 5}
+
+
+def test_the_screen_is_kept_awake_by_a_browser_that_allows_it_only_after_a_tap(page):
+    page.add_init_script("""
+      window.locks = 0;
+      navigator.wakeLock.request = async () => {
+        if (window.event?.type !== "click") throw new DOMException("No tap", "NotAllowedError");
+        locks += 1;
+        return { released: false };
+      };""")
+    phone = Phone(page, "pub-league")
+    for url in (page.url, tv_link(venue(phone.league))):
+        page.goto(url)
+        page.locator("h1").click()
+        assert page.evaluate("locks") == 1

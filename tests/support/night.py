@@ -9,6 +9,7 @@ from league.core.errors import Refused
 from tests.support.leagues import day, player, venue
 from tournaments.night import recording
 from tournaments.night.actions import ending, stacks
+from tournaments.night.actions.action_input import Question
 from tournaments.night.actions.prompts import prompts
 from tournaments.night.hosted_game import HostedGame
 from tournaments.results.drafts import GameDraft
@@ -43,7 +44,9 @@ class Host:
                 values |= {f"{key}-{self.id(name)}": [str(own)] for name, own in value.items()}
             else:
                 items = value if isinstance(value, list) else [value]
-                values[key] = [str(self.id(item) if key in ("player", "by", "agrees") else item) for item in items]
+                values[key] = [
+                    str(self.id(item) if key in ("player", "by", "agrees", "instead") else item) for item in items
+                ]
         return recording.record(self.game, None, kind, values, token, self.now)
 
     def refused(self, kind, **given):
@@ -53,6 +56,23 @@ class Host:
             self.tap(kind, **given)
         assert self.game.steps.count() == before
         return str(refusal.value)
+
+    def asked(self, kind, **given):
+        """The question that a tap raises. Nothing may be stored."""
+        before = self.game.steps.count()
+        with pytest.raises(Question) as question:
+            self.tap(kind, **given)
+        assert self.game.steps.count() == before
+        return question.value
+
+    def answer(self, words, kind, **given):
+        """Tap, and answer the question with the choice that has these words."""
+        [choice] = (key for key, label in self.asked(kind, **given).choices.items() if words in label)
+        return self.tap(kind, **given | {"answer": [*given.get("answer", ()), choice]})
+
+    def phone(self, name):
+        """What a phone would send with a tap made now, on an up-to-date screen."""
+        return {"phone": name, "seen": self.game.steps.count(), "made": round(self.now.timestamp() * 1000)}
 
     def check_in(self, *names, **given):
         for name in names:

@@ -13,17 +13,18 @@ from tournaments.models import Game, NightStep
 
 
 class Phone:
-    def __init__(self, page, preset, **league):
+    def __init__(self, page, preset, server="", **league):
         self.page, self.league = page, make_league(preset, **league)
-        log_in(page, staff(self.league, "host", [venue(self.league)]))
-        page.goto("/night/")
+        self.user = staff(self.league, "host", [venue(self.league)])
+        log_in(page, self.user)
+        page.goto(f"{server}/night/")
         page.get_by_role("button", name="Open check-in").click()
         page.wait_for_url(re.compile(r"/night/\d+/"))
 
     @property
     def host(self):
         """A second host of the same game."""
-        host = Host(self.league, game=Game.objects.latest("pk"))
+        host = Host(self.league, game=Game.objects.filter(steps__number=1).latest("pk"))
         host.now = datetime.datetime.now(datetime.UTC)
         return host
 

@@ -36,11 +36,15 @@ class AwardAdmin(ScopedAdmin):
     form = AwardForm
     fields = ("date", "venue", "label", "player", "award", "count", "hand", "note")
     autocomplete_fields = ("player",)
-    list_display = ("award", "player", "event", "game__label", "count", "hand")
+    list_display = ("award_name", "player", "event", "game__label", "count", "hand")
     list_filter = (("event__venue", ScopedFilter),)
-    list_select_related = ("event__venue", "game", "player")
+    list_select_related = ("league", "event__venue", "game", "player")
     search_fields = ("player__name", "award")
     ordering = ("-event__date", "-pk")
+
+    @admin.display(description="Award", ordering="award")
+    def award_name(self, award: Award) -> str:
+        return vocabulary(award.league, award.event.date).awards.get(award.award, award.award)
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         scope, base = require_scope(request), super().get_form(request, obj, change, **kwargs)

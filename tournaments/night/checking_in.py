@@ -99,15 +99,19 @@ def chosen_player(write: Write, hosted: HostedGame, action: ActionInput) -> Play
         raise Refused(_NOT_AT_A_FINAL if hosted.door_list else "Give the new player's name.")
     known = players_named(hosted.league, name) or list(filter(None, [player_numbered(hosted.league, name)]))
     if known and not action.text("namesake"):
-        raise Refused(f"{known[0].name} is already a player, number {known[0].number}. Search again and choose them.")
+        choices = {str(one.pk): f"It is {one.name} #{one.number}" for one in known} | {"new": "It is another person"}
+        choice = action.choose("namesake", f"{known[0].name} is already a player, number {known[0].number}.", choices)
+        if choice != "new":
+            return next(one for one in known if str(one.pk) == choice)
     walk_in = Player(name=name, referred_by=find_player(hosted.league, referrer) if referrer else None)
     add_players(write, [walk_in])
+    hosted.walk_in = walk_in.pk
     return walk_in
 
 
 def arrival(hosted: HostedGame, player: Player, bounty: str = "") -> Arrival:
     """Raises `Refused` if they may not play."""
-    hosted.names[player.pk] = player.name
+    hosted.meet([player])
     if suspended(hosted, [player.pk]):
         raise Refused(f"{player.name} is suspended and can't play.")
     if player.pk in hosted.kept.values():

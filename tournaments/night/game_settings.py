@@ -22,7 +22,9 @@ def game_settings(league: League, rules: Rules, kind_key: str, final: str) -> Ga
         raise Refused(f"The rules have no “{final if kind_key in rules.kinds else kind_key}” on this date.")
     kind, night = rules.kinds[kind_key], night_rules(rules, kind_key, final)
     awards = {
-        key: AwardSettings(award.name, award.worth.chips, bool(award.best_hand_from))
+        key: AwardSettings(
+            award.name, award.worth.chips, bool(award.best_hand_from), max(0, -award.worth.cards), award.max_per_game
+        )
         for key, award in rules.awards.items()
         if key not in (REFERRAL, night.no_game_award)
     }
@@ -39,6 +41,7 @@ def game_settings(league: League, rules: Rules, kind_key: str, final: str) -> Ga
         winning_places=kind.winning_places,
         in_chips=lambda stack: break_into_chips(stack, rules.denominations),
         public_name=Privacy(league).name,
+        currency=league.currency,
     )
 
 

@@ -14,23 +14,21 @@ from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.models import League, Player, User
 from tournaments.models import Event, Game
+from tournaments.night import undoing
 from tournaments.night.actions import door, ending
 from tournaments.night.actions.action_input import ActionInput
 from tournaments.night.actions.action_registry import DECIDE
+from tournaments.night.actions.delays import ask_if_overtaken
 from tournaments.night.checking_in import arrival, chosen_player
 from tournaments.night.hosted_game import HostedGame
-from tournaments.night.state.replay import UNDO, Broken
+from tournaments.night.state.replay import UNDO
 from tournaments.results.awards import awards_of, save_awards
-from tournaments.results.drafts import AwardDraft, GameDraft
+from tournaments.results.drafts import ZERO, AwardDraft, GameDraft
 from tournaments.results.games import GameSave, call_off, call_on, open_game, set_status
 from tournaments.results.scoring import Earned, preview_with_awards
 from tournaments.results.submitting import EVERYTHING, System, submit, submit_all
 
 MOST_STEPS = 20_000
-_LATER_BUSTS = (
-    "Others have gone out since. Tapped out again, this player would place ahead of them; their own screen can "
-    "correct that."
-)
 
 
 @dataclass(frozen=True)
@@ -67,47 +65,67 @@ def record(
     token: UUID | None = None,
     now: datetime.datetime | None = None,
 ) -> HostedGame:
-    """Check one tap against the game as it now stands, and store it. A token already stored changes nothing."""
+    """Check one tap against the game as it now stands, and store it. A token already stored changes nothing.
+
+    Raises `Refused`, or `Question` where only a host can say. `actions.delays` lists the values that date a tap.
+    """
     with writing(game.league, user) as write:
         fresh = Game.objects.select_related("event__venue").get(pk=game.pk)
         fresh.league = write.league
         hosted, token = HostedGame(fresh, now or timezone.now()), token or uuid4()
-        if game.steps.filter(token=token).exists():
-            return hosted
-        if not hosted.is_running and kind not in ("next", "reopen"):
-            raise Refused(f"This game is {'already confirmed' if fresh.status == Game.Status.FINISHED else 'void'}.")
-        if kind in _WITH_RECORDS:
-            _WITH_RECORDS[kind](write, hosted, hosted.action_input(values), token)
-        elif kind not in DECIDE:
-            raise Refused("That tap was not understood. Reload the page.")
-        elif len(hosted.steps) >= MOST_STEPS:
-            raise Refused(f"A game can't have more than {MOST_STEPS:,} steps.")
+        action = hosted.receive(values)
+        if action.text("drop"):
+            undoing.drop(write, hosted, token)
+        elif game.steps.filter(token=token).exists():
+            pass
+        elif hosted.is_running or kind in ("next", "reopen"):
+            _take(write, hosted, kind, action, token)
         else:
-            hosted.add(kind, DECIDE[kind](hosted.state, hosted.action_input(values)), user, token)
+            _take_after_confirming(write, hosted, kind, action, token)
         return hosted
+
+
+def _take(write: Write, hosted: HostedGame, kind: str, action: ActionInput, token: UUID) -> None:
+    """A question undoes the write, so it can come last: nobody is asked about an action that would be refused."""
+    if kind in _WITH_RECORDS:
+        _WITH_RECORDS[kind](write, hosted, action, token)
+    elif kind not in DECIDE:
+        raise Refused("That tap was not understood. Reload the page.")
+    elif len(hosted.steps) >= MOST_STEPS:
+        raise Refused(f"A game can't have more than {MOST_STEPS:,} steps.")
+    else:
+        hosted.add(kind, DECIDE[kind](hosted.state, action), write.user, token)
+    if kind != UNDO:
+        ask_if_overtaken(kind, action, hosted.steps[-1].players)
+
+
+def _take_after_confirming(write: Write, hosted: HostedGame, kind: str, action: ActionInput, token: UUID) -> None:
+    """The other host can confirm a result while this phone still holds a part of it."""
+    confirmed = hosted.game.status == Game.Status.FINISHED
+    if not (confirmed and action.text("made") and (kind in DECIDE or kind == "check-in") and may_reopen(hosted)):
+        raise Refused(f"This game is {'already confirmed' if confirmed else 'void'}.")
+    _reopen(write, hosted, action, uuid4())
+    _take(write, hosted, kind, action, token)
+    action.ask("reopen", "The result was confirmed without this.", "Reopen the game and record it")
+    hosted.warnings = ["The game was reopened. Check the result and confirm it again."]
 
 
 def _check_in(
     write: Write, hosted: HostedGame, player: Player, action: ActionInput, token: UUID | None = None, bounty: str = ""
 ) -> None:
-    hosted.add("check-in", door.check_in(hosted.state, action, arrival(hosted, player, bounty)), write.user, token)
+    data = door.check_in(hosted.state, action, arrival(hosted, player, bounty))
+    hosted.add("check-in", data | {"walk_in": player.pk == hosted.walk_in}, write.user, token)
 
 
 def _arrive(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) -> None:
-    _check_in(write, hosted, chosen_player(write, hosted, action), action, token)
-
-
-def _undo(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) -> None:
-    descriptions = {step.id: text for step, text in hosted.state.log}
-    if (number := action.whole("step", "the step")) not in descriptions:
-        raise Refused("That step is already undone.")
-    busts = [step.id for step, _ in hosted.state.log if step.kind == "bust"]
-    if number in busts[:-1]:
-        hosted.warnings = [_LATER_BUSTS]
-    try:
-        hosted.add(UNDO, {"step": number}, write.user, token)
-    except Broken as broken:
-        raise Refused(f"A later step depends on it. First undo “{descriptions[broken.step.id]}”.") from None
+    player = chosen_player(write, hosted, action)
+    is_here = hosted.state.entries.get(player.pk) in hosted.state.payers
+    if is_here and action.text("made") and action.unseen(["check-in"], [player.pk]):
+        # Both hosts checked them in. The token still has to lead to them, for the phone's later taps.
+        hosted.add(undoing.ALREADY_HERE, {"player": player.pk}, write.user, token)
+        hosted.warnings = [f"The other host had already checked in {player.name}."]
+    else:
+        _check_in(write, hosted, player, action, token)
 
 
 def result(hosted: HostedGame) -> Result:
@@ -131,6 +149,7 @@ def _confirm(write: Write, hosted: HostedGame, action: ActionInput, token: UUID)
     if not hosted.state.over:
         raise Refused("The game is not over yet.")
     action.expect("seen", len(hosted.steps), "The game has changed since you looked. Check the result again.")
+    ending.ask_if_overpaid(hosted.state, action, sum(ending.prizes(hosted.state).values(), ZERO))
     outcome = result(hosted)
     actor = (write.user and scope_in(write.user, write.league)) or System(write.league)
     submit_all(actor, [GameSave(outcome.game, hosted.game.pk, awards=outcome.awards)], by_hand=True)
@@ -234,7 +253,7 @@ def _opened_since(hosted: HostedGame) -> HostedGame | None:
 
 _WITH_RECORDS: dict[str, Callable[[Write, HostedGame, ActionInput, UUID], None]] = {
     "check-in": _arrive,
-    UNDO: _undo,
+    UNDO: undoing.undo,
     "confirm": _confirm,
     "reopen": _reopen,
     "call-off": _call_off,

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 
 from league.models import League
 from tournaments.models import Game
+from tournaments.night.web import offline
 from tournaments.night.web.view_models import Timer
 
 register = template.Library()
@@ -20,6 +21,8 @@ def action_fields(
 ) -> SafeString:
     """The hidden fields of a form that records an action."""
     fields = {"token": context["token"], "do": do, **(more or {}), **values}
+    if "hosted" in context:
+        fields["seen"] = len(context["hosted"].steps)
     hidden = format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
     return format_html("{}{}", csrf_input(context.request), hidden)
 
@@ -40,6 +43,11 @@ def marked(context: template.Context, name: str, value: object, player: int | No
 @register.simple_tag(takes_context=True)
 def screen_url(context: template.Context, name: str, player: int | None = None) -> str:
     return reverse(f"night:{name}", args=[context["game"].pk]) + (f"?id={player}" if player else "")
+
+
+@register.simple_tag(takes_context=True)
+def login_id(context: template.Context) -> str:
+    return offline.login_id(context["request"]) if "request" in context else ""
 
 
 @register.simple_tag

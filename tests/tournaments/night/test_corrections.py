@@ -2,8 +2,9 @@
 
 import pytest
 
+from league.models import Player
 from tests.support.leagues import figures, make_league
-from tests.support.night import Host
+from tests.support.night import NAMES, Host
 from tournaments.night import recording
 from tournaments.night.actions import stacks
 
@@ -63,9 +64,9 @@ def test_next_game_joins_the_one_that_the_other_host_opened():
 
 def test_rebuys_before_the_start_are_in_the_stack_to_hand_over():
     host = Host(make_league("rebuy-game")).check_in("Ann", "Bob")
-    for _ in range(2):
-        host.tap("rebuy", player="Ann")
-    assert (host.stack("Ann"), stacks.average_stack(host.state)) == (9000, 6000)
+    host.tap("rebuy", player="Ann")
+    assert host.refused("rebuy", player="Ann") == "A rebuy needs 3,000 chips or fewer, and Ann has 6,000."
+    assert (host.stack("Ann"), stacks.average_stack(host.state)) == (6000, 4500)
 
 
 def test_with_free_seats_two_full_tables_can_swap_players():
@@ -74,3 +75,75 @@ def test_with_free_seats_two_full_tables_can_swap_players():
     host.tap("move", player="Player 1", table=2)
     host.tap("move", player="Player 2", table=1)
     assert (host.table_sizes, host.entry("Player 1").table) == ([10, 10], 2)
+
+
+def seats(host):
+    return {host.state.name(e.player): (e.table, e.seat) for e in host.state.playing}
+
+
+@pytest.mark.parametrize("by_undo", [False, True])
+def test_still_in_changes_nothing_else_although_the_seat_was_given_to_a_late_entrant(by_undo):
+    host = Host(make_league("rebuy-game")).start(9).bust("Bob", by="Ann").check_in("Jo").bust("Cy")
+    host.check_in("Player 11").wait(50)
+    before, clock = seats(host), host.state.clock
+    host.undo("Bob out") if by_undo else host.tap("still-in", player="Bob")
+    after = seats(host)
+    assert after.pop("Bob") not in after.values()
+    assert (after, host.state.clock, host.state.most_tables) == (before, clock, 1)
+    assert (out(host), host.entry("Bob").out_to) == ({"Cy": 11}, ())
+
+
+def test_it_was_someone_else_gives_them_the_place_and_the_knockout_after_the_final_table_was_drawn():
+    host = Host(make_league("rebuy-game")).start(11).bust("Bob", by="Ann").bust("Jo")
+    host.tap("merge")
+    host.wait(50)
+    before, clock = seats(host), host.state.clock
+    host.tap("still-in", player="Bob", instead="Cy")
+    before["Bob"] = before.pop("Cy")
+    assert (out(host), host.entry("Cy").out_to) == ({"Cy": 11, "Jo": 10}, (host.id("Ann"),))
+    assert host.state.clock == clock
+    assert sorted(seats(host).values()) == sorted(before.values())
+    assert {name: seat for name, seat in seats(host).items() if name != "Bob"}.items() <= before.items()
+
+
+def test_a_bust_out_that_was_tapped_the_wrong_way_round_is_turned_round():
+    host = Host(make_league("pub-league")).start(2).bust("Ann", by="Bob")
+    host.tap("still-in", player="Ann", instead="Bob")
+    assert (out(host), host.entry("Bob").out_to) == ({"Bob": 2}, (host.id("Ann"),))
+
+
+def test_undoing_the_final_table_leaves_the_clock_where_it_is():
+    host = Host(make_league("wins-league"))
+    host.tap("tables", tables=2)
+    host.start(11).bust(*NAMES[4:11]).tap("merge")
+    assert host.state.rules.final_table_minutes_per_player
+    clock = host.wait(35).clock
+    host.undo("Final table")
+    assert host.state.clock == clock
+
+
+def test_a_tie_can_be_made_and_a_split_is_called_one():
+    host = Host(make_league("pub-league")).start(5).bust("Ed", "Di", "Cy")
+    host.tap("reorder", player="Ed", past=host.id("Di"), up=1, tie=1)
+    assert out(host) == {"Cy": 3, "Di": 4, "Ed": 4}
+    split = host.tap("reorder", player="Ed", past=host.id("Di"), up=1)
+    assert split.state.log[-1][1] == "Corrected: Ed ahead of Di, and no longer tied"
+
+
+def test_no_correction_or_tap_gives_a_knockout_to_someone_who_was_already_out():
+    host = Host(make_league("pub-league")).start(6).bust("Flo").bust("Ed", by="Di").bust("Di").bust("Cy", by="Bob")
+    assert "Flo would have knocked out Di after going out" in host.refused("out-to", player="Di", by="Flo")
+    assert "Di would have" in host.refused("reorder", player="Ed", past=host.id("Di"), up=1)
+    assert "Di would have" in host.refused("reorder", player="Di", past=host.id("Ed"))
+    assert "Bob would have" in host.refused("still-in", player="Flo", instead="Bob")
+    host.wait(1)
+    assert str(host.asked("bust", player="Bob", by="Flo")) == "Flo was already out."
+
+
+def test_an_undone_walk_in_leaves_the_league_unless_something_else_needs_them():
+    host = Host(make_league("pub-league")).check_in("Ann")
+    for name, referrer in (("Typo", ""), ("Zoe", ""), ("Yan", "Zoe")):
+        host.tap("check-in", name=name, referred_by=referrer)
+    for name in ("Typo", "Zoe", "Ann"):
+        host.undo(f"{name} checked in")
+    assert sorted(Player.objects.values_list("name", flat=True)) == ["Ann", "Yan", "Zoe"]

@@ -1,17 +1,39 @@
 """What a host sent with one tap, read strictly."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from random import Random, SystemRandom
 
 from league.core.errors import Refused
 from league.core.names import tidy
+from tournaments.night.state.game_state import GameState, Step
 from tournaments.night.state.settings import AwardJudge
 
-_WHOLE = re.compile(r"[0-9]{1,12}|[0-9]{1,3}([, ][0-9]{3}){1,3}")
+_WHOLE = re.compile(r"[0-9]{1,14}|[0-9]{1,3}([, ][0-9]{3}){1,3}")
 _MONEY = re.compile(r"([0-9]{1,9}|[0-9]{1,3}(,[0-9]{3}){1,2})(\.[0-9]{1,2})?")
+
+
+class Question(Refused):
+    """Only a host can say whether this is right. Sent again with one of `choices` as an `answer`, it is recorded."""
+
+    def __init__(self, text: str, choices: Mapping[str, str], decline: str) -> None:
+        super().__init__(text)
+        self.choices, self.decline = choices, decline
+
+
+@dataclass(frozen=True)
+class Timing:
+    """When an action was made, and what its phone knew. By default: just now, and everything."""
+
+    # Seconds from the tap to its arrival, and the game as it was that long ago.
+    delay: float = 0
+    then: GameState | None = None
+    # Other phones' steps that this one had not shown, in words.
+    unseen: Sequence[tuple[Step, str]] = ()
+    # The phone's clock can't be trusted, and so nor can `delay`.
+    in_doubt: bool = False
 
 
 @dataclass(frozen=True)
@@ -19,6 +41,39 @@ class ActionInput:
     values: Mapping[str, Sequence[str]]
     judge: AwardJudge
     chance: Random = field(default_factory=SystemRandom)
+    timing: Timing = field(default_factory=Timing)
+    # How many chip cards a player had before this game.
+    cards_held: Callable[[int], int] | None = None
+
+    def made(self, state: GameState) -> float:
+        return state.now - self.timing.delay
+
+    def then(self, state: GameState) -> GameState:
+        """The game as it was at the tap, which is when the rules' time limits apply."""
+        return self.timing.then or state
+
+    def unseen(self, kinds: Collection[str], players: Collection[int]) -> list[tuple[Step, str]]:
+        return [(step, text) for step, text in self.timing.unseen if step.kind in kinds and step.players & {*players}]
+
+    def choose(self, subject: str, text: str, choices: Mapping[str, str], decline: str = "Don't record it") -> str:
+        """The host's choice, or else raise `Question`. An answer holds only for its `subject`."""
+        for choice in choices:
+            if f"{subject}/{choice}" in self.texts("answer"):
+                return choice
+        raise Question(text, {f"{subject}/{choice}": label for choice, label in choices.items()}, decline)
+
+    def ask(self, subject: str, text: str, agree: str, decline: str = "Don't record it") -> None:
+        self.choose(subject, text, {"yes": agree}, decline)
+
+    def warn(self, subject: str, text: str, agree: str) -> None:
+        """Ask a host about something unusual. A program, which has seen no screen, is taken at its word."""
+        if self.text("seen"):
+            self.ask(subject, text, agree, "No")
+
+    def expect_or_ask(self, count: int, text: str) -> None:
+        """For what a player can have several of: the other host may have recorded this one, or another."""
+        if self.optional("had", "the count") not in (None, count):
+            self.ask(f"had-{count}", f"{text} That makes {count} so far.", "Record one more", "It is the same one")
 
     def texts(self, key: str) -> list[str]:
         return [text for value in self.values.get(key, ()) if (text := tidy(value))]

@@ -31,6 +31,13 @@ def late_cost(state: GameState) -> Data:
     return {"short": lapses * rules.late_chips, "posted": posted}
 
 
+def _need_entry(state: GameState, action: ActionInput) -> None:
+    if state.stopped or state.chop:
+        raise Refused(f"{state.entry_closed()} To let someone in, first undo the stop or the chop, under Steps.")
+    if closed := action.then(state).entry_closed() or (state.over and state.entry_closed()):
+        action.ask("late", closed, "Let them in anyway")
+
+
 def check_in(state: GameState, action: ActionInput, arrival: Arrival) -> Data:
     """The tap's `as` is blank for someone who is here, else "promised", "expected", "stand-in" or "next"."""
     how, known = action.text("as"), state.entries.get(arrival.player)
@@ -40,18 +47,17 @@ def check_in(state: GameState, action: ActionInput, arrival: Arrival) -> Data:
     data |= {"bonuses": arrival.bonuses, "bounty": known.bounty if known else arrival.bounty}
     if how == "next":
         return data | {"status": Status.NEXT}
-    if closed := state.entry_closed():
-        raise Refused(closed)
+    _need_entry(state, action)
     if how == "expected" or (how == "promised" and not (state.rules.seat_promised and state.has_room)):
         return data | {"status": Status.EXPECTED}
     if how == "stand-in":
         if problem := stand_in_problem(state):
             raise Refused(problem)
         data |= {"guest": True, "stand_in": True, "bounty": state.rules.stand_in_bounty}
-    if not state.has_room or state.waiting:
+    if not state.has_room or (state.waiting and not state.entry_closed()):
         return data | {"status": Status.WAITING}
     seats = seat_for(state, arrival.player, action.chance)
-    return data | {"status": Status.IN, "promised": how == "promised", "seats": seats, **late_cost(state)}
+    return data | {"status": Status.IN, "promised": how == "promised", "seats": seats, **late_cost(action.then(state))}
 
 
 def stand_in_problem(state: GameState) -> str:
@@ -67,8 +73,7 @@ def stand_in_problem(state: GameState) -> str:
 
 def admit(state: GameState, action: ActionInput) -> Data:
     entry = state.entry(action.player(), Status.WAITING)
-    if closed := state.entry_closed():
-        raise Refused(closed)
+    _need_entry(state, action)
     if not state.has_room:
         raise Refused("Every seat is taken.")
     if entry is not state.waiting[0]:

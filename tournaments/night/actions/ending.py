@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 
+from league.core import fixed_point
 from league.core.errors import Refused
-from league.core.fixed_point import grouped
 from league.core.phrases import listed
 from tournaments.night.actions.action_input import ActionInput, money
 from tournaments.night.actions.play import need_play
@@ -73,7 +73,25 @@ def post_prizes(state: GameState, action: ActionInput) -> Data:
         texts.pop()
     if len(texts) > MOST_PRIZES:
         raise Refused(f"At most {MOST_PRIZES} places can be paid.")
-    return {"amounts": [str(money(text.strip(), f"prize {place}")) for place, text in enumerate(texts, 1)]}
+    amounts = [money(text.strip(), f"prize {place}") for place, text in enumerate(texts, 1)]
+    ask_if_overpaid(state, action, sum(amounts, ZERO))
+    return {"amounts": list(map(str, amounts))}
+
+
+def in_currency(state: GameState, amount: Decimal) -> str:
+    return fixed_point.money(amount, state.settings.currency)
+
+
+def prize_mismatch(state: GameState, total: Decimal) -> str:
+    """A warning if the prizes are not what was paid in. A free game's prizes come from elsewhere."""
+    if not (total and paid_in(state)) or total == paid_in(state):
+        return ""
+    return f"The prizes come to {in_currency(state, total)}, but {in_currency(state, paid_in(state))} was paid in."
+
+
+def ask_if_overpaid(state: GameState, action: ActionInput, total: Decimal) -> None:
+    if 0 < paid_in(state) < total:
+        action.warn(f"prizes-{total}", prize_mismatch(state, total), "The prizes are right")
 
 
 def present(state: GameState) -> list[Entry]:
@@ -102,7 +120,8 @@ def chop(state: GameState, action: ActionInput) -> Data:
         raise Refused(f"A chop needs everyone still in to agree. Not yet: {listed(map(state.name, against))}.")
     shares = {player: money(action.text(f"share-{player}"), f"{state.name(player)}'s share") for player in players}
     if (total := sum(shares.values(), ZERO)) != left_to_win(state):
-        raise Refused(f"The shares add up to {grouped(total)}, but {grouped(left_to_win(state))} is left to win.")
+        shared, left = (fixed_point.money(amount, "") for amount in (total, left_to_win(state)))
+        raise Refused(f"The shares add up to {shared}, but {left} is left to win.")
     data: Data = {"agreed": players, "prizes": [(player, str(won)) for player, won in shares.items()]}
     data |= {"purchases": state.purchases, "posted": list(map(str, state.posted_prizes))}
     return data if action.text("play-on") else data | {"counts": _counts(state, action)}
@@ -149,9 +168,10 @@ def game_draft(state: GameState, blank: GameDraft, kept: Mapping[int, int]) -> G
 
 
 def award_drafts(state: GameState, game: GameDraft, kept: Mapping[int, int]) -> Iterator[AwardDraft]:
-    """Hands are in the order recorded, as the earlier of two equal ones wins."""
+    """Hands are in the order tapped, as the earlier of two equal ones wins."""
     earners = [entry for entry in state.entrants if not entry.guest]
-    claims = sorted((step, e.player, key, hand) for e in earners for step, key, hand in e.claims)
+    made = {step.id: (step.made, step.id) for step, _ in state.log}
+    claims = sorted((made[step], e.player, key, hand) for e in earners for step, key, hand in e.claims)
     given = [(e.player, key, "") for e in earners for key in counted_bonuses(state, e)]
     for (player, key, hand), count in Counter(given + [claim[1:] for claim in claims]).items():
         yield AwardDraft(game.date, game.venue, kept.get(player, player), key, game.label, count, hand)

@@ -20,8 +20,15 @@ class Prompt:
 
 def prompts(state: GameState) -> list[Prompt]:
     if state.over:
-        return []
-    return [*_door(state), *_tables(state), *(_play(state) if state.started is not None else ())]
+        return list(_unpaid(state))
+    return [*_unpaid(state), *_door(state), *_tables(state), *(_play(state) if state.started is not None else ())]
+
+
+def _unpaid(state: GameState) -> Iterator[Prompt]:
+    for entry in state.entrants:
+        if entry.comebacks > entry.rebuys:
+            text = f"{state.name(entry.player)} played on after going out, with no {state.rules.rebuy_name} recorded."
+            yield Prompt(text, "Record it", "rebuy", {"player": entry.player, "had": entry.rebuys, "earlier": 1})
 
 
 def _door(state: GameState) -> Iterator[Prompt]:

@@ -1,5 +1,6 @@
 """Who sits where, and when tables should be balanced, broken or merged."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from random import Random
@@ -69,6 +70,21 @@ def seat_for(state: GameState, player: int, chance: Random) -> list[Seat]:
     if old and old.table in with_room and not (old.seat and old.seat in [e.seat for e in tables[old.table]]):
         return [(player, old.table, old.seat)]
     return place(state, [player], with_room or [_spare_table(state)], chance)
+
+
+def seat_again(state: GameState, entry: Entry, leaving: Entry | None = None) -> list[Seat]:
+    """For someone who never left their chair. Nobody else moves, even if that makes one too many at a table."""
+    tables = state.by_table()
+    taken = {(other.table, other.seat) for other in state.playing if other is not leaving and other.seat}
+    if not tables:
+        return []
+    if entry.table in tables and (entry.table, entry.seat) not in taken and (entry.seat or not taken):
+        return [(entry.player, entry.table, entry.seat)]
+    if leaving:
+        return [(entry.player, leaving.table, leaving.seat)]
+    table = entry.table if entry.table in tables else min(tables, key=lambda table: len(tables[table]))
+    free = next(seat for seat in itertools.count(1) if (table, seat) not in taken)
+    return [(entry.player, table, free if taken else 0)]
 
 
 def _spare_table(state: GameState) -> int:

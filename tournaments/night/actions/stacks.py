@@ -1,13 +1,17 @@
 """Chips: starting stacks, bonus chips, rebuys and add-ons."""
 
 import itertools
+from collections.abc import Mapping
+from decimal import Decimal
 
 from league.core.errors import Refused
 from league.core.phrases import plural
 from tournaments.night.actions.action_input import ActionInput
-from tournaments.night.actions.seats import seat_for
+from tournaments.night.actions.seats import seat_again, seat_for
 from tournaments.night.state.clock import MINUTE
 from tournaments.night.state.game_state import Data, Entry, GameState, Status
+
+_HAND_OVER_MINUTES = 5
 
 
 def _has_bounty_stack(state: GameState, entry: Entry) -> bool:
@@ -41,6 +45,44 @@ def stack(state: GameState, entry: Entry) -> int:
     return max(0, sum(chips for _, chips in stack_lines(state, entry)))
 
 
+def chips_given(state: GameState, entry: Entry) -> list[tuple[str, int]]:
+    """The working of all that a player has been handed so far."""
+    rules, rebuys = state.rules, entry.rebuys - entry.early_rebuys
+    bought = [
+        (plural(rebuys, rules.rebuy_name), rebuys * rules.rebuy_chips),
+        ("Add-on", entry.addons * rules.addon_chips),
+    ]
+    return stack_lines(state, entry) + [line for line in bought if line[1]]
+
+
+def to_hand_over(state: GameState, entry: Entry) -> tuple[str, int]:
+    """Before a player joins, their stack. After that, only the chips of what was just recorded for them."""
+    if state.started is None or entry.status == Status.WAITING:
+        return "", stack(state, entry)
+    step = next(step for step, _ in reversed(state.log) if step.kind == "start" or entry.player in step.players)
+    if state.minutes_since(step.made) >= _HAND_OVER_MINUTES:
+        return "", 0
+    if step.kind in ("check-in", "admit"):
+        return "", stack(state, entry)
+    if step.kind == "bonus" and step.data["award"] in state.settings.awards:
+        return state.settings.awards[step.data["award"]][:2]
+    rules = state.rules
+    bought = {"rebuy": (rules.rebuy_name.capitalize(), rules.rebuy_chips), "addon": ("Add-on", rules.addon_chips)}
+    return bought.get(step.kind, ("", 0))
+
+
+def fewest_chips(state: GameState, amount: int) -> tuple[Mapping[int, int], Decimal]:
+    """For a top-up, which needs no small change: how many of each chip still in play, and what no chip can make."""
+    chips = {}
+    for chip in reversed([chip for chip in state.settings.denominations if chip > state.coloured_up]):
+        chips[chip], amount = divmod(amount, chip)
+    return chips, Decimal(amount)
+
+
+def cards_left(state: GameState, entry: Entry, held: int) -> int:
+    return held - sum(state.settings.awards[key].cards for key in counted_bonuses(state, entry))
+
+
 def average_stack(state: GameState) -> int:
     """Nobody counts a stack as it is removed, so it is taken to hold what its player was given."""
     rules = state.rules
@@ -69,12 +111,25 @@ def bonus_problem(state: GameState, entry: Entry, key: str, action: ActionInput)
     return action.judge(entry.player, entry.bonuses, key, "")
 
 
+def _at_table(state: GameState, action: ActionInput) -> Entry:
+    """The action's player, who may have gone out since it was made."""
+    entry = state.entry(action.player())
+    return entry if entry.was_in_at(action.made(state)) else state.entry(entry.player, Status.IN, Status.WAITING)
+
+
 def bonus(state: GameState, action: ActionInput) -> Data:
-    entry, key = state.entry(action.player(), Status.IN, Status.WAITING), action.text("award")
-    name, who = state.settings.awards[key].name if key in state.settings.awards else "Bonus", state.name(entry.player)
-    action.expect("had", entry.bonuses.count(key), f"{name} was just changed for {who}. Look again.")
-    if problem := bonus_problem(state, entry, key, action):
-        raise Refused(f"{name} for {who}: {problem}.")
+    entry, key = _at_table(state, action), action.text("award")
+    award, who = state.settings.awards.get(key), state.name(entry.player)
+    if problem := bonus_problem(action.then(state), entry, key, action):
+        raise Refused(f"{award.name if award else 'Bonus'} for {who}: {problem}.")
+    award = state.settings.awards[key]
+    action.expect_or_ask(entry.bonuses.count(key), f"{award.name} was just changed for {who}.")
+    if award.cards and action.cards_held:
+        left = cards_left(state, entry, action.cards_held(entry.player))
+        if left < award.cards:
+            action.warn(
+                "cards", f"By the league's records, {who} holds {plural(max(0, left), 'card')}.", "Give the chips"
+            )
     return {"player": entry.player, "award": key}
 
 
@@ -88,7 +143,8 @@ def wear(state: GameState, action: ActionInput) -> Data:
     key = action.text("bounty")
     if key and key not in state.settings.bounties:
         raise Refused("The rules have no such bounty.")
-    return {"player": action.player(), "bounty": key, "drawn": key == state.rules.drawn_bounty}
+    entry = _at_table(state, action)
+    return {"player": entry.player, "bounty": key, "drawn": key == state.rules.drawn_bounty}
 
 
 def chip_to_colour_up(state: GameState) -> int:
@@ -117,42 +173,80 @@ def rebuys_open(state: GameState) -> bool:
         return False
     if state.started is None:
         return rules.rebuy_before_start
-    return not rules.rebuy_minutes or state.clock.played < rules.rebuy_minutes * MINUTE
+    return not rules.rebuy_minutes or state.clock.scheduled < rules.rebuy_minutes * MINUTE
 
 
 def rebuy_problem(state: GameState, entry: Entry) -> str:
     """Why a player can't rebuy now, whatever their chips, or blank."""
-    rules, name = state.rules, state.name(entry.player)
     if not rebuys_open(state):
+        return f"No {state.rules.rebuy_name} is open now."
+    if problem := late_rebuy_problem(state, entry):
+        return problem
+    return "Every seat is taken." if entry.status == Status.OUT and not state.has_room else ""
+
+
+def late_rebuy_problem(state: GameState, entry: Entry, earlier: bool = False) -> str:
+    """Why not even a host's word can give a player a rebuy, or blank. An `earlier` one only has to be paid for."""
+    rules, name = state.rules, state.name(entry.player)
+    if not rules.rebuy_chips or (state.started is None and not rules.rebuy_before_start):
         return f"No {rules.rebuy_name} is open now."
-    if entry.status not in (Status.IN, Status.OUT) or entry.removed or entry.promised:
+    if entry.status not in (Status.IN, Status.OUT) or (entry.removed and not earlier) or entry.promised:
         return f"{name} is not at the table."
     if 0 < rules.max_rebuys <= entry.rebuys:
         return f"The limit is {plural(rules.max_rebuys, rules.rebuy_name)}."
-    if entry.status == Status.OUT:
-        return "" if state.has_room else "Every seat is taken."
-    if state.over or (state.started is not None and not rules.rebuy_limit):
+    if entry.status == Status.IN and not earlier and state.started is not None and not rules.rebuy_limit:
         return f"{name} still has chips."
+    if state.started is None and 0 < rules.rebuy_limit < stack(state, entry):
+        return _too_many_chips(state, entry, stack(state, entry))
     return ""
 
 
+def _too_many_chips(state: GameState, entry: Entry, chips: int) -> str:
+    rules, name = state.rules, state.name(entry.player)
+    return f"A {rules.rebuy_name} needs {rules.rebuy_limit:,} chips or fewer, and {name} has {chips:,}."
+
+
+def _is_earlier_rebuy(state: GameState, action: ActionInput, entry: Entry) -> bool:
+    """Whether a rebuy was overtaken by a later bust-out or rebuy, and so leaves the player in or out as they are."""
+    if action.text("earlier"):
+        return True
+    if action.made(state) >= entry.changed_at:
+        return False
+    if entry.status != Status.OUT:
+        return True
+    name = state.name(entry.player)
+    choices = {"out": f"Count it: {name} has gone out since", "in": f"Count it: {name} is still playing"}
+    return action.choose(f"rebuy-{entry.changed_at:.0f}", f"{name} was tapped out after that.", choices) == "out"
+
+
 def rebuy(state: GameState, action: ActionInput) -> Data:
-    entry, word, limit = state.entry(action.player()), state.rules.rebuy_name, state.rules.rebuy_limit
-    name, was_out = state.name(entry.player), entry.status == Status.OUT
-    action.expect("had", entry.rebuys, f"A {word} was just recorded for {name}. Look again.")
-    if problem := rebuy_problem(state, entry):
+    entry, word, then = state.entry(action.player()), state.rules.rebuy_name, action.then(state)
+    name = state.name(entry.player)
+    action.expect_or_ask(entry.rebuys, f"A {word} was just recorded for {name}.")
+    earlier = _is_earlier_rebuy(state, action, entry)
+    if problem := late_rebuy_problem(state, entry, earlier):
         raise Refused(problem)
-    if not was_out and state.started is not None and (chips := action.whole("chips", f"{name}'s chips")) > limit:
-        raise Refused(f"A {word} needs {limit:,} chips or fewer, and {name} has {chips:,}.")
+    was_out = entry.status == Status.OUT and not earlier
+    if was_out or state.chop:
+        state.need_open_result()
+    if entry.status == Status.IN and not earlier and state.started is not None:
+        chips = action.whole("chips", f"{name}'s chips")
+        if chips > state.rules.rebuy_limit:
+            raise Refused(_too_many_chips(state, entry, chips))
+    if not rebuys_open(then):
+        action.ask("late", f"No {word} is open now.", "Record it anyway")
     seats = seat_for(state, entry.player, action.chance) if was_out else []
-    return {"player": entry.player, "was_out": was_out, "seats": seats}
+    if was_out and not state.has_room:
+        action.ask("full", "Every seat is taken.", "Seat them anyway")
+        seats = seat_again(state, entry)
+    return {"player": entry.player, "was_out": was_out, "earlier": earlier, "seats": seats}
 
 
 def addons_open(state: GameState) -> bool:
     rules = state.rules
     if not rules.addon_chips or state.started is None or state.over or state.chop:
         return False
-    open_for = state.clock.played - rules.rebuy_minutes * MINUTE
+    open_for = state.clock.scheduled - rules.rebuy_minutes * MINUTE
     return open_for >= 0 and (not rules.addon_minutes or open_for < rules.addon_minutes * MINUTE)
 
 
@@ -160,9 +254,19 @@ def may_add_on(state: GameState, entry: Entry) -> bool:
     return addons_open(state) and entry.status == Status.IN and not (entry.addons or entry.promised)
 
 
+def may_add_on_late(state: GameState, entry: Entry) -> bool:
+    """Outside the add-ons' time, or for someone who has gone out since, a host is asked first."""
+    played = entry.status in (Status.IN, Status.OUT) and not entry.promised
+    return bool(state.rules.addon_chips) and state.started is not None and played and not entry.addons
+
+
 def addon(state: GameState, action: ActionInput) -> Data:
-    entry = state.entry(action.player(), Status.IN)
-    if not may_add_on(state, entry):
-        name = state.name(entry.player)
-        raise Refused(f"{name} has had their add-on." if entry.addons else f"No add-on is open to {name} now.")
+    entry = state.entry(action.player(), Status.IN, Status.OUT)
+    closed = f"No add-on is open to {state.name(entry.player)} now."
+    if not may_add_on_late(state, entry):
+        raise Refused(f"{state.name(entry.player)} has had their add-on." if entry.addons else closed)
+    if state.chop:
+        state.need_open_result()
+    if not (addons_open(action.then(state)) and entry.was_in_at(action.made(state))):
+        action.ask("late", closed, "Record it anyway")
     return {"player": entry.player}

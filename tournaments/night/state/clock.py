@@ -20,6 +20,8 @@ class Clock:
     # Time since the start, without pauses.
     played: float = 0
     held: bool = False
+    # Time that hosts jumped over by changing the level. Going back makes it negative.
+    skipped: float = 0
 
     @property
     def level(self) -> Level | None:
@@ -33,6 +35,17 @@ class Clock:
     def left(self) -> float | None:
         """Seconds to the next level. The last one runs to the end of the game."""
         return None if self.is_last else self.length - self.into
+
+    @property
+    def scheduled(self) -> float:
+        """How far the game is into its schedule, which is what opens and closes rebuys and add-ons."""
+        return self.played + self.skipped
+
+    def time_to(self, index: int) -> float:
+        """Seconds by the schedule from here to the start of a level. Negative for one that has begun."""
+        lengths = [MINUTE * (level.minutes or self.rules.level_minutes) for level in self.rules.levels]
+        here = min(sum(lengths[: self.index]) + self.into, sum(lengths[: self.index + 1]))
+        return sum(lengths[:index]) - here
 
     @property
     def levels_done(self) -> int:

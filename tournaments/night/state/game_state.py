@@ -25,6 +25,19 @@ class Step(NamedTuple):
     kind: str
     data: Data
 
+    @property
+    def made(self) -> float:
+        """When the host tapped. `at` is when the tap reached the server."""
+        return float(self.at - self.data.get("delay", 0))
+
+    @property
+    def players(self) -> set[int]:
+        """Those whom it is about."""
+        losers = (
+            [player for key in ("by", "earlier") for player, _ in self.data.get(key, ())] if self.kind == "bust" else []
+        )
+        return {*losers, *(self.data[key] for key in ("player", "instead") if key in self.data)}
+
 
 class Status(enum.StrEnum):
     # On the list, but with no stack until they arrive.
@@ -74,6 +87,21 @@ class Entry:
     warned: bool = False
     time_outs: int = 0
     time_out_until: float = 0
+    # When they last went out or bought more chips. A tap that was made before this can't put them in or out.
+    changed_at: float = 0
+    # Bust-outs that they must have bought in again after.
+    comebacks: int = 0
+
+    def keep_bust(self, by: Iterable[int], paid: str, wore_bounty: bool = True) -> None:
+        """Note a bust-out that was not their last. Its knockout and its bounty stand."""
+        self.comebacks += 1
+        if winners := tuple(by):
+            worn = self.bounty if wore_bounty else ""
+            self.earlier_busts.append(Bust(winners, worn or paid))
+            self.bounty = "" if wore_bounty else self.bounty
+
+    def was_in_at(self, moment: float) -> bool:
+        return self.status == Status.IN or (self.status == Status.OUT and self.changed_at > moment)
 
 
 @dataclass
@@ -122,9 +150,29 @@ class GameState:
         if self.started is None:
             raise Refused("The game has not started.")
 
+    def need_open_result(self) -> None:
+        """A stop and a chop each name everyone who is left, so nobody can join them afterwards."""
+        if self.stopped or self.chop:
+            raise Refused(f"First undo the {'chop' if self.chop else 'stop'}, under Steps.")
+
     def unplace(self, player: int) -> None:
         """Take back the place of someone who was out."""
         self.out = [rest for sharers in self.out if (rest := [other for other in sharers if other != player])]
+
+    def bring_back(self, entry: Entry) -> None:
+        entry.status, entry.out_to, entry.paid = Status.IN, (), ""
+        self.unplace(entry.player)
+
+    def give_place(self, sharers: list[int], turn: int, moment: float) -> None:
+        """Put players at a position in `out`. Their time is kept between their neighbours', so times stay in order."""
+        times = [self.entries[others[0]].changed_at for others in self.out]
+        for player in sharers:
+            self.entries[player].changed_at = min([max([moment, *times[:turn]]), *times[turn:]])
+        self.out.insert(turn, sharers)
+
+    def made(self, data: Data) -> float:
+        """When the step that is being applied was tapped."""
+        return float(self.now - data.get("delay", 0))
 
     def turn_out(self, player: int) -> int:
         """The position in `out` of someone who is out."""

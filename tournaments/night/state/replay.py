@@ -14,6 +14,7 @@ from tournaments.night.state.game_state import Data, GameState, Step
 from tournaments.night.state.settings import GameSettings
 
 UNDO = "undo"
+CLOCK_STEPS = ("start", "pause", "level")
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
@@ -32,9 +33,15 @@ def replay(
     state = GameState(settings, names, Clock(settings.rules), tables)
     state.clock.begin_level(0)
     undone = {step.data["step"] for step in steps if step.kind == UNDO}
+    # An undo keeps the clock as it was then, unless a clock step from before it has been undone since.
+    clock_steps = {step.id for step in steps if step.kind in CLOCK_STEPS}
+    resets = [(step.data["step"], step.id) for step in steps if step.kind == UNDO and step.data["step"] in clock_steps]
     for step in steps:
         if step.id not in undone:
             apply(state, step)
+        if "clock" in step.data and not any(first < step.id < last for first, last in resets):
+            state.move_on(step.at)
+            vars(state.clock).update(step.data["clock"])
     state.move_on(now)
     return state
 
@@ -64,7 +71,7 @@ _APPLY: dict[str, Callable[[GameState, Data], str]] = {
     **dict.fromkeys(("move", "break", "merge"), seating.reseat),
     **by_kind(chips.wear, chips.bonus, chips.take_back, chips.claim, chips.colour_up, chips.rebuy, chips.addon),
     **by_kind(playing.pause, playing.level, playing.decision),
-    **by_kind(playing.bust, playing.out_to, playing.reorder, playing.remove, playing.disqualify),
+    **by_kind(playing.bust, playing.out_to, playing.reorder, playing.still_in, playing.remove, playing.disqualify),
     **by_kind(playing.away, playing.orbit, playing.warn, playing.time_out),
     **by_kind(stopping.prizes, stopping.chop, stopping.stop),
 }

@@ -16,6 +16,9 @@ class AwardSettings(NamedTuple):
     name: str
     chips: int
     needs_hand: bool
+    # The chip cards that it costs, and how many a player may have in one game.
+    cards: int = 0
+    limit: int | None = None
 
 
 @dataclass(frozen=True)
@@ -38,3 +41,4 @@ class GameSettings:
     in_chips: Callable[[int], tuple[Mapping[int, int], Decimal]]
     # A player's name as the league shows it in public.
     public_name: Callable[[str], str]
+    currency: str = ""

@@ -7,14 +7,17 @@ from typing import Any, NamedTuple
 from django.http import Http404, QueryDict
 
 from league.core.errors import Refused
-from league.core.fixed_point import plain
+from league.core.fixed_point import money
 from league.core.names import NAME_LENGTH, tidy
+from league.models import Player
 from league.roster.finding import player_names, players_named
 from tournaments.models import Game
 from tournaments.night import checking_in, recording
-from tournaments.night.actions import door, ending, play, seats, stacks
+from tournaments.night.actions import bust_outs, door, ending, seats, stacks
+from tournaments.night.hosted_game import told_apart
 from tournaments.night.state.effects.stopping import STOPS
 from tournaments.night.state.game_state import Status
+from tournaments.night.web.tv import tv_link
 from tournaments.night.web.view_models import GameViewModel
 from tournaments.results.awards import RANKS
 from tournaments.results.scoring import Earned, earned_in_game
@@ -66,7 +69,10 @@ def player(view_model: GameViewModel, query: QueryDict) -> Context:
         raise Http404
     state, entry, action = view_model.state, person.entry, view_model.hosted.action_input({})
     awards, held = state.settings.awards, entry.bonuses.count
-    chips, odd = state.settings.in_chips(person.stack)
+    reason, amount = stacks.to_hand_over(state, entry)
+    chips, odd = stacks.fewest_chips(state, amount) if reason else state.settings.in_chips(amount)
+    lines, uses_cards = stacks.chips_given(state, entry), any(award.cards for award in awards.values())
+    cards = view_model.hosted.cards_held([person.id])[person.id] if uses_cards else 0
     claimed = [key for _, key, _ in entry.claims]
     return {
         "person": person,
@@ -74,7 +80,11 @@ def player(view_model: GameViewModel, query: QueryDict) -> Context:
         "has_stack": entry.status in (Status.IN, Status.WAITING),
         "may_claim": state.started is not None and entry.status in (Status.IN, Status.OUT),
         "may_withdraw": state.started is None or entry.promised or entry not in state.entrants,
-        "lines": stacks.stack_lines(state, entry),
+        "hand_over": {"reason": reason, "chips": amount},
+        "lines": lines,
+        "chips_given": max(0, sum(chips for _, chips in lines)),
+        "cards_left": max(0, stacks.cards_left(state, entry, cards)),
+        "card_awards": [key for key, award in awards.items() if award.cards],
         "chips": [(value, count, state.settings.denominations.index(value)) for value, count in chips.items() if count],
         "odd": odd if state.settings.denominations else 0,
         "bonuses": [
@@ -83,11 +93,33 @@ def player(view_model: GameViewModel, query: QueryDict) -> Context:
             if award.chips
         ],
         "claims": [(key, award, claimed.count(key)) for key, award in awards.items() if not award.chips],
-        "passes": [
-            (up, view_model.people[past])
-            for up in (True, False)
-            if entry.status == Status.OUT and (past := play.neighbour(state, entry.player, up))
-        ],
+        **(_corrections(view_model, entry.player) if entry.status == Status.OUT else {}),
+    }
+
+
+class _Move(NamedTuple):
+    """One way to correct a place."""
+
+    label: str
+    values: dict[str, object]
+
+
+def _corrections(view_model: GameViewModel, player: int) -> Context:
+    state, moves = view_model.state, []
+    own = state.out[state.turn_out(player)]
+    for up, word in ((True, "Ahead of"), (False, "Behind")):
+        if past := bust_outs.neighbour(state, player, up):
+            others = state.named(other for other in state.out[state.turn_out(past)] if other != player)
+            values: dict[str, object] = {"player": player, "past": past, "up": "1" * up}
+            if past in own:
+                moves.append(_Move(f"Split the tie: {word.lower()} {others}", values))
+            else:
+                moves += [_Move(f"{word} {others}", values), _Move(f"Tie with {others}", values | {"tie": 1})]
+    winners = bust_outs.possible_winners(state, player) + list(state.entries[player].out_to)
+    return {
+        "moves": moves,
+        "tied_with": state.named(other for other in own if other != player),
+        "possible_winners": [person for person in view_model.finishers if person.id in winners],
     }
 
 
@@ -107,7 +139,7 @@ def hand(view_model: GameViewModel, query: QueryDict) -> Context:
     return {
         "losers": losers,
         "survivors": [person for person in view_model.playing if str(person.id) not in chosen],
-        "deciders": play.deciders(view_model.state) if len(losers) > 1 else (),
+        "deciders": bust_outs.deciders(view_model.state) if len(losers) > 1 else (),
         "ranks": list(reversed(RANKS)),
     }
 
@@ -122,7 +154,7 @@ def end(view_model: GameViewModel, query: QueryDict) -> Context:
         "left_to_win": ending.left_to_win(state),
         "paid_in": ending.paid_in(state),
         "prize_total": sum(amounts),
-        "prize_boxes": [*map(plain, amounts), *[""] * _SPARE_PRIZES],
+        "prize_boxes": [*(money(amount, "").replace(",", "") for amount in amounts), *[""] * _SPARE_PRIZES],
         "too_few": door.too_few(state),
         "awarded": [state.name(award.player) for award in recording.no_game_awards(view_model.hosted)],
     }
@@ -135,6 +167,8 @@ class Finisher(NamedTuple):
     disqualified: bool
     prize: Decimal
     earned: Earned | None
+    # As counted when the game was stopped.
+    chips: int | None = None
 
 
 def _result(view_model: GameViewModel) -> Context:
@@ -151,8 +185,15 @@ def _result(view_model: GameViewModel) -> Context:
         rows = list(hosted.game.finishes.order_by("pk").values_list("player", "place", "disqualified", "prize"))
         earned = earned_in_game(hosted.league, hosted.game.pk)
         context |= {"next_game": recording.next_game(hosted), "may_reopen": recording.may_reopen(hosted)}
-    names = player_names(row[0] for row in rows)
-    finishers = [Finisher(pk, names.get(pk, "Someone"), at, out, won, earned.get(pk)) for pk, at, out, won in rows]
+    players = Player.objects.filter(pk__in=[row[0] for row in rows])
+    names = told_apart({one.pk: one.name for one in players}, {one.pk: one.number for one in players})
+    counts = {hosted.kept.get(pk, pk): chips for pk, chips in hosted.state.counts.items()}
+    if hosted.is_running:
+        context["prize_warning"] = ending.prize_mismatch(hosted.state, sum((row[3] for row in rows), Decimal(0)))
+    finishers = [
+        Finisher(pk, names.get(pk, "Someone"), at, out, won, earned.get(pk), counts.get(pk))
+        for pk, at, out, won in rows
+    ]
     finishers.sort(key=lambda finisher: (finisher.place is None, finisher.place, finisher.name.casefold()))
     return context | {"finishers": finishers, "stopped_by": STOPS.get(view_model.state.stopped)}
 
@@ -161,6 +202,10 @@ def log(view_model: GameViewModel, query: QueryDict) -> Context:
     hosts = dict(view_model.hosted.game.steps.values_list("number", "user__username"))
     state = view_model.state
     return {"steps": [(step.id, text, hosts[step.id], state.minutes_since(step.at)) for step, text in state.log[::-1]]}
+
+
+def _clock(view_model: GameViewModel, query: QueryDict) -> Context:
+    return {"tv_link": tv_link(view_model.hosted.event.venue)}
 
 
 def _plain(view_model: GameViewModel, query: QueryDict) -> Context:
@@ -172,7 +217,7 @@ SCREENS: dict[str, Callable[[GameViewModel, QueryDict], Context]] = {
     "check-in": check_in,
     "players": _plain,
     "player": player,
-    "clock": _plain,
+    "clock": _clock,
     "seats": seating,
     "hand": hand,
     "end": end,

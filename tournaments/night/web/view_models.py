@@ -7,10 +7,10 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from league.core.fixed_point import grouped
+from league.core.fixed_point import money
 from tournaments.night.actions import door, ending, play, stacks
 from tournaments.night.actions.prompts import prompts
-from tournaments.night.hosted_game import HostedGame
+from tournaments.night.hosted_game import HostedGame, told_apart
 from tournaments.night.state.clock import MINUTE
 from tournaments.night.state.game_state import Entry, GameState, Status
 
@@ -34,6 +34,7 @@ class Person:
     entry: Entry
     name: str
     place: int | None
+    number: str = ""
 
     @property
     def id(self) -> int:
@@ -66,6 +67,14 @@ class Person:
         return not stacks.rebuy_problem(self.state, self.entry)
 
     @property
+    def may_rebuy_late(self) -> bool:
+        return not stacks.late_rebuy_problem(self.state, self.entry)
+
+    @property
+    def may_add_on_late(self) -> bool:
+        return stacks.may_add_on_late(self.state, self.entry)
+
+    @property
     def may_add_on(self) -> bool:
         return stacks.may_add_on(self.state, self.entry)
 
@@ -79,9 +88,12 @@ class GameViewModel:
         self.prompts = prompts(self.state)
         self.closed = self.state.entry_closed()
         self.late = door.late_cost(self.state)
-        named, places = hosted.settings.public_name if public else str, ending.places(self.state)
+        names, places = hosted.names, ending.places(self.state)
+        if public:
+            shortened = {pk: hosted.settings.public_name(hosted.real_names.get(pk, "")) for pk in self.state.entries}
+            names = told_apart(shortened, hosted.numbers)
         self.people = {
-            pk: Person(self.state, entry, named(self.state.name(pk)), places.get(pk))
+            pk: Person(self.state, entry, names.get(pk, "Someone"), places.get(pk), hosted.numbers.get(pk, ""))
             for pk, entry in self.state.entries.items()
         }
 
@@ -150,19 +162,19 @@ class GameViewModel:
     def deadlines(self) -> list[tuple[str, Timer]]:
         rules, ends = self.rules, []
         if stacks.rebuys_open(self.state) and rules.rebuy_minutes:
-            ends.append((f"{rules.rebuy_name.capitalize()}s close", rules.rebuy_minutes))
+            ends.append((f"{rules.rebuy_name.capitalize()}s close", rules.rebuy_minutes, self.clock.scheduled))
         if stacks.addons_open(self.state) and rules.addon_minutes:
-            ends.append(("Add-ons close", rules.rebuy_minutes + rules.addon_minutes))
+            ends.append(("Add-ons close", rules.rebuy_minutes + rules.addon_minutes, self.clock.scheduled))
         if rules.time_limit_minutes and not self.state.time_is_up:
-            ends.append(("Time limit", rules.time_limit_minutes))
-        return [(what, Timer(minutes * MINUTE - self.clock.played, self.ticking)) for what, minutes in ends]
+            ends.append(("Time limit", rules.time_limit_minutes, self.clock.played))
+        return [(what, Timer(minutes * MINUTE - gone, self.ticking)) for what, minutes, gone in ends]
 
     @property
     def average_stack(self) -> int:
         return stacks.average_stack(self.state)
 
     def money(self, amount: Decimal) -> str:
-        return f"{self.hosted.league.currency}{grouped(amount)}"
+        return money(amount, self.hosted.league.currency)
 
     @property
     def prizes(self) -> list[str]:
@@ -178,7 +190,13 @@ class GameViewModel:
     def stamp(self) -> str:
         """Changes whenever a screen would, the ticking of its timers aside."""
         state, decision = self.state, self.decision_timer
-        facts: list[Any] = [len(self.hosted.steps), self.hosted.game.version, str(self.hosted.league.rules_stamp)]
+        facts: list[Any] = [
+            self.hosted.game.pk,
+            len(self.hosted.steps),
+            self.hosted.game.version,
+            str(self.hosted.league.rules_stamp),
+        ]
+        facts += [self.shows_money, [person.name for person in self.people.values()]]
         facts += [self.clock.index, self.clock.held, self.closed, self.late, self.prompts, door.stand_in_problem(state)]
         facts += [[what for what, _ in self.deadlines], decision is not None and [decision.running]]
         facts += [[(bool(p.time_out), p.minutes_away) for p in self.playing], len(door.waited_in_vain(state))]

@@ -24,15 +24,18 @@ from league.rules.vocabulary import vocabulary
 from tournaments.models import Game
 from tournaments.models.games import GameQuerySet
 from tournaments.night import recording
+from tournaments.night.actions.action_input import Question
 from tournaments.night.checking_in import suspended
 from tournaments.night.hosted_game import HostedGame
+from tournaments.night.web import offline, tv
 from tournaments.night.web.screens import SCREENS, Context
 from tournaments.night.web.view_models import GameViewModel
 from tournaments.results.drafts import GameDraft
 from tournaments.results.games import call_off
 
 _FINISHED_SHOWN = 5
-_NOT_PART_OF_AN_ACTION = ("csrfmiddlewaretoken", "token")
+# These can differ between two copies of one action.
+_NOT_PART_OF_AN_ACTION = ("csrfmiddlewaretoken", "token", "answer", "drop", "made", "sent")
 # Where a tap leads, if not back to the screen that it was made on.
 _LEADS_TO = {
     **dict.fromkeys(("start", "bust", "stop", "chop", "confirm", "reopen", "call-off", "disqualify", "remove"), "game"),
@@ -128,26 +131,39 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def screen(request: HttpRequest, pk: int, name: str) -> HttpResponse:
+    # A page that was left open must not send one user's taps in the name of the next.
+    if request.headers.get("X-Login") not in (None, offline.login_id(request)):
+        return HttpResponse(status=401)
+    response = _screen(request, pk, name)
+    # The phone dates its taps by this.
+    response["X-Now"] = round(timezone.now().timestamp() * 1000)
+    return response
+
+
+def _screen(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     game, scope = _game(request, pk)
-    problems: list[str] = []
+    context: Context = {}
     if request.method == "POST":
         try:
             return _take_action(request, game, scope)
+        except Question as question:
+            context["question"] = {"text": str(question), "choices": question.choices, "decline": question.decline}
         except Refused as refusal:
-            problems = refusal.problems
+            context["problems"] = refusal.problems
         if "X-Tap" in request.headers:
-            return JsonResponse({"problems": problems})
+            return JsonResponse(context)
         game, scope = _game(request, pk)
-    context: Context = {"league": game.league, "game": game}
+    context |= {"league": game.league, "game": game}
     try:
         hosted = HostedGame(game, timezone.now())
-        if name == "tv" and (following := recording.game_on_tv(hosted)):
+        if name == "tv":
             # Nobody has to touch the TV between games.
-            return redirect("night:tv", following.pk)
-        view_model = GameViewModel(hosted, public=name == "tv")
+            following = recording.game_on_tv(hosted)
+            return redirect("night:tv", following.pk) if following else tv.show_game(request, hosted)
+        view_model = GameViewModel(hosted)
         if request.headers.get("X-Stamp") == view_model.stamp:
             return HttpResponse(status=204)
-        if not hosted.is_running and name not in ("game", "tv", "log"):
+        if not hosted.is_running and name not in ("game", "log"):
             return redirect("night:game", pk)
         context |= {"template": name.replace("-", "_"), **SCREENS[name](view_model, request.GET)}
     except Http404:
@@ -156,7 +172,8 @@ def screen(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     except Refused as refusal:
         return render(request, "tournaments/night/stuck.html", context | {"problems": refusal.problems})
     context |= {"hosted": hosted, "state": hosted.state, "rules": hosted.state.rules, "view_model": view_model}
-    context |= {"screen": name, "problems": problems, "token": uuid.uuid4(), "typed": request.POST}
+    context |= {"screen": name, "token": uuid.uuid4(), "typed": request.POST}
+    context["saved_game"] = offline.saved_game(view_model)
     return render(request, f"tournaments/night/screens/{context['template']}.html", context)
 
 
@@ -172,19 +189,22 @@ def _game(request: HttpRequest, pk: int) -> tuple[Game, Scope]:
 
 
 def _take_action(request: HttpRequest, game: Game, scope: Scope) -> HttpResponse:
-    values = {key: sent for key, sent in request.POST.lists() if key not in _NOT_PART_OF_AN_ACTION}
+    values = dict(request.POST.lists())
     kind = request.POST.get("do", "")
     if kind == "discard":
         return _discard(game, scope)
     try:
-        # A page's forms share its token, and what was tapped tells them apart.
-        token = uuid.uuid5(uuid.UUID(request.POST.get("token", "")), json.dumps(values, sort_keys=True))
+        token = uuid.UUID(request.POST.get("token", ""))
     except ValueError:
         raise Refused("That tap was not understood. Reload the page.") from None
+    if "phone" not in values:
+        # Script gives each tap a token. Plain forms share their page's, and what was tapped tells them apart.
+        tapped = {key: sent for key, sent in values.items() if key not in _NOT_PART_OF_AN_ACTION}
+        token = uuid.uuid5(token, json.dumps(tapped, sort_keys=True))
     hosted = recording.record(game, scope.user, kind, values, token)
     for warning in hosted.warnings:
         messages.warning(request, warning)
-    return redirect(_after(hosted, kind, request.get_full_path()))
+    return redirect(_after(hosted, "" if "drop" in values else kind, request.get_full_path()))
 
 
 def _discard(game: Game, scope: Scope) -> HttpResponse:
@@ -200,8 +220,7 @@ def _after(hosted: HostedGame, kind: str, here: str) -> str:
     if kind == "next" and (following := recording.next_game(hosted)):
         return reverse("night:game", args=[following.pk])
     if kind == "check-in":
-        step = hosted.last("check-in")
-        entry = hosted.state.entries.get(step.data["player"]) if step else None
+        entry = hosted.state.entries.get(hosted.steps[-1].data.get("player", 0))
         # Only where there is something to tap or to hand over that differs from one player to the next.
         varies = hosted.game.final or hosted.state.started or any(a.chips for a in hosted.settings.awards.values())
         if entry and varies and entry.status in ("in", "waiting"):

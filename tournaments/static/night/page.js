@@ -1,26 +1,44 @@
 // Swapping in a newer copy of the screen, and ticking its timers between copies. The server keeps the time.
 
+import { learnTime, login, saveGame } from "./storage.js";
+
 const TIMEOUT_MS = 12000;
 const ENDING_SECONDS = 10;
 const ends = new WeakMap();
 
 export const screen = () => document.getElementById("screen");
 
-export function request(url, options = {}) {
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made[name] = value;
+    else if (value !== false && value !== undefined) made.setAttribute(name, value === true ? "" : value);
+  }
+  made.append(...children.flat(Infinity).filter((child) => child));
+  return made;
+}
+
+// The server's answer. `copy` is set if it is one of the host's screens, and `json` if an action was not recorded.
+// Throws if the server was not reached.
+export async function request(url, { timeout = TIMEOUT_MS, headers, ...options } = {}) {
   const controller = new AbortController();
-  setTimeout(() => controller.abort(), TIMEOUT_MS);
-  return fetch(url, { ...options, signal: controller.signal, cache: "no-store" });
-}
-
-// Null for any other page, such as the login form or an error.
-export async function parse(response) {
+  const asked = Date.now();
+  setTimeout(() => controller.abort(), timeout);
+  const sent = { ...options, headers: { ...headers, "X-Login": login }, signal: controller.signal, cache: "no-store" };
+  const response = await fetch(url, sent);
+  if (response.headers.has("X-Now")) learnTime(Number(response.headers.get("X-Now")), asked);
+  const answer = { status: response.status, url: response.url };
+  answer.loggedOut = response.status === 401 || new URL(response.url).pathname === document.body.dataset.loginPage;
+  if (response.headers.get("Content-Type") === "application/json") return { ...answer, json: await response.json() };
   const copy = new DOMParser().parseFromString(await response.text(), "text/html");
-  return response.ok && copy.getElementById("screen") ? copy : null;
+  if (!response.ok || !copy.getElementById("screen")) return answer;
+  saveGame(copy);
+  return { ...answer, copy };
 }
 
-export function show(copy, url) {
-  screen().replaceWith(copy.getElementById("screen"));
-  document.title = copy.title;
+export function show(replacement, title, url) {
+  screen().replaceWith(replacement);
+  document.title = title;
   if (url !== location.href) {
     history.pushState(null, "", url);
     scrollTo(0, 0);
@@ -29,10 +47,14 @@ export function show(copy, url) {
   document.dispatchEvent(new Event("night:shown"));
 }
 
+export const showCopy = ({ copy, url }) => show(copy.getElementById("screen"), copy.title, url);
+
 export function showParts(copy, selector) {
   for (const part of copy.querySelectorAll(selector)) document.getElementById(part.id)?.replaceWith(part);
   tick();
 }
+
+export const isChoosingWinner = () => Boolean(document.querySelector(".bust [name=player]:checked"));
 
 // Whether replacing the screen would take something from under the host's thumb.
 export function inUse() {
@@ -44,7 +66,7 @@ export function inUse() {
   return boxes.some((box) => box === document.activeElement || changed(box));
 }
 
-function clockText(seconds) {
+export function clockText(seconds) {
   const two = (n) => String(n).padStart(2, "0");
   const minutes = Math.floor(seconds / 60);
   return `${minutes >= 60 ? `${Math.floor(minutes / 60)}:${two(minutes % 60)}` : minutes}:${two(seconds % 60)}`;

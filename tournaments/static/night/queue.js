@@ -1,147 +1,135 @@
-// Sending taps in order. One that fails stays on the phone, even through a reload, until it is sent or dropped.
-// Each carries the token of the page it was made on, so the server counts it once however often it arrives.
+// Sending actions in order. One that fails stays on the phone, even through a reload, until it is sent or dropped.
+// Each has a token, so the server counts it once however often it arrives, and says when it was made.
 
-import { parse, request, show, showParts } from "./page.js";
+import { isChoosingWinner, request, screen, showCopy, showParts } from "./page.js";
+import { clockOffset, cookie, login, newToken, phoneId, read, savedGames, write } from "./storage.js";
 
-const STORE = "night-taps";
-// An older tap, such as a pause, may no longer be wanted, so it waits for the host to retry it.
-const RETRY_BY_ITSELF_MS = 120000;
-let unstored = [];
-let sending = false;
-let failure = "";
-let refusals = [];
-let offline = false;
+const KEY = `night-queue-${login}`;
+// A refusal that comes later than this may go unread, so it stays until it is dismissed.
+const AT_ONCE_MS = 15000;
+// `trouble` is why the server can't be reached: "signal", "login" or "server".
+export const connection = { trouble: "", sending: false, notices: [] };
 
-function queue() {
-  try {
-    return JSON.parse(localStorage.getItem(STORE)) ?? unstored;
-  } catch {
-    return unstored;
+export const actions = () => read(KEY, []);
+export const waiting = () => actions().filter((action) => !action.refusal);
+const changed = () => document.dispatchEvent(new Event("night:queue"));
+
+function update(action, changes) {
+  const updated = actions().map((other) => (other.token === action.token ? changes && { ...other, ...changes } : other));
+  write(KEY, updated.filter(Boolean));
+  changed();
+}
+
+export function setTrouble(trouble) {
+  if (connection.trouble === trouble) return;
+  connection.trouble = trouble;
+  changed();
+}
+
+export function troubleWith({ status, loggedOut, copy, json }) {
+  if (loggedOut || status === 403) return "login";
+  return copy || json || status === 204 ? "" : status >= 500 ? "server" : "signal";
+}
+
+export function notify(...notices) {
+  connection.notices = notices;
+  changed();
+}
+
+// A newcomer who was checked in with no signal goes by that action's token until the server has given them an id.
+export function withIds(text) {
+  const ids = Object.assign({}, ...savedGames().map((game) => game.tokens));
+  return text.replace(/new-([0-9a-f-]{36})/g, (whole, token) => ids[token] ?? whole);
+}
+
+async function deliver(action) {
+  const body = new URLSearchParams(withIds(action.body));
+  const values = { csrfmiddlewaretoken: cookie("csrftoken"), token: action.sharedToken ?? action.token };
+  for (const [name, value] of Object.entries({ ...values, made: action.made, sent: Date.now() + action.offset })) {
+    body.set(name, value);
   }
-}
-
-function keep(taps) {
-  try {
-    localStorage.setItem(STORE, JSON.stringify(taps));
-  } catch {
-    unstored = taps;
-  }
-}
-
-const drop = (tap) => keep(queue().filter((other) => other.body !== tap.body));
-
-function alertRow(text, buttons = {}, className = "") {
-  const row = Object.assign(document.createElement("div"), { className });
-  row.append(Object.assign(document.createElement("span"), { textContent: text }));
-  for (const [textContent, onclick] of Object.entries(buttons)) {
-    row.append(Object.assign(document.createElement("button"), { className: "btn small", textContent, onclick }));
-  }
-  return row;
-}
-
-function dismiss() {
-  refusals = [];
-  showAlerts();
-}
-
-function showAlerts() {
-  const rows = refusals.map((text) => alertRow(text, { OK: dismiss }));
-  const [first, ...behind] = queue();
-  if (first && failure) {
-    const discard = () => {
-      drop(first);
-      send();
-    };
-    const text = `Not sent: ${first.label}${behind.length ? `, and ${behind.length} more` : ""}. ${failure}`;
-    rows.push(alertRow(text, { Retry: () => send(true), Drop: discard }));
-  } else if (first) {
-    rows.push(alertRow("Sending…", {}, "faint"));
-  } else if (offline) {
-    rows.push(alertRow("No signal: this may be out of date", {}, "faint"));
-  }
-  document.getElementById("alerts").replaceChildren(...rows);
-  markUnsent();
-}
-
-// The screen shows only what the server has, so what an unsent tap has overtaken is turned off.
-export function markUnsent() {
-  const taps = queue().filter((tap) => tap.page === location.href);
-  const busts = taps.map((tap) => new URLSearchParams(tap.body)).filter((values) => values.get("do") === "bust");
-  const out = new Set(busts.flatMap((values) => values.getAll("player")));
-  for (const choice of document.querySelectorAll(".bust :is([name=player], [name=by])")) {
-    choice.disabled = out.has(choice.value);
-  }
-  // It would take back the step before the unsent one.
-  for (const undo of document.querySelectorAll(".last button")) undo.disabled = queue().length > 0;
-}
-
-export function complain(text) {
-  refusals = [text];
-  showAlerts();
-}
-
-export function setOffline(value) {
-  if (offline === value) return;
-  offline = value;
-  showAlerts();
-}
-
-async function deliver(tap) {
-  const body = new URLSearchParams(tap.body);
-  // Logging in again changes this.
-  const csrf = document.querySelector("[name=csrfmiddlewaretoken]");
-  if (csrf) body.set(csrf.name, csrf.value);
-  const response = await request(tap.url, { method: "POST", body, headers: { "X-Tap": "1" } });
-  if (response.headers.get("Content-Type") === "application/json") {
-    refusals.push(`Not recorded: ${tap.label.replace(/\.$/, "")}. ${(await response.json()).problems.join(" ")}`);
-    return "";
-  }
-  const copy = await parse(response);
-  if (!copy) return response.status >= 500 ? "The server failed." : "Reload the page, and log in if asked.";
-  if (tap.page !== location.href) return "";
+  if (action.drop) body.set("drop", "1");
+  update(action, { tried: true });
+  const answer = await request(withIds(action.url), { method: "POST", body, headers: { "X-Tap": "1" } });
+  const gone = answer.status === 404 && { problems: ["That game is gone, or is no longer yours to host."] };
+  setTrouble(gone ? "" : troubleWith(answer));
+  // If it was dropped on its way, it is sent again as a drop.
+  if (connection.trouble || actions().some((now) => now.token === action.token && now.drop !== action.drop)) return;
+  const { question, problems } = gone || answer.json || {};
+  const late = action.drop || Date.now() + action.offset - action.made > AT_ONCE_MS;
+  if (question) return update(action, { question });
+  if (problems) return update(action, { refusal: problems.join(" "), late });
+  const here = action.page === location.href && !("saved" in screen().dataset) && waiting().length === 1;
   // The host may be halfway through the next bust-out by now. Undo must name this one all the same.
-  if (document.querySelector(".bust [name=player]:checked")) showParts(copy, "[data-refreshed]");
-  else show(copy, response.url);
-  return "";
-}
-
-const isOld = (tap) => Date.now() - tap.at >= RETRY_BY_ITSELF_MS;
-
-async function send(evenIfOld = false) {
-  if (sending) return;
-  sending = true;
-  failure = "";
-  for (let tap; !failure && (tap = queue()[0]); ) {
-    showAlerts();
-    failure = isOld(tap) && !evenIfOld ? "It is from earlier." : await deliver(tap).catch(() => "No signal.");
-    if (!failure) drop(tap);
+  if (here && !isChoosingWinner()) showCopy(answer);
+  else {
+    if (here) showParts(answer.copy, "[data-refreshed]");
+    connection.notices.push(...[...answer.copy.querySelectorAll("[data-message]")].map((one) => one.textContent));
   }
-  sending = false;
-  document.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
-  showAlerts();
-  if (!failure) document.dispatchEvent(new Event("night:sent"));
+  update(action, null);
 }
 
-export const isSending = () => sending;
-// Both, as a laptop that runs the server itself is reachable with no network at all.
-export const isCutOff = () => !navigator.onLine && (offline || Boolean(failure));
+export async function send() {
+  if (connection.sending || !waiting().length || waiting()[0].question) return;
+  connection.sending = true;
+  for (let action; (action = waiting()[0]) && !action.question; ) {
+    await deliver(action).catch(() => setTrouble("signal"));
+    if (connection.trouble) break;
+  }
+  connection.sending = false;
+  document.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
+  changed();
+  document.dispatchEvent(new Event("night:sent"));
+}
 
-export function retryRecent() {
-  const [first] = queue();
-  if (first && !(failure && isOld(first))) send();
+export function answer(action, choice) {
+  update(action, { question: null, body: `${action.body}&${new URLSearchParams({ answer: choice })}` });
+  send();
+}
+
+// The server may have an action whose answer was lost, so only the server can say that it doesn't count.
+export function drop(action) {
+  const { tried } = actions().find((now) => now.token === action.token) ?? {};
+  update(action, tried && !action.question ? { drop: true } : null);
+  send();
+}
+
+export const dismiss = (action) => update(action, null);
+
+export function retry(action) {
+  update(action, { refusal: null });
+  send();
 }
 
 export function submit(form, button) {
-  const data = new URLSearchParams(new FormData(form));
-  if (button?.name) data.append(button.name, button.value);
+  const values = new URLSearchParams(new FormData(form));
+  if (button?.name) values.append(button.name, button.value);
+  for (const name of ["csrfmiddlewaretoken", "token"]) values.delete(name);
+  values.set("phone", phoneId());
+  const [body, last, offset] = [values.toString(), waiting().pop(), clockOffset()];
   const url = new URL(form.getAttribute("action") ?? "", location.href).href;
-  const tap = { url, page: location.href, body: data.toString(), label: form.dataset.action, at: Date.now() };
-  const repeated = queue().some((other) => other.body === tap.body);
-  if (!repeated) keep([...queue(), tap]);
+  // Correcting the clock must not put two of this phone's taps out of order.
+  const made = Math.max(Date.now() + offset, (last?.made ?? 0) + 1);
+  const action = { token: newToken(), url, page: location.href, body, label: form.dataset.action, made, offset };
+  // The screen has not changed since the same tap, so this is impatience and not a second one.
+  const repeated = last?.body === body && !last.drop;
+  write(KEY, [...actions().filter((other) => !other.refusal || other.late), ...(repeated ? [] : [action])]);
   form.setAttribute("aria-busy", "true");
   if ("reset" in form.dataset) form.reset();
   document.activeElement?.blur();
-  // Where a tap can be meant twice, as for a second drink, say that this one was taken for a retry.
-  refusals = repeated && data.has("had") ? [`${tap.label} counts once until it is sent. Then tap for another.`] : [];
-  send(repeated);
+  notify(...(repeated && values.has("had") ? [`${action.label} is on its way. For another, wait until it shows.`] : []));
+  send();
+}
+
+// Taps that an earlier release left on this phone. Their token is their page's.
+export function adoptOldTaps() {
+  if (!login) return;
+  const offset = clockOffset();
+  const old = read("night-taps", []).map(({ at, ...tap }) => {
+    const sharedToken = new URLSearchParams(tap.body).get("token");
+    return { ...tap, token: newToken(), sharedToken, made: at + offset, offset, tried: true };
+  });
+  if (!old.length) return;
+  write(KEY, [...old, ...actions()]);
+  write("night-taps", []);
 }

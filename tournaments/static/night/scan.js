@@ -1,25 +1,40 @@
-// Reading a player's card with the camera, in browsers that can. Elsewhere the phone's own camera app does it.
+// Reading a player's card with the camera. Safari has no decoder of its own, so every browser uses the one in vendor/.
 
-const LOOK_EVERY_MS = 250;
+import { element } from "./page.js";
 
-export const canScan = () => "BarcodeDetector" in window && Boolean(navigator.mediaDevices);
+const LOOK_EVERY_MS = 150;
+// A card fills much of the picture, and a small picture is quicker to search.
+const WIDEST = 800;
+
+// Browsers offer the camera only over HTTPS. Elsewhere the phone's own camera app does the job.
+export const canScan = () => Boolean(navigator.mediaDevices);
+
+function picture(video, canvas) {
+  const scale = Math.min(1, WIDEST / video.videoWidth);
+  Object.assign(canvas, { width: video.videoWidth * scale, height: video.videoHeight * scale });
+  const context = canvas.getContext("2d", { willReadFrequently: true });
+  context.drawImage(video, 0, 0, canvas.width, canvas.height);
+  return context.getImageData(0, 0, canvas.width, canvas.height);
+}
 
 // The text of the first QR code seen, or "" if the host gives up.
 export async function scan() {
-  const detector = new BarcodeDetector({ formats: ["qr_code"] });
+  const { decodeQR } = await import("./vendor/qr/decode.js");
   const stream = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "environment" } });
-  const dialog = Object.assign(document.createElement("dialog"), { ariaLabel: "Scan a card" });
-  const video = Object.assign(document.createElement("video"), { srcObject: stream, muted: true, playsInline: true });
-  const cancel = Object.assign(document.createElement("button"), { className: "btn big", textContent: "Cancel" });
-  cancel.onclick = () => dialog.close();
-  dialog.append(video, cancel);
+  const video = Object.assign(element("video"), { srcObject: stream, muted: true, playsInline: true });
+  const cancel = element("button", { class: "btn big", onclick: () => dialog.close() }, "Cancel");
+  const dialog = element("dialog", { "aria-label": "Scan a card" }, video, cancel);
+  const canvas = element("canvas");
   document.body.append(dialog);
   dialog.showModal();
   try {
     await video.play();
     while (dialog.open) {
-      const [code] = await detector.detect(video);
-      if (code) return code.rawValue;
+      try {
+        return decodeQR(picture(video, canvas));
+      } catch {
+        // No code is in this picture.
+      }
       await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY_MS));
     }
     return "";

@@ -3,13 +3,12 @@
 from league.core.errors import Refused
 from tournaments.night.state.effects.seating import sit, where
 from tournaments.night.state.game_state import Data, GameState, Status
-from tournaments.results.drafts import Bust
 
 _PLAYED = (Status.IN, Status.OUT, Status.DISQUALIFIED)
 
 
 def wear(state: GameState, data: Data) -> str:
-    entry = state.entry(data["player"], Status.IN, Status.WAITING)
+    entry = state.entry(data["player"], Status.IN, Status.WAITING, Status.OUT)
     entry.bounty, entry.drawn = data["bounty"], data.get("drawn", False)
     return f"{state.name(entry.player)} wears {f'the {_bounty(state, entry.bounty)}' if entry.bounty else 'no'} bounty"
 
@@ -23,7 +22,7 @@ def _award(state: GameState, key: str) -> str:
 
 
 def bonus(state: GameState, data: Data) -> str:
-    state.entry(data["player"], Status.IN, Status.WAITING).bonuses.append(data["award"])
+    state.entry(data["player"], Status.IN, Status.WAITING, Status.OUT).bonuses.append(data["award"])
     return f"{_award(state, data['award'])} for {state.name(data['player'])}"
 
 
@@ -45,22 +44,29 @@ def colour_up(state: GameState, data: Data) -> str:
     return f"The {data['chip']:,}s were taken out of play"
 
 
+def _rebuy_statuses(data: Data) -> tuple[Status, ...]:
+    if data.get("earlier"):
+        return Status.IN, Status.OUT
+    return (Status.OUT if data["was_out"] else Status.IN,)
+
+
 def rebuy(state: GameState, data: Data) -> str:
-    entry = state.entry(data["player"], Status.OUT if data["was_out"] else Status.IN)
+    entry = state.entry(data["player"], *_rebuy_statuses(data))
     entry.rebuys += 1
     entry.early_rebuys += state.started is None
     text = f"{state.rules.rebuy_name.capitalize()} for {state.name(entry.player)}"
+    if data.get("earlier"):
+        return f"{text}, from earlier"
     if not data["was_out"]:
+        entry.changed_at = state.made(data)
         return text
-    if entry.out_to:
-        entry.earlier_busts.append(Bust(entry.out_to, entry.bounty or entry.paid))
-        entry.bounty = ""
-    entry.status, entry.out_to, entry.paid = Status.IN, (), ""
-    state.unplace(entry.player)
+    entry.keep_bust(entry.out_to, entry.paid)
+    state.bring_back(entry)
+    entry.changed_at = state.made(data)
     sit(state, data["seats"])
     return f"{text}, {where(entry)}"
 
 
 def addon(state: GameState, data: Data) -> str:
-    state.entry(data["player"], Status.IN).addons += 1
+    state.entry(data["player"], Status.IN, Status.OUT).addons += 1
     return f"Add-on for {state.name(data['player'])}"

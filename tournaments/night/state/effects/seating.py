@@ -99,5 +99,8 @@ def start(state: GameState, data: Data) -> str:
     if len(state.playing) < 2:
         raise Refused("A game needs two players.")
     seat(state, data)
+    # The clock has been running since the tap, however long that took to arrive.
+    now, state.clock.at = state.now, state.made(data)
     state.started, state.clock.running = state.now, True
+    state.move_on(now)
     return ". ".join(filter(None, ("Game started", draw(state, data))))

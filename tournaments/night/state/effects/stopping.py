@@ -4,16 +4,20 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from league.core.errors import Refused
-from league.core.fixed_point import grouped
+from league.core.fixed_point import money
 from league.core.phrases import listed
 from tournaments.night.state.game_state import Data, GameState
 
 STOPS = {"time-limit": "the time limit", "closing": "the venue closing", "chop": "a chop"}
 
 
+def _amount(state: GameState, amount: Decimal) -> str:
+    return money(amount, state.settings.currency)
+
+
 def prizes(state: GameState, data: Data) -> str:
     state.posted_prizes = tuple(map(Decimal, data["amounts"]))
-    return f"Prizes posted: {listed(map(grouped, state.posted_prizes)) or 'the usual ones'}"
+    return f"Prizes posted: {listed(_amount(state, prize) for prize in state.posted_prizes) or 'the usual ones'}"
 
 
 def _need_same_players(state: GameState, players: Iterable[int]) -> None:
@@ -29,7 +33,8 @@ def chop(state: GameState, data: Data) -> str:
     state.chop = {player: Decimal(amount) for player, amount in data["prizes"]}
     if "counts" in data:
         stop(state, {**data, "reason": "chop"})
-    return f"Chop agreed: {listed(f'{state.name(player)} {grouped(state.chop[player])}' for player in data['agreed'])}"
+    shares = (f"{state.name(player)} {_amount(state, state.chop[player])}" for player in data["agreed"])
+    return f"Chop agreed: {listed(shares)}"
 
 
 def stop(state: GameState, data: Data) -> str:
