@@ -18,7 +18,7 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _DISTINCT = ("cp1252", "mac_roman", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp936", "cp949")
 _ACCENTED_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]{0,40}[^\x00-\x7f\xa0’‘“”–—…€][^\x00-@\[-`{-\x7f]{0,40}")
 # Rows that one program adds to another's file can leave UTF-8 among Windows text.
-_UTF8_LETTER = re.compile(rb"\A\xef\xbb\xbf|\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+_UTF8_LETTER = re.compile(rb"\A\xef\xbb\xbf|\xc3[\x80-\xbf]|\xe2[\x80\x82][\x80-\xbf]")
 
 
 def _as_western(error: Any) -> tuple[str, int]:
@@ -41,7 +41,8 @@ class Encoding:
 
 def find_encoding(data: bytes, given: str = "", code_page: str = "") -> Encoding:
     """Unicode is known by its bytes. For other text, what was `given` for the file outranks the league's setting."""
-    if b"\0" not in data[:100] and _decodes(data, "utf-8"):
+    # UTF-16 can pass for UTF-8, but for its many zero bytes.
+    if data[:100].count(0) < 3 and _decodes(data, "utf-8"):
         return Encoding("utf-8-sig")
     found = chardet.detect_all(
         data.removesuffix(b"\x1a"), include_encodings=_UNICODE + _DISTINCT, max_bytes=len(data), compat_names=False

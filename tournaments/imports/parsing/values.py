@@ -99,8 +99,13 @@ def worked_out(text: str) -> str:
 
 def read_text(text: str) -> str:
     if _SHEET_ERROR.match(text):
-        raise BadValue(f"{quoted(text)} is a spreadsheet's error, not a value")
+        raise BadValue(f"{quoted(text)} is a spreadsheet's error, not a value; correct the cell's formula")
     return text
+
+
+def _is_not(text: str, what: str) -> BadValue:
+    cause = ", but a spreadsheet's error; correct the cell's formula" if _SHEET_ERROR.match(text) else ""
+    return BadValue(f"{quoted(text)} is not {what}{cause}")
 
 
 def read_optional(text: str) -> str | None:
@@ -224,7 +229,7 @@ class Numbers:
                 raise
             place = None
         if place is None:
-            raise BadValue(f"{quoted(text)} is not a place such as 1, 2nd, T3 or DQ")
+            raise _is_not(text, "a place such as 1, 2nd, T3 or DQ")
         if not 1 <= place <= LARGEST_COUNT:
             raise BadValue(f"the place {quoted(text)} is not from 1 to {LARGEST_COUNT:,}")
         return place
@@ -250,7 +255,7 @@ class Numbers:
         else:
             value = next((found for mark in ".," if (found := _value(digits, mark)) is not None), None)
         if value is None:
-            raise BadValue(f"{quoted(text)} is not a number")
+            raise _is_not(text, "a number")
         return -value if negative else value
 
     @cached_property

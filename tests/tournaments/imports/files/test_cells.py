@@ -85,6 +85,10 @@ def test_the_warning_shows_a_name_as_read_however_far_down_it_is():
     assert "“Wa³êsa”" in find_encoding(data).doubt
 
 
+def test_a_stray_zero_byte_does_not_change_the_encoding():
+    assert find_encoding("player\nŁu\0kasz\n".encode()).name == "utf-8-sig"
+
+
 def test_rows_added_in_another_encoding_are_read(league):
     outcome = load(league, "player\nJosé\n".encode() + "Zoë\n".encode("cp1252"), "players")
     assert {player.name for player in league.player_set.all()} == {"José", "Zoë"}

@@ -49,4 +49,5 @@ def test_an_error_cell_is_refused_as_in_csv(league, make):
     assert [cells for _, cells in read_sheets(Source("a", make()))[-1].rows()] == ROWS
     as_csv = refusal(league, "\n".join(map(",".join, ROWS)), name="2026-03-03")
     assert "row 3, column place (Bob): “#REF!”" in as_csv
+    assert "“#N/A” is not a number, but a spreadsheet's error" in as_csv
     assert refusal(league, make(), name="2026-03-03") == as_csv
