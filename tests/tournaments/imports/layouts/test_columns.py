@@ -134,3 +134,8 @@ def test_the_leagues_own_columns_are_read_to_the_letter(league):
         "2026-03-03 Home 2.0": "Total -",
         "2026-03-03 Home n/a": "Name 1",
     }
+
+
+def test_more_english_headings(league):
+    load(league, "Place,User,PlayerNo,Bought-In\n1,Ann,12,£40", date=MARCH_3)
+    assert (Player.objects.get().number, figures(league, "spent")) == ("12", {"Ann": 40})
