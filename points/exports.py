@@ -17,16 +17,18 @@ from league.core.snapshots import one_moment
 from league.models import League, Venue
 from league.models.rules import FROM_THE_START
 from league.rules.versions import documents, dump_rules
+from points.finals.pools.sheets import PAYOUT_COLUMNS, POOL_COLUMNS, accounts_in, dated_payout_rows, pool_rows
 from points.standings.boards import as_sheet, find_board_filter, standings
 from tournaments.imports.plans.adjustments import AdjustmentResource
 from tournaments.imports.plans.awards import AwardResource
 from tournaments.imports.plans.players import PlayerResource
+from tournaments.imports.plans.pool_entries import PoolEntryResource
 from tournaments.imports.plans.venues import VenueResource
 from tournaments.results.exports import Table, results_table
 
 # In the order in which an empty league takes them.
-SHEETS = ("venues", "players", "results", "awards", "adjustments")
-TABLES = ("standings", *SHEETS)
+SHEETS = ("venues", "players", "results", "awards", "adjustments", "pool_entries")
+TABLES = ("standings", *SHEETS, "pools", "payouts")
 EVERYTHING = "all"
 
 
@@ -45,6 +47,8 @@ class ExportSelection:
             raise Refused("A board can be chosen only for standings.")
         if self.what in ("players", "venues", EVERYTHING) and (self.venue or self.dates != ALL_TIME):
             raise Refused("A range or venue can be chosen only for standings, results, awards and adjustments.")
+        if self.what in ("pool_entries", "pools", "payouts") and self.venue:
+            raise Refused("A venue can't be chosen for pools, their entries or their payouts.")
 
     @property
     def stem(self) -> str:
@@ -58,7 +62,7 @@ class ExportSelection:
     @property
     def rounded(self) -> bool:
         """Standings read as the pages show them. Facts keep every decimal, or they would score differently."""
-        return self.what == "standings"
+        return self.what not in SHEETS
 
     def table(self) -> Table:
         league = self.league
@@ -73,6 +77,12 @@ class ExportSelection:
                 return AwardResource(league).export_table(self._chosen(league.awards.all(), "event__"))
             case "adjustments":
                 return AdjustmentResource(league).export_table(self._chosen(league.adjustments.all(), ""))
+            case "pool_entries":
+                return PoolEntryResource(league).export_table(self.dates.limit(league.pool_entries.all()))
+            case "pools":
+                return Table(POOL_COLUMNS, pool_rows(accounts_in(league, self.dates)))
+            case "payouts":
+                return Table(("pool", "from", "to", *PAYOUT_COLUMNS, "paid_by"), dated_payout_rows(league, self.dates))
         venues = [self.venue.pk] if self.venue else None
         return Table(*as_sheet(standings(league, find_board_filter(league, self.board, self.dates, venues))))
 

@@ -25,6 +25,7 @@ ON_BOTH_DATABASES = (
     "operations/test_writers",
     "points/api/",
     "points/finals/",
+    "points/pools/",
     "points/rule_changes/",
     "points/scores/",
     "points/standings/",

@@ -85,6 +85,8 @@ class Write:
 
     def _finish(self) -> None:
         self.settle()
+        for hook in settings.BEFORE_COMMIT if self.standings_changed else ():
+            import_string(hook)(self)
         self._store_log()
         if self.standings_changed:
             self.league.standings_revision = self.league.revision

@@ -74,7 +74,10 @@ AFTER_WRITE = [
     "tournaments.results.games.drop_empty_events",
 ]
 CARDS_HELD = "points.scores.cards.cards_held"
+# These get it once, last of all, if it changed anything that standings depend on.
+BEFORE_COMMIT = ["points.finals.pools.ledger.post_payouts"]
 DOOR_LIST = "points.finals.door.door_list_for_game"
+POOL_IS_PER = "points.finals.pools.periods.pool_is_per"
 
 ROOT_URLCONF = "league.config.urls"
 WSGI_APPLICATION = "league.config.wsgi.application"

@@ -1,28 +1,16 @@
-"""The part of a league that a race, a heat or a pool is for."""
+"""Records that belong to an area."""
 
-from typing import NamedTuple
+import calendar
 
 from django.db import models
 
+from league.core.areas import WHOLE_LEAGUE as WHOLE_LEAGUE
+from league.core.areas import Area as Area
 from league.models.venues import Region, Venue
 
 
-class Area(NamedTuple):
-    """A region, a venue, or a venue and a weekday (0 for Monday). With none of them, the whole league."""
-
-    region: int | None = None
-    venue: int | None = None
-    weekday: int | None = None
-
-    @property
-    def per(self) -> str:
-        """As the rules' `per` calls it."""
-        if self.venue is None:
-            return "league" if self.region is None else "region"
-        return "venue" if self.weekday is None else "night"
-
-
-WHOLE_LEAGUE = Area()
+def area_name(region_or_venue: str, weekday: int | None) -> str:
+    return region_or_venue if weekday is None else f"{region_or_venue}, {calendar.day_name[weekday]}"
 
 
 class InArea(models.Model):

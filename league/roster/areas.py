@@ -5,7 +5,7 @@ import calendar
 from league.core.errors import Refused
 from league.core.names import fold
 from league.models import League, Region, Venue
-from league.models.areas import WHOLE_LEAGUE, Area
+from league.models.areas import WHOLE_LEAGUE, Area, area_name
 from league.roster.finding import venue_named
 
 _WEEKDAYS = {name.casefold(): day for names in (calendar.day_name, calendar.day_abbr) for day, name in enumerate(names)}
@@ -25,8 +25,7 @@ class Areas:
         """Blank for the whole league."""
         if area.venue is None:
             return "" if area.region is None else self._region_names[area.region]
-        name = self._venue_names[area.venue]
-        return name if area.weekday is None else f"{name}, {calendar.day_name[area.weekday]}"
+        return area_name(self._venue_names[area.venue], area.weekday)
 
     def holding(self, area: Area, per: str) -> Area | None:
         """The league, region, venue or night that an area lies in. None if it is wider, or in no region."""

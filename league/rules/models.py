@@ -12,7 +12,7 @@ from django.db import models
 from league.models import League
 from league.models.rules import FROM_THE_START
 from league.rules.columns import ExactDecimalField, RulesTable, as_written, columns_for
-from league.rules.engine import night_rules
+from league.rules.engine import night_rules, pools
 from league.rules.engine import rules as engine
 from league.rules.engine.keys import LONGEST_KEY, Key
 
@@ -24,7 +24,7 @@ class RuleSet(RulesTable):
     league = models.ForeignKey(League, models.CASCADE, related_name="rule_sets")
     start = models.DateField("in force from", default=FROM_THE_START)
     created_at = models.DateTimeField("saved", auto_now_add=True)
-    _outside_settings = ("games", "bounties", "awards", "boards", "finals")
+    _outside_settings = ("games", "bounties", "awards", "boards", "finals", "pools")
 
     class Meta(RulesTable.Meta):
         verbose_name = "rules"
@@ -74,6 +74,16 @@ class BoardRule(Rule):
 @columns_for(engine.Final)
 class FinalRule(Rule):
     rule_set = models.ForeignKey(RuleSet, models.CASCADE, related_name="finals")
+
+
+@columns_for(pools.Pool)
+class PoolRule(Rule):
+    rule_set = models.ForeignKey(RuleSet, models.CASCADE, related_name="pools")
+
+
+@columns_for(pools.Payout)
+class PayoutRule(RulesTable):
+    pool = models.ForeignKey(PoolRule, models.CASCADE, related_name="payouts")
 
 
 @columns_for(engine.Tier, rows=("places",))

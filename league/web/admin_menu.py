@@ -52,6 +52,7 @@ GROUPS = {
         Entry("league.region"),
     ],
     "Rules and finals": [Entry("points.finalperiod"), Entry("points.ruleset"), Entry("league.season")],
+    "Prize pools": [Entry("points.payment"), Entry("tournaments.poolentry")],
     "The league": [
         Entry("league.league", "Settings"),
         Entry("league.league", "TV links", "admin:league_league_tv_links", "change"),

@@ -20,7 +20,9 @@ from points.standings.filters import RangeQuery
 
 
 class ExportForm(forms.Form):
-    what = forms.ChoiceField(label="Table", choices=[(what, what.capitalize()) for what in (*TABLES, EVERYTHING)])
+    what = forms.ChoiceField(
+        label="Table", choices=[(what, what.replace("_", " ").capitalize()) for what in (*TABLES, EVERYTHING)]
+    )
     format = forms.ChoiceField(choices=[(format, format) for format in FORMATS])
     board = forms.ChoiceField(required=False, help_text="For standings.")
     venue = forms.ModelChoiceField(Venue.objects.none(), required=False, empty_label="All venues")

@@ -61,7 +61,9 @@ def list_ledger(request: HttpRequest, league: str, id: int, asked: Query[BoardRa
     """Each game, and each thing outside any game, oldest first, with the reason for every figure."""
     privacy = admitted(request, league)
     found = _find(privacy, id)
-    entries = ledger(privacy.league, found, asked.board_filter(privacy.league, privacy), privacy.name)
+    entries = ledger(
+        privacy.league, found, asked.board_filter(privacy.league, privacy), privacy.name, privacy.shows_money
+    )
     counted = [entry.points for entry in entries if not entry.dropped]
 
     def serialized(entry: LedgerEntry) -> dict[str, Any]:

@@ -86,6 +86,7 @@ class Measures(BaseModel):
     prizes: Money = None
     profit: Money = None
     bounty_money: Money = None
+    season_prizes: Money = None
 
 
 class Standing(BaseModel):

@@ -11,7 +11,7 @@ from ninja.errors import ValidationError
 
 from league.core.errors import Refused
 from league.core.snapshots import one_moment
-from points.api import boards, games, players
+from points.api import boards, games, players, pools
 
 api = NinjaAPI(
     title="Chip Leader",
@@ -38,7 +38,7 @@ def _read_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
 
 
 api.add_decorator(_read_only, mode="view")
-for module in (boards, players, games):
+for module in (boards, players, games, pools):
     api.add_router("/leagues", module.router)
 
 

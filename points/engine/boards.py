@@ -44,6 +44,7 @@ class Totals(NamedTuple):
     prizes: int = 0
     profit: int = 0
     bounty_money: int = 0
+    season_prizes: int = 0
 
     def value(self, measure: str) -> Decimal:
         amount: int = getattr(self, measure)
@@ -84,6 +85,13 @@ def tally(scores: Iterable[Sequence[Any]], best: int | None = None) -> dict[int,
     return {player: _totals(own, best) for player, own in sums.items()}
 
 
+def with_season_prizes(totals: dict[int, Totals], prizes: Mapping[int, int]) -> dict[int, Totals]:
+    """They add to the totals of those who have any, and give nobody else a place on the board."""
+    for player in prizes.keys() & totals.keys():
+        totals[player] = totals[player]._replace(season_prizes=prizes[player])
+    return totals
+
+
 def with_points(row: Sequence[Any], points: int) -> tuple[Any, ...]:
     """A row of `TALLIED` with what a board's formula makes of its finish. One outside any game stays as it is."""
     return tuple(row) if row[GAME] is None else (*row[:POINTS], points, *row[POINTS + 1 :])
@@ -95,7 +103,7 @@ def _totals(sums: list[Any], best: int | None) -> Totals:
     counted, averaged = sum(kept), len(kept) + brought_games
     average = divide(counted + brought_points, averaged) if averaged > 0 else 0
     points, all_points, games = counted + outside, sum(played) + outside, len(played) + brought_games
-    return Totals._make((points, all_points, average, games, *counts, spent, prizes, prizes - spent, money))
+    return Totals._make((points, all_points, average, games, *counts, spent, prizes, prizes - spent, money, 0))
 
 
 def dropped(points: Sequence[int], best: int | None) -> set[int]:

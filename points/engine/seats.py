@@ -31,6 +31,7 @@ _NOUNS = {
     "prizes": ("in prizes", "in prizes"),
     "profit": ("in profit", "in profit"),
     "bounty_money": ("in bounty money", "in bounty money"),
+    "season_prizes": ("in season prizes", "in season prizes"),
 }
 
 

@@ -20,8 +20,9 @@ from league.rules.versions import document_on
 from points.engine.periods import Period
 from points.engine.seats import QualifierEntry, Wins
 from points.finals.lists import read_list
+from points.finals.pools.freezing import freeze_payouts
 from points.finals.series import Series, State, final_names
-from points.models import Credit, DoorCheckIn, FinalPeriod, FrozenPlace, FrozenWins, SeatOverride
+from points.models import Credit, DoorCheckIn, FinalPeriod, FrozenPlace, FrozenPool, FrozenWins, SeatOverride
 
 # A mistyped year would otherwise close thousands of periods.
 _MOST_YEARS_AHEAD = 10
@@ -73,6 +74,7 @@ def _close(write: Write, series: Series, period: Period) -> FinalPeriod:
     selection = listing.race.selection({change.player for change in listing.changes})
 
     row = series.row(period)
+    freeze_payouts(series, period)
     # Records of periods that a change of rules has made part of this one.
     if absorbed := [old.pk for old in series.rows.values() if period.start <= old.end < period.end]:
         for model in (SeatOverride, DoorCheckIn):
@@ -114,5 +116,6 @@ def reopen(write: Write, key: str, day: datetime.date, reason: str = "") -> list
     Credit.objects.filter(source__in=rows).delete()
     FrozenPlace.objects.filter(period__in=rows).delete()
     FrozenWins.objects.filter(period__in=rows).delete()
+    FrozenPool.objects.filter(period__in=rows).delete()
     FinalPeriod.objects.filter(pk__in=[row.pk for row in rows]).update(state=State.REOPENED, closed_at=None, rules="")
     return rows

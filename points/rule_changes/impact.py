@@ -14,7 +14,7 @@ from league.rules.engine.facts import Remark
 from league.rules.engine.rules import Board, Rulebook, Rules
 from league.rules.files import RulesFile
 from league.rules.versions import rulebook
-from points.engine.boards import TALLIED, Ranking, Standing, tally
+from points.engine.boards import TALLIED, Ranking, Standing, tally, with_season_prizes
 from points.engine.finals import SCORE_COLUMNS
 from points.engine.periods import Calendar
 from points.finals.corrections import Difference, compare
@@ -77,6 +77,7 @@ def impact(
     totals = tally(_rows(league, book, board_filter.board, problems), counted)
     if problems:
         raise Refused(*in_words(problems))
+    totals = with_season_prizes(totals, board_filter.season_prizes(league))
     after = {row.player: row for row in Ranking(board_filter.board, contenders(league, totals), counted)}
     before = {row.player: row for row in standings(league, BoardFilter(old.boards[board or old.default_board]))}
     everyone = after | {pk: row for pk, row in before.items() if pk not in after}

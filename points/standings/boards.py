@@ -18,16 +18,18 @@ from league.core.date_ranges import ALL_TIME, DateRange, Rows
 from league.core.errors import Refused
 from league.core.revision_cache import RevisionCache
 from league.models import League, Player
+from league.models.areas import WHOLE_LEAGUE, Area
 from league.rules.engine.rules import MEASURES, Board, Rules
 from league.rules.versions import rulebook
-from points.engine.boards import TALLIED, Contender, Ranking, Totals, tally, with_points
+from points.engine.boards import TALLIED, Contender, Ranking, Totals, tally, with_points, with_season_prizes
 from points.models import Score
 from points.scores.rows import board_points
+from points.standings.season_prizes import prize_totals
 from tournaments.models import Game
 
 _MOST_CHANGED = 5000
 # Sized in rows. Even an empty ranking takes some room.
-_rankings: RevisionCache[tuple[int, Ranking]] = RevisionCache(400_000)
+_rankings: RevisionCache[tuple[int, Ranking, dict[int, int]]] = RevisionCache(400_000)
 _LEAST_ROWS = 150
 
 
@@ -39,6 +41,15 @@ class BoardFilter:
     dates: DateRange = ALL_TIME
     # None for the whole league, which also takes in adjustments that have no venue.
     venues: frozenset[int] | None = None
+    # The region that those are the venues of, or the weekday of that venue's night.
+    within: Area | None = None
+
+    @property
+    def area(self) -> Area:
+        """A set of several venues that is no region holds no race, and so stands for a region that doesn't exist."""
+        if self.within is not None or self.venues is None:
+            return self.within or WHOLE_LEAGUE
+        return Area(venue=min(self.venues)) if len(self.venues) == 1 else Area(region=0)
 
     def scores(self, league: League) -> QuerySet[Score]:
         scores = self.dates.limit(Score.objects.live(league))
@@ -53,6 +64,9 @@ class BoardFilter:
         wanted = {f"{game}event__venue_id__in": self.venues, f"{game}kind__in": self.board.kinds}
         rows = rows.filter(**{lookup: among for lookup, among in wanted.items() if among is not None})
         return self.dates.limit(rows, f"{game}event__date")
+
+    def season_prizes(self, league: League) -> dict[int, int]:
+        return prize_totals(league, self.dates, self.area)
 
     def games_counted(self, league: League) -> int | None:
         if self.board.drop is None:
@@ -86,21 +100,21 @@ def find_board_filter(
 
 def standings(league: League, board_filter: BoardFilter) -> Ranking:
     if is_writing():
-        return _read(league, board_filter, board_filter.games_counted(league))
+        return _read(league, board_filter, board_filter.games_counted(league), board_filter.season_prizes(league))
     # Read before the scores: a write that lands in between is then picked up again next time.
     stamp, revision = League.objects.values_list("rules_stamp", "standings_revision").get(pk=league.pk)
     key = (stamp, board_filter)
-    cached_revision, ranking = _rankings.get(key) or (-1, None)
+    cached_revision, ranking, old_prizes = _rankings.get(key) or (-1, None, {})
     if ranking is not None and cached_revision == revision:
         return ranking
-    counted = board_filter.games_counted(league)
+    counted, prizes = board_filter.games_counted(league), board_filter.season_prizes(league)
     changed = changed_since(league, cached_revision) if ranking is not None and ranking.counted == counted else None
     if ranking is None or changed is None:
-        ranking = _read(league, board_filter, counted)
-    elif changed:
+        ranking = _read(league, board_filter, counted, prizes)
+    elif changed := [*{*changed, *(player for player, _ in prizes.items() ^ old_prizes.items())}]:
         rows = tallied_rows(board_filter.scores(league).filter(player_id__in=changed), board_filter.board)
-        ranking = ranking.updated(changed, contenders(league, tally(rows, counted)))
-    _rankings.put(key, None, (revision, ranking), max(_LEAST_ROWS, len(ranking.contenders)))
+        ranking = ranking.updated(changed, contenders(league, with_season_prizes(tally(rows, counted), prizes)))
+    _rankings.put(key, None, (revision, ranking, prizes), max(_LEAST_ROWS, len(ranking.contenders)))
     return ranking
 
 
@@ -139,14 +153,14 @@ def _names(league: League, players: Collection[int]) -> Iterator[tuple[Any, ...]
             yield from raw_rows(Player.objects.filter(pk__in=batch), "pk", "name", "number")
 
 
-def _read(league: League, board_filter: BoardFilter, counted: int | None) -> Ranking:
+def _read(league: League, board_filter: BoardFilter, counted: int | None, prizes: Mapping[int, int]) -> Ranking:
     scores = board_filter.scores(league)
     rows = (
         _summed(scores)
         if counted is None and board_filter.board.formula is None
         else tallied_rows(scores, board_filter.board)
     )
-    return Ranking(board_filter.board, contenders(league, tally(rows, counted)), counted)
+    return Ranking(board_filter.board, contenders(league, with_season_prizes(tally(rows, counted), prizes)), counted)
 
 
 def _summed(scores: QuerySet[Score]) -> Iterator[tuple[Any, ...]]:

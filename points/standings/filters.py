@@ -1,7 +1,7 @@
 """Which board, days and venues someone asks for. Commands, the API, exports and pages all read that here."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from pydantic import BaseModel, Field
@@ -11,6 +11,7 @@ from league.core.date_ranges import DateRange, month_range
 from league.core.errors import Refused
 from league.core.names import fold
 from league.models import League, Region, Season, Venue
+from league.models.areas import Area
 from league.roster.finding import find_venue
 from points.standings.boards import BoardFilter, find_board_filter
 
@@ -21,6 +22,8 @@ class VenueFilter:
     venues: frozenset[int] | None = None
     # What `venue=` takes to show it.
     key: str = ""
+    # For a region.
+    area: Area | None = None
 
 
 def at_venue(pk: int, name: str) -> VenueFilter:
@@ -74,8 +77,8 @@ class BoardQuery(RangeQuery):
     board: str | None = Field(None, description="A board's key. Default: the first that the league lists.")
 
     def board_filter(self, league: League, privacy: Privacy | None = None) -> BoardFilter:
-        dates, venues = self.dates(league), self.venue_filter(league).venues
-        return find_board_filter(league, self.board or "", dates, venues, privacy)
+        dates, venues = self.dates(league), self.venue_filter(league)
+        return replace(find_board_filter(league, self.board or "", dates, venues.venues, privacy), within=venues.area)
 
 
 def _in_region(league: League, text: str, id_first: bool = False) -> VenueFilter:
@@ -83,7 +86,9 @@ def _in_region(league: League, text: str, id_first: bool = False) -> VenueFilter
     named, by_id = regions.filter(key=fold(text)).first(), regions.filter(pk=_as_id(text)).first()
     if (region := (by_id if id_first else None) or named or by_id) is None:
         raise Refused(f"There is no region “{text}” in {league}.")
-    return VenueFilter(region.name, frozenset(region.venues.values_list("pk", flat=True)), f"region:{region.pk}")
+    return VenueFilter(
+        region.name, frozenset(region.venues.values_list("pk", flat=True)), f"region:{region.pk}", Area(region.pk)
+    )
 
 
 def _as_id(text: str) -> int:

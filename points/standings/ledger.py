@@ -13,6 +13,7 @@ from points.engine.boards import dropped
 from points.models import Score
 from points.scores.rows import board_points, read_lines
 from points.standings.boards import BoardFilter
+from points.standings.season_prizes import SeasonPrize, season_prizes
 from tournaments.models import Game
 
 
@@ -29,6 +30,8 @@ class LedgerEntry:
     field: int | None
     lines: list[Line]
     dropped: bool
+    # A pool's payout, or a final's prize.
+    season_prize: bool = False
 
     @property
     def points(self) -> int:
@@ -36,11 +39,16 @@ class LedgerEntry:
 
 
 def ledger(
-    league: League, player: Player, board_filter: BoardFilter, public_name: Callable[[str], str] = str
+    league: League,
+    player: Player,
+    board_filter: BoardFilter,
+    public_name: Callable[[str], str] = str,
+    money: bool = True,
 ) -> list[LedgerEntry]:
     """Oldest first. The entries that are not dropped add up to the player's points on the filter's board.
 
-    `public_name` turns the name of another player, where a reason has one, into the form to show.
+    `public_name` turns the name of another player, where a reason has one, into the form to show. Without `money`,
+    season prizes are left out.
     """
     scores = list(board_filter.scores(league).filter(player=player).select_related("venue"))
     played_in = Game.objects.filter(finishes__player=player).values_list("pk", "label", "players")
@@ -59,7 +67,7 @@ def ledger(
     uncounted = {played[position].pk for position in dropped(points, board_filter.games_counted(league))}
     names = player_names(line.about for own in lines.values() for line in own if line.about)
     names = {pk: public_name(name) for pk, name in names.items()}
-    return [
+    entries = [
         LedgerEntry(
             date=score.date,
             venue_id=score.venue_id,
@@ -73,6 +81,14 @@ def ledger(
         )
         for score in scores
     ]
+    prizes = season_prizes(league, board_filter.dates, board_filter.area, player) if money else []
+    return sorted([*entries, *map(_prize_entry, prizes)], key=lambda entry: entry.date)
+
+
+def _prize_entry(prize: SeasonPrize) -> LedgerEntry:
+    game, venue = prize.game, prize.venue
+    where = (venue.pk if venue else None, venue.name if venue else "", None, game.label if game else "")
+    return LedgerEntry(prize.date, *where, None, None, [Line(prize.reason, prizes=prize.amount)], False, True)
 
 
 def _named(line: Line, names: Mapping[int, str], full_name: str = "", public_name: str = "") -> Line:

@@ -71,6 +71,10 @@ RULES = {
     **each(VENUE, "admin:points_finalperiod_", "door door_file"),
     **each(MANAGER, "admin:points_finalperiod_", "review change period list_file close reopen credit schedule"),
     **each(MANAGER, "admin:points_", "finalperiod_override finalperiod_undo export_changelist"),
+    # Prize pools.
+    **model("tournaments_poolentry", MANAGER, MANAGER, MANAGER, MANAGER),
+    **each(MANAGER, "admin:points_payment_", "changelist period receipts"),
+    **each(VIEWER, "", "site:pool api:list_pools api:list_payouts"),
     # The players' site and the API.
     **each(ANYONE, "site:", "front login logout"),
     **each(VIEWER, "site:", "chances home rankings rankings-file search player card rivals versus results game final"),

@@ -22,6 +22,7 @@ from league.rules.models import RuleSet
 from points.engine.seats import GRANT
 from points.finals import overrides
 from points.finals.closing import close_through
+from points.finals.pools.payments import mark_paid, winnings
 from points.models import FinalPeriod, SeatOverride
 from tests.support.leagues import adjust, give, make_league, play, player, staff, venue
 from tournaments.admin.imports.resources import RESOURCES
@@ -29,9 +30,10 @@ from tournaments.calendar.schedules import save_schedule
 from tournaments.identity.players import merge_players
 from tournaments.imports.apply.staging import stage
 from tournaments.imports.files.sources import Source
-from tournaments.models import Award, Event, Schedule
+from tournaments.models import Award, Event, PoolEntry, Schedule
 from tournaments.night import recording
 from tournaments.results.drafts import GameDraft
+from tournaments.results.pool_entries import save_pool_entry
 
 # Every name and note holds one of these words, by who may read it, and then markup.
 OF_THE_LEAGUE, OF_THE_VENUE, FOR_MANAGERS = "Ostrich", "Walrus", "Narwhal"
@@ -53,6 +55,9 @@ awards.league-hand.name = '''{0} '''
 boards.points.name = '''{0} '''
 finals.main-event.name = '''{0} '''
 finals.main-event.routes = [{{ name = '''{0} ''', board = "wins", at_least = 1 }}]
+pools.kitty.name = '''{0} '''
+pools.kitty.final = "main-event"
+pools.kitty.payouts = [{{ name = '''{0} ''', board = "points", amounts = [5], items = ['''{0} '''] }}]
 """.format(text(OF_THE_LEAGUE))
 
 
@@ -156,6 +161,12 @@ class World:
             overrides.override(write, "main-event", self.played_on, self.players[1], GRANT, text(FOR_MANAGERS))
         list(close_through(self.league, "main-event", self.played_on))
         self._keep(FinalPeriod.objects.get(), SeatOverride.objects.get())
+        entry = PoolEntry(date=self.today, pool="kitty", amount=5, note=text(OF_THE_LEAGUE))
+        with writing(self.league) as write:
+            save_pool_entry(write, entry)
+            owed = [one.token for one in winnings(self.league, "kitty", self.played_on)]
+            mark_paid(write, "kitty", self.played_on, owed, self.today, text(FOR_MANAGERS))
+        self._keep(entry)
 
     def _add_an_import(self):
         """Not yet applied, so that its preview shows a new player, a new venue and an unknown column."""
@@ -181,6 +192,7 @@ class World:
         }
         if name == "admin:points_ruleset_edit":
             fixed["slug"] = "awards"
+        fixed |= dict.fromkeys(["pool", "key"] if name == "site:pool" else ["pool"], "kitty")
         if name == "api/v1/":
             route += "nothing"
         own = {"slug": "home", "league": "home", "venue_id": self.venue.pk, "other": self.players[1].pk}

@@ -27,6 +27,8 @@ WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {
     "tournaments.Event": ("league", ("note",)),
     "tournaments.Import": ("league", ("title", "summary", "options", "preview", "journal")),
     "tournaments.PlayerMerge": ("league", ("moved",)),
+    "tournaments.PoolEntry": ("league", ("note",)),
+    "points.Payment": ("league", ("paid_by",)),
     "points.SeatOverride": ("period__league", ("reason",)),
 }
 # The labels under which the change log describes a player.

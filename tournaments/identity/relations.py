@@ -60,6 +60,9 @@ TREATMENTS: dict[str, Move | Leave] = {
     "points.SeatOverride.player": _HISTORY,
     "points.Credit.player": _HISTORY,
     "points.DoorCheckIn.player": _HISTORY,
+    "points.FrozenPayout.player": _HISTORY,
+    "points.Payment.player": _HISTORY,
+    "points.LedgerPayout.player": _RESCORED,
     "points.Score.player": _RESCORED,
     # To a venue.
     "league.VenueAlias.venue": Move(),
@@ -71,6 +74,11 @@ TREATMENTS: dict[str, Move | Leave] = {
     "tournaments.Schedule.venue": Move(same=("weekday", "time", "every_weeks", "start", "end")),
     "points.Promotion.venue": Move(same=("start", "end", "points", "wins")),
     "points.FinalPeriod.venue": Move(),
+    "tournaments.PoolEntry.venue": Move(same=("date", "pool", "weekday", "note"), add=("amount",)),
+    "points.FrozenPool.venue": Move(),
+    "points.FrozenPayout.venue": Move(),
+    "points.Payment.venue": Move(),
+    "points.LedgerPayout.venue": _RESCORED,
     "points.Score.venue": _RESCORED,
     # To an event, when two venues' events are joined.
     "tournaments.Game.event": Move(),

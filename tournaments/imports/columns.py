@@ -94,6 +94,7 @@ ADJUSTMENTS = _form(
     "date player number venue points games wins cards final_chips note", _NAME_PARTS, points="adjustment, balance"
 )
 ACROSS = _form("player number venue guest total rank", (*_NAME_PARTS, "date"), player="players", rank=HASH)
+POOL_ENTRIES = _form("date pool heat amount note", (), ("amount", "pool"), pool="fund, kitty", heat="region, venue")
 GAMES = _form("date venue game players kind final tables remaining buy_in", (), ("date", "game"))
 CLOCK_LOG = _form(
     "event player eliminated_by amount place",

@@ -37,6 +37,7 @@ class ImportCommand(LeagueCommand):
         add("--no-new", action="store_true", help="Refuse players and venues that the league doesn't know.")
         if "date" in KINDS[self.what].form.columns:
             add("--date", type=iso_date, help="For rows without a date.")
+        if {"date", "venue"} <= {*KINDS[self.what].form.columns}:
             add("--venue", default="", help="For rows without a venue.")
         if self.what == "results":
             add("--cells", choices=list(CELLS), help="What the cells hold, where games run across.")

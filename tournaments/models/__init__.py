@@ -4,4 +4,5 @@ from tournaments.models.games import Event, Finish, Game, Knockout
 from tournaments.models.identity import DistinctPair, PlayerMerge
 from tournaments.models.imports import ColumnChoice, Import, ImportFile
 from tournaments.models.night import NightStep
+from tournaments.models.pools import PoolEntry
 from tournaments.models.schedules import Schedule

@@ -70,6 +70,7 @@ class Game(models.Model):
     objects = GameQuerySet.as_manager()
 
     class Meta:
+        indexes = [models.Index(fields=["league", "final"])]
         constraints = [models.UniqueConstraint(fields=["event", "label"], name="one_game_per_label")]
 
     def __str__(self) -> str:

@@ -15,6 +15,7 @@ class Import(models.Model):
         VENUES = "venues"
         AWARDS = "awards"
         ADJUSTMENTS = "adjustments"
+        POOL_ENTRIES = "pool_entries", "Pool entries"
 
     class State(models.TextChoices):
         DRAFT = "draft", "Not applied"
@@ -40,7 +41,7 @@ class Import(models.Model):
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return f"{self.what.capitalize()} from {self.title}"
+        return f"{self.get_what_display()} from {self.title}"
 
 
 class ImportFile(models.Model):

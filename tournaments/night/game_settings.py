@@ -1,7 +1,9 @@
 """What the host's screen needs from the rules, for a game that is not stored yet."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from functools import cache
 
 from league.access.privacy import Privacy
@@ -10,10 +12,14 @@ from league.models import League
 from league.rules.engine.chips import break_into_chips
 from league.rules.engine.event import objection
 from league.rules.engine.facts import Claim, Entry
+from league.rules.engine.formula import FormulaError
+from league.rules.engine.pools import GameTotals, Pool
 from league.rules.engine.rules import REFERRAL, Rules
 from league.rules.night import night_rules
+from tournaments.models import Event
 from tournaments.night.state.settings import AwardJudge, AwardSettings, GameSettings
 from tournaments.results.drafts import GameDraft
+from tournaments.results.pool_entries import pool_is_per
 from tournaments.results.scoring import UNSAVED, event_with
 
 
@@ -43,6 +49,30 @@ def game_settings(league: League, rules: Rules, kind_key: str, final: str) -> Ga
         public_name=Privacy(league).name,
         currency=league.currency,
     )
+
+
+def with_pools(settings: GameSettings, league: League, rules: Rules, event: Event, kind: str) -> GameSettings:
+    """The settings of an ordinary game, with the pools that take a part of its pot."""
+    pools = [pool for pool in rules.pools.values() if pool.from_pot and pool.takes_from(kind)]
+    pools = [pool for pool in pools if _is_running(league, pool, event)]
+
+    def for_pools(game: GameTotals) -> Decimal:
+        total = Decimal(0)
+        for pool in pools:
+            # It may fail for the field so far, such as none. Saving the result says so if it fails for the whole.
+            with suppress(FormulaError):
+                total += pool.part_of(kind, game)
+        return min(total, game.pot)
+
+    return replace(settings, pools=tuple(pool.name for pool in pools), for_pools=for_pools)
+
+
+def _is_running(league: League, pool: Pool, event: Event) -> bool:
+    """A game between two periods gives to no pool, and one at a venue with no region to no region's."""
+    try:
+        return pool_is_per(league, pool.key, event.date) != "region" or event.venue.region_id is not None
+    except Refused:
+        return False
 
 
 def award_judge(rules: Rules, game: GameDraft) -> AwardJudge:

@@ -16,7 +16,7 @@ from league.rules.versions import rulebook
 from tournaments.models import Game, NightStep
 from tournaments.night.actions.action_input import ActionInput
 from tournaments.night.actions.delays import phone_id, read_timing
-from tournaments.night.game_settings import award_judge, game_settings
+from tournaments.night.game_settings import award_judge, game_settings, with_pools
 from tournaments.night.state.game_state import Data, GameState, Step
 from tournaments.night.state.replay import UNDO, apply, replay
 from tournaments.night.state.settings import AwardJudge
@@ -40,6 +40,8 @@ class HostedGame:
         self.blank = GameDraft(self.event.date, self.event.venue_id, (), game.label, game.kind, game.final)
         self._rules = rulebook(self.league).on(self.event.date)
         self.settings = game_settings(self.league, self._rules, game.kind, game.final)
+        if not game.final:
+            self.settings = with_pools(self.settings, self.league, self._rules, self.event, game.kind)
         rows = game.steps.order_by("number").values_list("number", "at", "kind", "data")
         self.steps = [Step(number, at.timestamp(), kind, data) for number, at, kind, data in rows]
         # `names` are as the screens show them, and `real_names` as the league has them.

@@ -8,6 +8,7 @@ from functools import lru_cache
 from league.rules.engine.facts import ZERO, Entry, Line, Played, Remark, Score, ScoringError
 from league.rules.engine.formula import Formula, FormulaError
 from league.rules.engine.numbers import LARGEST, units
+from league.rules.engine.pools import GameTotals
 from league.rules.engine.reasons import Reason, line_reason
 from league.rules.engine.rules import Bounty, Rulebook
 from league.rules.engine.wins import win_lines
@@ -31,6 +32,12 @@ def score_game(book: Rulebook, game: Played) -> list[Score]:
             scores.append(sheet.score(entry))
         except FormulaError as error:
             problems.append(Remark(str(error), game.id, entry.player))
+    for pool in rules.pools.values():
+        rebuys, addons = sum(e.rebuys for e in game.entries), sum(e.addons for e in game.entries)
+        try:
+            pool.part_of(game.kind, GameTotals(game.players, sheet.buy_in, sheet.pot, rebuys, addons))
+        except FormulaError as error:
+            problems.append(Remark(f"for the pool “{pool.key}”, {error}", game.id))
     if problems:
         raise ScoringError(*problems)
     return scores

@@ -12,6 +12,7 @@ from league.rules.engine.hands import is_hand
 from league.rules.engine.keys import Key, title
 from league.rules.engine.night_rules import NightRules, rising
 from league.rules.engine.numbers import LARGEST
+from league.rules.engine.pools import Pool
 
 # The key of the award that is given by itself for a newcomer.
 REFERRAL = "referral"
@@ -29,8 +30,9 @@ MEASURES = (
     "prizes",
     "profit",
     "bounty_money",
+    "season_prizes",
 )
-MONEY_MEASURES = frozenset({"spent", "prizes", "profit", "bounty_money"})
+MONEY_MEASURES = frozenset({"spent", "prizes", "profit", "bounty_money", "season_prizes"})
 STANDARD_BOARDS = ("points", "average", "wins", "games", "knockouts", "profit")
 FINISH_VARIABLES = ("place", "players", "table", "knockouts", "rebuys", "addons", "buy_in", "spent", "prize", "pot")
 ZERO = Decimal(0)
@@ -209,6 +211,7 @@ class Rules:
     awards: Annotated[Mapping[str, Award], Key("Awards")] = field(default_factory=dict)
     boards: Annotated[Mapping[str, Board], Key("Boards")] = field(default_factory=dict)
     finals: Annotated[Mapping[str, Final], Key("Finals")] = field(default_factory=dict)
+    pools: Annotated[Mapping[str, Pool], Key("Prize pools")] = field(default_factory=dict)
 
     def problems(self) -> Iterator[tuple[str, str]]:
         if not self.kinds:

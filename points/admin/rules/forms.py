@@ -78,7 +78,9 @@ def _box(model: type[RulesTable], column: Field) -> forms.Field | None:
         return NamedValues(key.label, text)
     if key.shape == "list":
         names_entries = key.choices and isinstance(key.choices, str)
-        return (Choices if names_entries else Lines if key.item is Level else Values)(key.label, text)
+        return (Choices if names_entries else Lines if key.item is Level or key.name == "items" else Values)(
+            key.label, text
+        )
     if key.choices:
         fixed = {} if isinstance(key.choices, str) else key.choices
         return (KeyOrNone if key.may_be_blank else Choice)(key.label, [("", "Default"), *fixed.items()], text)
@@ -112,3 +114,5 @@ FinalForm = _form_for(models.FinalRule)
 RouteForm = _form_for(models.RouteRule)
 NightForm = _form_for(models.NightRule, _NightForm)
 PrizeForm = _form_for(models.PrizeRule)
+PoolForm = _form_for(models.PoolRule)
+PayoutForm = _form_for(models.PayoutRule)

@@ -6,6 +6,7 @@ from typing import Any
 
 from league.rules.engine.keys import keys_of
 from league.rules.engine.night_rules import NightRules
+from league.rules.engine.pools import Pool
 from league.rules.engine.rules import Final, Kind, Rules
 from points.admin.rules import forms
 
@@ -74,6 +75,7 @@ SECTIONS = {
         _section("awards", "award", forms.AwardForm),
         _section("boards", "board", forms.BoardForm),
         _section("finals", "final", forms.FinalForm, rows=_rows(Final, "routes", forms.RouteForm)),
+        _section("pools", "prize pool", forms.PoolForm, rows=_rows(Pool, "payouts", forms.PayoutForm)),
         _on_the_night("games", "On the night"),
         _on_the_night("finals", "On the night of a final"),
         Section(

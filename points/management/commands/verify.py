@@ -11,6 +11,7 @@ from league.models import League
 from league.roster.finding import find_league
 from league.rules.engine.numbers import counted
 from points.finals.corrections import differences
+from points.finals.pools.ledger import misposted_payouts
 from points.models import FinalPeriod
 from points.scores.verify import verify_scores
 
@@ -36,6 +37,8 @@ class Command(LeagueCommand):
 
     def _verify(self, league: League) -> bool:
         verdict = verify_scores(league)
+        if not verdict.differences and (wrong := misposted_payouts(league)):
+            verdict.add(f"payouts on players' ledgers that differ from what the pools give: {wrong:,}")
         for text in verdict.listed:
             self.stdout.write(f"{league.slug}: {text}")
         if unlisted := verdict.differences - len(verdict.listed):

@@ -67,7 +67,8 @@ class RankingTable(tables.Table):
         self.selection = selection
         request, board, sorted_by = selection.request, selection.board, sort.removeprefix("-")
         self._players = request.url("search")
-        further = [*_FURTHER, *["all_points"] * (selection.ranking.counted is not None), "bounty_money", sorted_by]
+        further = [*_FURTHER, *["all_points"] * (selection.ranking.counted is not None), "bounty_money"]
+        further += ["season_prizes", sorted_by]
         wanted = [board.rank_by, *board.tiebreaks, *(measure for measure in further if measure in selection.in_use)]
         lead, *others = self.measures = request.privacy.measures(dict.fromkeys(wanted))
         # A phone has room for the board's measure and one more: the one sorted by, or else the next.

@@ -48,7 +48,7 @@ class BoardSelection:
 
     @cached_property
     def board_filter(self) -> BoardFilter:
-        return BoardFilter(self.board, self.period.dates, self.venue_filter.venues)
+        return BoardFilter(self.board, self.period.dates, self.venue_filter.venues, self.venue_filter.area)
 
     @cached_property
     def ranking(self) -> Ranking:

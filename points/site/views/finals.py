@@ -9,6 +9,7 @@ from league.core.errors import Refused
 from points.finals.history import past_finals
 from points.finals.lists import Qualifiers, qualifiers
 from points.finals.series import final_names
+from points.site.presenters.pools import pool_links
 from points.site.presenters.rule_descriptions import route_in_words
 from points.site.presenters.seats import PublicList
 from points.site.requests import periods
@@ -44,6 +45,7 @@ def final(request: LeagueRequest, key: str) -> HttpResponse:
         "groups": [(route, list(own)) for route, own in groupby(race.public_seats(page), lambda seat: seat.route)],
         "page": page,
         "alternates": race.public_seats(listing.alternates[:_MOST_ALTERNATES]),
+        "pools": pool_links(request, listing.period.end, listing.final.key),
         "routes": _routes(race),
         "awaited": race.awaited() if race.is_current else None,
         "played": played and champions_of(request, [played])[0],

@@ -11,6 +11,7 @@ from points.engine.prospects import Cut
 from points.finals.lists import current_lists
 from points.site.presenters.coming_games import coming_games
 from points.site.presenters.leaders import Leader, leader, leaders
+from points.site.presenters.pools import pool_links
 from points.site.presenters.seats import PublicList
 from points.site.requests import periods
 from points.site.requests.board_selection import BoardSelection, current
@@ -38,6 +39,7 @@ def home(request: LeagueRequest) -> HttpResponse:
         "finals": [one for running in finals for one in (running.awaited(), running) if one],
         "results": with_winners(request, finished_games(request)[:5]),
         "coming": coming_games(request, 4),
+        "pools": pool_links(request, request.today),
         "promotions": promotions(request)[:3],
         "summary": summary(race["selection"]) if race["leaders"] else "",
     }

@@ -24,7 +24,7 @@ from points.standings.ledger import LedgerEntry, ledger, rounding
 from tournaments.models import Game, Knockout
 
 _TILES = ("points", "games", "wins", "average", "knockouts", "bounties", "cards", "final_chips")
-_MONEY_TILES = ("spent", "prizes", "profit", "bounty_money")
+_MONEY_TILES = ("spent", "prizes", "profit", "bounty_money", "season_prizes")
 _MOST_RIVALS = 5
 _ENTRIES_PER_PAGE = 100
 # A final's list is worked out whole after each result. With more players in the race than this, that takes longer
@@ -52,7 +52,7 @@ def player(request: LeagueRequest, pk: int) -> HttpResponse:
         selection = replace(latest, pinned=True) if latest is not selection else selection
     contender, standing = selection.ranking.contenders.get(pk), selection.ranking.of(pk)
     totals = contender.totals if contender else Totals()
-    entries = ledger(request.league, player, selection.board_filter, request.privacy.name)
+    entries = ledger(request.league, player, selection.board_filter, request.privacy.name, request.privacy.shows_money)
     page = request.page(entries[::-1], _ENTRIES_PER_PAGE)
     here = [entry.points for entry in page if not entry.dropped]
     elsewhere = sum(entry.points for entry in entries if not entry.dropped) - sum(here)
@@ -99,8 +99,9 @@ def am_i_in(request: LeagueRequest, pk: int) -> HttpResponse:
 
 
 def _money_apart(selection: BoardSelection, totals: Totals) -> str:
-    """The lines add up to profit and bounty money together, and the boards keep the two apart."""
-    measures = selection.request.privacy.measures(["profit", "bounty_money"]) if totals.bounty_money else []
+    """The lines add up to profit, bounty money and season prizes together, and the boards keep those apart."""
+    besides_profit = [measure for measure in ("bounty_money", "season_prizes") if getattr(totals, measure)]
+    measures = selection.request.privacy.measures(["profit", *besides_profit]) if besides_profit else ()
     return " and ".join(formatting.amount(totals.value(m), m, selection.request.league.currency) for m in measures)
 
 

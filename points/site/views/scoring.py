@@ -9,6 +9,7 @@ from league.rules.engine.rules import Rules
 from league.rules.night import night_in_words
 from points.site.presenters import rule_descriptions as describe
 from points.site.presenters.formatting import board_in_words
+from points.site.presenters.pools import pools_in_words
 from points.site.requests.board_selection import current
 from points.site.requests.league_request import LeagueRequest, public, query_string
 from points.site.views.venues import promotions
@@ -53,6 +54,7 @@ def scoring(request: LeagueRequest) -> HttpResponse:
             )
             for final in rules.finals.values()
         ],
+        "pools": pools_in_words(request, rules),
         "promotions": promotions(request),
         "nights": list(_nights(request, rules)),
     }

@@ -93,11 +93,18 @@ class ImportAdmin(ImportMixin, ScopedAdmin):
             raise PermissionDenied
         if form.is_bound and form.is_valid():
             return self._preview(request, staging.stage(scope, what, form.sources()))
-        context = {"what": what, "kinds": kinds, "resource": list(KINDS).index(what), "plain": KINDS[what].form.plain}
-        entries = ("pasted", "venue", "date") if "date" in KINDS[what].form.columns else ("pasted",)
+        context = {
+            "what": what,
+            "kinds": [(kind, _label(kind)) for kind in kinds],
+            "resource": list(KINDS).index(what),
+            "plain": KINDS[what].form.plain,
+        }
+        entries = ["pasted"]
+        if "date" in (columns := KINDS[what].form.columns):
+            entries += [name for name in ("venue", "date") if name in columns]
         context["entry_fields"] = [form[name] for name in entries]
         context |= {"venues": scope.venues(), "megabytes": limits.FILE_BYTES // limits.MEGABYTE}
-        return self.render(request, self.import_template_name, f"Import {what}", form=form, **context)
+        return self.render(request, self.import_template_name, f"Import {_label(what)}", form=form, **context)
 
     def _preview(self, request: HttpRequest, record: Import) -> HttpResponse:
         if staging.is_large(record):
@@ -108,7 +115,7 @@ class ImportAdmin(ImportMixin, ScopedAdmin):
 
     def _start(self, request: HttpRequest, record: Import, task: Any, verb: str, **arguments: Any) -> None:
         scope = require_scope(request)
-        title = f"{verb} {record.what} from {record.title}"
+        title = f"{verb} {_label(record.what)} from {record.title}"
         job = enqueue(task, scope.league, title, scope.user, import_id=record.pk, **arguments)
         Import.objects.filter(pk=record.pk).update(job_id=job.pk)
 
@@ -137,7 +144,7 @@ class ImportAdmin(ImportMixin, ScopedAdmin):
             }
         )
         context |= {"form": form, "confirm": confirm, "venues": scope.venues()}
-        return self.render(request, "tournaments/imports/preview.html", f"Preview of {record.what}", **context)
+        return self.render(request, "tournaments/imports/preview.html", f"Preview of {_label(record.what)}", **context)
 
     @method_decorator(require_POST)
     def process_import(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
@@ -213,3 +220,7 @@ def _page_of(record: Import) -> HttpResponse:
 def _attachment(name: str, content: bytes | str, content_type: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(content, content_type=content_type, headers=headers)
+
+
+def _label(what: str) -> str:
+    return what.replace("_", " ")

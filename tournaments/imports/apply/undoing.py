@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 from django.db import models
@@ -18,6 +19,7 @@ from tournaments.imports.plans.base import Progress
 from tournaments.imports.plans.create_players import edit
 from tournaments.imports.plans.journal import Journal, game_digest, unpack_game
 from tournaments.imports.plans.planning import no_progress
+from tournaments.imports.plans.pool_entries import journalled_entry, set_amount
 from tournaments.models import Adjustment, Award, ColumnChoice, Event, Game, Import
 from tournaments.results.awards import load_awards, save_awards
 from tournaments.results.drafts import AwardDraft, GameDraft
@@ -42,7 +44,7 @@ def undo_import(
             raise Refused("This import has already been undone, or was never applied.")
         journal = Journal(**record.journal)
         problems = Messages()
-        for check in (_changed_games, _changed_awards, _changed_adjustments):
+        for check in (_changed_games, _changed_awards, _changed_adjustments, _changed_pool_entries):
             for problem in check(record, journal, venue_ids):
                 problems.add(problem)
         if problems:
@@ -50,6 +52,8 @@ def undo_import(
         save_awards(write, (_award(entry, entry[6]) for entry in journal.awards))
         for entry in journal.adjustments:
             set_adjustment(write, _key(entry), entry[4])
+        for entry in journal.pool_entries:
+            set_amount(write, journalled_entry(record.league, entry), Decimal(entry[4]))
         _restore_games(write, journal)
         _remove_games(write, journal.ids(Game), progress)
         _undo_roster(write, journal)
@@ -121,6 +125,15 @@ def _changed_adjustments(record: Import, journal: Journal, venue_ids: frozenset[
         )
         if gone or figures_of(Adjustment.objects.filter(**key._asdict()).first()) != entry[5]:
             yield f"The adjustment “{key.note}” of {key.date} has been changed since."
+
+
+def _changed_pool_entries(record: Import, journal: Journal, venue_ids: frozenset[int] | None) -> Iterator[str]:
+    for line in journal.pool_entries:
+        entry = journalled_entry(record.league, line)
+        places = ((Venue, entry.venue_id), (Region, entry.region_id))
+        gone = any(pk and not model.objects.filter(pk=pk).exists() for model, pk in places)
+        if gone or entry.amount != Decimal(line[5]):
+            yield f"The entry “{entry.note}” of {entry.date} has been changed since."
 
 
 def _restore_games(write: Write, journal: Journal) -> None:

@@ -32,6 +32,8 @@ class Journal:
     awards: list[list[Any]] = field(default_factory=list)
     # [date, venue, player, note, figures before, figures after]; None where there was no adjustment.
     adjustments: list[list[Any]] = field(default_factory=list)
+    # [date, pool, area, note, amount before, amount after]; 0 where there was no entry.
+    pool_entries: list[list[Any]] = field(default_factory=list)
     # By id, the `game_digest` of each game as the import left it. The first release kept none.
     digests: dict[str, str] = field(default_factory=dict)
 

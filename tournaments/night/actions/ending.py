@@ -4,11 +4,12 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from decimal import Decimal
+from decimal import ROUND_CEILING, Decimal
 
 from league.core import fixed_point
 from league.core.errors import Refused
 from league.core.phrases import listed
+from league.rules.engine.pools import GameTotals
 from tournaments.night.actions.action_input import ActionInput, money
 from tournaments.night.actions.play import need_play
 from tournaments.night.actions.stacks import counted_bonuses
@@ -38,12 +39,20 @@ def paid_in(state: GameState) -> Decimal:
     return sum((settings.buy_in + e.rebuys * settings.rebuy + e.addons * settings.addon for e in state.payers), ZERO)
 
 
+def for_pools(state: GameState) -> Decimal:
+    """What the season's pools take of what was paid in, rounded up to the cent."""
+    payers, pot = state.payers, paid_in(state)
+    rebuys, addons = sum(entry.rebuys for entry in payers), sum(entry.addons for entry in payers)
+    part = state.settings.for_pools(GameTotals(len(state.entrants), state.settings.buy_in, pot, rebuys, addons))
+    return min(pot, part.quantize(CENT, ROUND_CEILING))
+
+
 def schedule(state: GameState) -> list[Decimal]:
     """The prize of each paid place. What rounding or an empty place leaves of a pool goes to first."""
     if state.posted_prizes:
         return list(state.posted_prizes)
     band = next((band for band in reversed(state.rules.prizes) if band.from_players <= len(state.payers)), None)
-    pool, step = paid_in(state), state.rules.prize_rounding
+    pool, step = paid_in(state) - for_pools(state), state.rules.prize_rounding
     if band is None or not (band.percent and pool):
         return list(band.amounts) if band else []
     placed = sum(entry.status != Status.DISQUALIFIED for entry in state.payers)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from league.rules.engine.night_rules import NightRules
+from league.rules.engine.pools import GameTotals
 
 # Given a player, the awards that they hold in this game, and one more with its hand: why that one would earn
 # nothing, or blank.
@@ -42,3 +43,6 @@ class GameSettings:
     # A player's name as the league shows it in public.
     public_name: Callable[[str], str]
     currency: str = ""
+    # The names of the pools that take a part of the pot, and what they take of a game's.
+    pools: tuple[str, ...] = ()
+    for_pools: Callable[[GameTotals], Decimal] = lambda game: Decimal(0)

@@ -153,6 +153,8 @@ def end(view_model: GameViewModel, query: QueryDict) -> Context:
         "may_chop": ending.may_chop(state),
         "left_to_win": ending.left_to_win(state),
         "paid_in": ending.paid_in(state),
+        "for_pools": ending.for_pools(state),
+        "for_prizes": ending.paid_in(state) - ending.for_pools(state),
         "prize_total": sum(amounts),
         "prize_boxes": [*(money(amount, "").replace(",", "") for amount in amounts), *[""] * _SPARE_PRIZES],
         "too_few": door.too_few(state),

@@ -1,0 +1,1 @@
+"""Prize pools: their money, who wins it, and what has been paid."""
