@@ -8,7 +8,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from tests.support.browser import assert_sound, log_in
-from tests.support.leagues import PASSWORD, play, staff, venue
+from tests.support.leagues import PASSWORD, figures, play, staff, venue
 from tests.support.phone import Phone
 from tests.support.wifi import wifi  # noqa: F401
 
@@ -199,3 +199,20 @@ def test_the_screens_can_be_installed_as_an_app(hosting, page):
     hosting("pub-league")
     found = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")["installabilityErrors"]
     assert [error["errorId"] for error in found if error["errorId"] != "in-incognito"] == []
+
+
+def test_a_game_started_with_no_signal_is_played_to_its_end_and_back_still_works(hosting, page):
+    phone = hosting("pub-league")
+    phone.others_arrive("Ann", "Bob")
+    phone.wifi.line = "dead"
+    page.get_by_role("searchbox").fill("Zoe")
+    phone.press("Check in new player Zoe", "Checked in 3")
+    phone.press("Start with 3 players", "3 of 3 left")
+    phone.go("Players")
+    page.go_back()
+    tap_out(phone, "Bob", by="Zoe")
+    page.get_by_role("radio", name="Ann").check()
+    phone.press("Zoe", "The game is over")
+    reconnect(phone)
+    phone.confirm()
+    assert figures(phone.league, "knockouts") == {"Zoe": 2, "Ann": 0, "Bob": 0}

@@ -44,6 +44,9 @@ export function withIds(text) {
 
 async function deliver(action) {
   const body = new URLSearchParams(withIds(action.body));
+  if (!action.drop && [...body.values()].some((value) => /^new-[0-9a-f-]{36}$/.test(value))) {
+    return update(action, { refusal: "A newcomer in it was not checked in.", late: true });
+  }
   const values = { csrfmiddlewaretoken: cookie("csrftoken"), token: action.sharedToken ?? action.token };
   for (const [name, value] of Object.entries({ ...values, made: action.made, sent: Date.now() + action.offset })) {
     body.set(name, value);
