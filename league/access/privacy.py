@@ -17,6 +17,8 @@ from league.models import League, Player, User
 from league.rules.engine.facts import Line
 from league.rules.engine.formula import Formula
 from league.rules.engine.rules import MEASURES, MONEY_MEASURES, Board, Rules
+from league.rules.engine.standings_names import ranking_formula
+from league.rules.versions import rulebook
 
 _MONEY_NAMES = MONEY_MEASURES | {"buy_in", "prize", "pot"}
 _SUFFIXES = frozenset({"jr", "sr", "jnr", "snr", "ii", "iii", "iv"})
@@ -74,11 +76,23 @@ class Privacy:
 
     def measures(self, among: Iterable[str] = MEASURES) -> tuple[str, ...]:
         """Those that may be shown, sorted by or named as a tiebreak."""
-        return tuple(measure for measure in among if self.shows_money or measure not in MONEY_MEASURES)
+        return tuple(one for one in among if self.shows_money or one == "score" or self._shows_ranking_by(one))
 
-    def shows_formula(self, formula: Formula | None) -> bool:
+    def _shows_ranking_by(self, text: str) -> bool:
+        return text not in MONEY_MEASURES and (text in MEASURES or self.shows_formula(ranking_formula(text)))
+
+    def shows_formula(self, formula: Formula | None, _within: frozenset[Board] = frozenset()) -> bool:
         """Whether its text and working may be shown. With them, a score could be solved for the money behind it."""
-        return self.shows_money or formula is None or _MONEY_NAMES.isdisjoint(formula.names)
+        if self.shows_money or formula is None:
+            return True
+        if not _MONEY_NAMES.isdisjoint(formula.names) or any(one.function == "pool" for one in formula.lookups):
+            return False
+        # The figures of the boards that it reads, in any version of the rules.
+        keys = {one.arguments[0] for one in formula.lookups if one.function == "on"}
+        versions = rulebook(self.league).versions if keys else ()
+        read = {board for _, rules in versions for key, board in rules.boards.items() if key in keys} - _within
+        own = (own for board in read for own in (ranking_formula(board.rank_by), board.formula))
+        return all(self.shows_formula(one, _within | read) for one in own)
 
     def shows_board(self, board: Board) -> bool:
         return bool(self.measures([board.rank_by])) and self.shows_formula(board.formula)

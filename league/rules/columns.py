@@ -1,5 +1,6 @@
 """Database columns for the declared keys of the rules, and the base of the models that have them."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, ClassVar, TypeVar
@@ -141,6 +142,9 @@ def columns_for(cls: type, rows: tuple[str, ...] = ()) -> Callable[[_Table], _Ta
 
 def _column(key: Key) -> models.Field:
     options: dict[str, Any] = {"verbose_name": key.label, "null": not key.required, "blank": True}
+    if key.is_limit:
+        # JSON, kept as text for the sake of its digits and its order.
+        return models.TextField(**options)
     if key.shape != "one":
         return models.JSONField(encoder=DjangoJSONEncoder, **options)
     if key.item in (int, Decimal):
@@ -153,17 +157,25 @@ def _column(key: Key) -> models.Field:
 
 
 def _limits(key: Key) -> models.Q:
-    if key.shape == "one" and key.item is int:
+    if key.shape == "one" and key.item is int and not key.is_limit:
         return models.Q((f"{key.name}__range", (key.least, key.most)))
     if key.shape == "one" and not isinstance(key.choices, str):
         return models.Q((f"{key.name}__in", list(key.choices)))
     return models.Q()
 
 
+def _as_json(written: Any) -> str:
+    if isinstance(written, Mapping):
+        return f"{{{', '.join(f'{json.dumps(name)}: {_as_json(own)}' for name, own in written.items())}}}"
+    return str(written) if isinstance(written, Decimal) else json.dumps(written)
+
+
 def _to_column(key: Key, written: Any) -> Any:
     def item(value: Any) -> Any:
         return key.item(value) if key.item in (int, Decimal, bool) else str(value).strip()
 
+    if key.is_limit:
+        return _as_json(written)
     if key.shape == "named":
         # As pairs, because PostgreSQL doesn't keep the order of an object's keys.
         return [[name, item(value)] for name, value in written.items()]
@@ -178,6 +190,8 @@ def _from_column(key: Key, column: Any) -> Any:
 
     if column is None:
         return None
+    if key.is_limit:
+        return json.loads(str(column), parse_float=Decimal)
     if key.shape == "named":
         return {name: item(value) for name, value in column}
     return [item(value) for value in column] if key.shape == "list" else item(column)

@@ -1,6 +1,7 @@
 """Leagues, their standings and their qualifiers."""
 
 import datetime
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest
@@ -53,14 +54,16 @@ def list_standings(request: HttpRequest, league: str, asked: Query[BoardRange]) 
     """A board, highest first. Players who are level share a rank."""
     privacy = admitted(request, league)
     board_filter = asked.board_filter(privacy.league, privacy)
+    ranking = standings(privacy.league, board_filter)
 
     def show(page: list[Any]) -> Any:
         for row in page:
             who = player(privacy, row.player, row.name, row.number)
-            yield {"rank": row.rank, "player": who, "measures": measures(privacy, row.totals)}
+            yield {"rank": row.rank, "player": who, "measures": measures(privacy, row.totals, ranking.board)}
 
-    about = {"board": board(privacy, board_filter.board), **vars(board_filter.dates)}
-    return about | asked.of(request, standings(privacy.league, board_filter), show)
+    applied = replace(ranking.board, limits=board_filter.board.limits)
+    about = {"board": board(privacy, applied), **vars(board_filter.dates)}
+    return about | asked.of(request, ranking, show)
 
 
 @router.get("/{league}/finals/{final}/qualifiers", response=schemas.Qualifiers, tags=["finals"])

@@ -12,7 +12,7 @@ from league.rules.engine.numbers import decimal
 from points.api import schemas
 from points.api.common import BoardRange, Paging, admitted, number
 from points.api.serializers import board, earned, measures, player, venue
-from points.engine.boards import Totals
+from points.engine.boards import no_totals
 from points.standings.boards import standings
 from points.standings.filters import BoardQuery
 from points.standings.ledger import LedgerEntry, ledger, rounding
@@ -52,7 +52,7 @@ def get_player(request: HttpRequest, league: str, id: int, asked: Query[BoardQue
         "guest": found.guest,
         "board": board(privacy, board_filter.board),
         "rank": standing.rank if standing else None,
-        "measures": measures(privacy, contender.totals if contender else Totals()),
+        "measures": measures(privacy, contender.totals if contender else no_totals(ranking.board), ranking.board),
     }
 
 

@@ -37,6 +37,11 @@ class Board(BaseModel):
     best: int | None
     drop: int | None
     min_games: int
+    last_days: int | None = None
+    last_months: int | None = None
+    limits: dict[str, dict[str, str]] = Field(
+        {}, description="Formulas for `best` and `min_games` that follow the venue, by name or as `default`."
+    )
 
 
 class Season(BaseModel):
@@ -87,6 +92,7 @@ class Measures(BaseModel):
     profit: Money = None
     bounty_money: Money = None
     season_prizes: Money = None
+    score: float | None = Field(None, description="What the board ranks by. Null if its formula has no result.")
 
 
 class Standing(BaseModel):

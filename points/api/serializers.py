@@ -23,11 +23,14 @@ def venue(pk: int, name: str) -> Json:
 
 
 def board(privacy: Privacy, one: Board) -> Json:
-    return vars(one) | {"tiebreaks": privacy.measures(one.tiebreaks)}
+    limits = {limit.key: {name: formula.text for name, formula in limit.by_name} for limit in one.limits}
+    return vars(one) | {"tiebreaks": privacy.measures(one.tiebreaks), "limits": limits}
 
 
-def measures(privacy: Privacy, totals: Totals) -> Json:
-    return {measure: number(totals.value(measure)) for measure in privacy.measures()}
+def measures(privacy: Privacy, totals: Totals, ranked_on: Board | None = None) -> Json:
+    score = totals.score(ranked_on) if ranked_on else None
+    figures = {measure: number(totals.value(measure)) for measure in privacy.measures()}
+    return figures | {"score": None if score is None else number(score)} if ranked_on else figures
 
 
 def earned(privacy: Privacy, lines: Iterable[Line]) -> Json:

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, NamedTuple, overload
 
-from league.rules.engine.numbers import cents, decimal, divide
+from league.rules.engine.numbers import LARGEST, cents, decimal, divide
 from league.rules.engine.rules import MEASURES, Board
 
 # What `tally` reads of each score, in order.
@@ -26,6 +26,8 @@ TALLIED = (
 # Rows are plain tuples, as a board reads up to a million.
 PLAYER, GAME, POINTS = map(TALLIED.index, ("player_id", "game_id", "points"))
 WHOLE_MEASURES = frozenset({"games", "wins", "knockouts", "bounties", "cards", "final_chips"})
+# In hundredths, lower than any formula's result.
+_BELOW_ALL = -1000 * LARGEST
 
 
 class Totals(NamedTuple):
@@ -57,6 +59,39 @@ class Totals(NamedTuple):
         """The measure in hundredths, as boards compare it."""
         amount: int = getattr(self, measure)
         return amount * 100 if measure in WHOLE_MEASURES else cents(amount)
+
+    def score(self, board: Board) -> Decimal | None:
+        """The figure that a board ranks by. None where its formula can't be worked out."""
+        return self.value(board.rank_by)
+
+
+class ScoredTotals(Totals):
+    """With the figures of a board's formulas, which are read as measures are: by their text, or as "score"."""
+
+    figures: Mapping[str, Decimal | None]
+
+    @classmethod
+    def of(cls, totals: Totals, board: Board, figures: Mapping[str, Decimal | None]) -> "ScoredTotals":
+        scored = cls(*totals)
+        scored.figures = {**figures, board.measure: figures[board.rank_by]} if board.rank_by in figures else figures
+        return scored
+
+    def value(self, measure: str) -> Decimal:
+        return (self.figures[measure] or Decimal(0)) if measure in self.figures else super().value(measure)
+
+    def compared(self, measure: str) -> int:
+        if measure not in self.figures:
+            return super().compared(measure)
+        figure = self.figures[measure]
+        return _BELOW_ALL if figure is None else int((figure * 100).to_integral_value(ROUND_HALF_UP))
+
+    def score(self, board: Board) -> Decimal | None:
+        return self.figures[board.rank_by] if board.rank_by in self.figures else super().score(board)
+
+
+def no_totals(board: Board) -> Totals:
+    """Those of someone who has no score on a board."""
+    return ScoredTotals.of(Totals(), board, dict.fromkeys(board.formulas))
 
 
 def tally(scores: Iterable[Sequence[Any]], best: int | None = None) -> dict[int, Totals]:

@@ -22,6 +22,6 @@ class _Flags(BoardQuery):
 
 def board_query(options: dict[str, Any]) -> BoardQuery:
     # As from a shell variable that was never set, which must not quietly widen the range.
-    if empty := [name for name in ("month", "season", "venue") if options.get(name) == ""]:
+    if empty := [name for name in ("month", "season", "venue", "region", "weekday") if options.get(name) == ""]:
         raise Refused(f"--{empty[0]} is empty.")
     return _Flags.model_validate(options, by_name=True)

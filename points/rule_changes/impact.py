@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from operator import itemgetter
 
 from django.db.models import Max
@@ -14,7 +15,7 @@ from league.rules.engine.facts import Remark
 from league.rules.engine.rules import Board, Rulebook, Rules
 from league.rules.files import RulesFile
 from league.rules.versions import rulebook
-from points.engine.boards import TALLIED, Ranking, Standing, tally, with_season_prizes
+from points.engine.boards import TALLIED, Ranking, ScoredTotals, Standing, Totals, tally, with_season_prizes
 from points.engine.finals import SCORE_COLUMNS
 from points.engine.periods import Calendar
 from points.finals.corrections import Difference, compare
@@ -25,7 +26,8 @@ from points.models import Score
 from points.rule_changes.applying import LaterVersions, proposed_rulebook
 from points.scores.compute import all_rows, in_words
 from points.scores.rows import COLUMNS, Row, board_points
-from points.standings.boards import BoardFilter, contenders, standings
+from points.standings.boards import BoardFilter, contenders, ranking_of, standings
+from points.standings.records import contests
 
 _tallied = itemgetter(*map(COLUMNS.index, TALLIED))
 _raced = itemgetter(*map(COLUMNS.index, (*SCORE_COLUMNS, "board_points")))
@@ -38,6 +40,16 @@ class Move:
     # None where the player is not on the board.
     before: Standing | None
     after: Standing | None
+
+    def scores(self, board: Board) -> list[Decimal | None]:
+        """Before and after. On a board ranked by a formula, the figure before is by the formula that it had, if any."""
+        return [row and _score(row.totals, board) for row in (self.before, self.after)]
+
+
+def _score(totals: Totals, board: Board) -> Decimal | None:
+    if board.measure != "score":
+        return totals.score(board)
+    return totals.figures.get("score") if isinstance(totals, ScoredTotals) else None
 
 
 @dataclass(frozen=True)
@@ -72,18 +84,24 @@ def impact(
     book = proposed_rulebook(league, file, start, later)
     old, new = _rules_for_boards(league, book, start)
     board_filter = BoardFilter(new.boards[board or new.default_board])
-    counted = board_filter.games_counted(league)
     problems: dict[int, list[Remark]] = {}
-    totals = tally(_rows(league, book, board_filter.board, problems), counted)
+    if board_filter.board.is_plain and not board_filter.board.rolls:
+        counted = board_filter.games_counted(league)
+        totals = tally(_rows(league, book, board_filter.board, problems), counted)
+        totals = with_season_prizes(totals, board_filter.season_prizes(league))
+        ranking = Ranking(board_filter.board, contenders(league, totals), counted)
+    else:
+        rows = list(all_rows(league, book, problems))
+        ranking = ranking_of(
+            league, contests(league, new, proposed=lambda _: rows).of(board_filter.board, (None, None))
+        )
     if problems:
         raise Refused(*in_words(problems))
-    totals = with_season_prizes(totals, board_filter.season_prizes(league))
-    after = {row.player: row for row in Ranking(board_filter.board, contenders(league, totals), counted)}
+    after = {row.player: row for row in ranking}
     before = {row.player: row for row in standings(league, BoardFilter(old.boards[board or old.default_board]))}
     everyone = after | {pk: row for pk, row in before.items() if pk not in after}
-    moves = [
-        Move(row.name, before.get(pk), after.get(pk)) for pk, row in everyone.items() if before.get(pk) != after.get(pk)
-    ]
+    both = (Move(row.name, before.get(pk), after.get(pk)) for pk, row in everyone.items())
+    moves = [move for move in both if move.before != move.after or len({*move.scores(board_filter.board)}) > 1]
     return Impact(board_filter.board, moves, len(everyone) - len(moves))
 
 

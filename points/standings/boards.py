@@ -5,7 +5,7 @@ players who changed since are read again, so the first page after a result costs
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import BigIntegerField, Max, Q, QuerySet, Sum
@@ -22,8 +22,10 @@ from league.models.areas import WHOLE_LEAGUE, Area
 from league.rules.engine.rules import MEASURES, Board, Rules
 from league.rules.versions import rulebook
 from points.engine.boards import TALLIED, Contender, Ranking, Totals, tally, with_points, with_season_prizes
+from points.engine.contests import Contest
 from points.models import Score
 from points.scores.rows import board_points
+from points.standings.records import contests
 from points.standings.season_prizes import prize_totals
 from tournaments.models import Game
 
@@ -51,10 +53,19 @@ class BoardFilter:
             return self.within or WHOLE_LEAGUE
         return Area(venue=min(self.venues)) if len(self.venues) == 1 else Area(region=0)
 
+    def rolled(self, league: League) -> "BoardFilter":
+        """For a rolling board, with the days that it covers in place of those asked for."""
+        days = self.board.rolls and self.board.rolling_days(self.dates.end, league.today())
+        return replace(self, dates=DateRange(*days)) if days else self
+
     def scores(self, league: League) -> QuerySet[Score]:
-        scores = self.dates.limit(Score.objects.live(league))
+        rolled = self.rolled(league)
+        scores = rolled.dates.limit(Score.objects.live(league))
         if self.venues is not None:
             scores = scores.filter(venue_id__in=self.venues)
+        if self.area.weekday is not None:
+            games = rolled.limit(Game.objects.all())
+            scores = scores.filter(Q(game__in=games) | Q(game=None, date__iso_week_day=self.area.weekday + 1))
         if self.board.kinds is not None:
             scores = scores.filter(Q(game=None) | Q(kind__in=self.board.kinds))
         return scores
@@ -63,15 +74,20 @@ class BoardFilter:
         """Of games or, given the path to it such as "game__", of rows that belong to a game."""
         wanted = {f"{game}event__venue_id__in": self.venues, f"{game}kind__in": self.board.kinds}
         rows = rows.filter(**{lookup: among for lookup, among in wanted.items() if among is not None})
+        if self.area.weekday is not None:
+            rows = rows.filter(**{f"{game}event__date__iso_week_day": self.area.weekday + 1})
         return self.dates.limit(rows, f"{game}event__date")
 
     def season_prizes(self, league: League) -> dict[int, int]:
         return prize_totals(league, self.dates, self.area)
 
     def games_counted(self, league: League) -> int | None:
+        if self.board.limits:
+            return standings(league, self).counted
         if self.board.drop is None:
             return self.board.best
-        return self.board.games_counted(self.limit(Game.objects.scoring().filter(event__league=league)).count())
+        games = self.rolled(league).limit(Game.objects.scoring().filter(event__league=league))
+        return self.board.games_counted(games.count())
 
 
 def rules_for(league: League, dates: DateRange = ALL_TIME) -> Rules:
@@ -88,6 +104,7 @@ def find_board_filter(
     dates: DateRange = ALL_TIME,
     venues: Iterable[int] | None = None,
     privacy: Privacy | None = None,
+    area: Area | None = None,
 ) -> BoardFilter:
     """A board by key, or the default one. With `privacy`, only those that the public may see."""
     rules = rules_for(league, dates)
@@ -95,10 +112,30 @@ def find_board_filter(
     key = board or (next(iter(boards)) if privacy else rules.default_board)
     if key not in boards:
         raise Refused(f"There is no board “{key}”. Boards: {', '.join(boards)}.")
-    return BoardFilter(boards[key], dates, None if venues is None else frozenset(venues))
+    return BoardFilter(boards[key], dates, None if venues is None else frozenset(venues), area).rolled(league)
+
+
+def contest(league: League, board_filter: BoardFilter) -> Contest:
+    """The race that a filter describes, read afresh, with all that formulas and limits can ask of it."""
+    board, dates, venues, area = board_filter.board, board_filter.dates, board_filter.venues, board_filter.area
+    if area == Area(region=0):
+        # Only those venues are read, so they are the whole of what the race sees.
+        area = WHOLE_LEAGUE
+    # The boards that it reads are those of its own version.
+    versions = [rules_for(league, dates), *(rules for _, rules in reversed(rulebook(league).versions))]
+    rules = next((rules for rules in versions if rules.boards.get(board.key) == board), versions[0])
+    return contests(league, rules, venues).of(board, (dates.start, dates.end), area)
+
+
+def ranking_of(league: League, race: Contest) -> Ranking:
+    """Its `board` has numbers for its limits."""
+    return Ranking(race.board, contenders(league, race.totals), race.counted)
 
 
 def standings(league: League, board_filter: BoardFilter) -> Ranking:
+    board_filter = board_filter.rolled(league)
+    if not board_filter.board.is_plain:
+        return _by_formulas(league, board_filter)
     if is_writing():
         return _read(league, board_filter, board_filter.games_counted(league), board_filter.season_prizes(league))
     # Read before the scores: a write that lands in between is then picked up again next time.
@@ -118,11 +155,28 @@ def standings(league: League, board_filter: BoardFilter) -> Ranking:
     return ranking
 
 
+def _by_formulas(league: League, board_filter: BoardFilter) -> Ranking:
+    """Anyone's result can move everyone's figures here, so the board is read again whole."""
+    if is_writing():
+        return ranking_of(league, contest(league, board_filter))
+    stamp, revision = League.objects.values_list("rules_stamp", "standings_revision").get(pk=league.pk)
+    # It may read a rolling board.
+    key = (stamp, board_filter, league.today())
+    cached_revision, ranking, _ = _rankings.get(key) or (-1, None, {})
+    if ranking is None or cached_revision != revision:
+        ranking = ranking_of(league, contest(league, board_filter))
+        _rankings.put(key, None, (revision, ranking, {}), max(_LEAST_ROWS, len(ranking.contenders)))
+    return ranking
+
+
 def as_sheet(ranking: Ranking, privacy: Privacy | None = None) -> tuple[tuple[str, ...], Iterator[list[Any]]]:
     """The headings and rows of a whole board, for a file or a terminal."""
     measures, name = (privacy.measures(), privacy.name) if privacy else (MEASURES, str)
-    rows = ([row.rank, name(row.name), row.number, *map(row.totals.value, measures)] for row in ranking)
-    return ("rank", "player", "number", *measures), rows
+    rows = (
+        [row.rank, name(row.name), row.number, *map(row.totals.value, measures), row.totals.score(ranking.board)]
+        for row in ranking
+    )
+    return ("rank", "player", "number", *measures, "score"), rows
 
 
 def changed_since(league: League, revision: int) -> list[int] | None:

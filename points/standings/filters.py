@@ -1,7 +1,8 @@
 """Which board, days and venues someone asks for. Commands, the API, exports and pages all read that here."""
 
+import calendar
 import datetime
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 from pydantic import BaseModel, Field
@@ -15,6 +16,8 @@ from league.models.areas import Area
 from league.roster.finding import find_venue
 from points.standings.boards import BoardFilter, find_board_filter
 
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+
 
 @dataclass(frozen=True)
 class VenueFilter:
@@ -22,12 +25,22 @@ class VenueFilter:
     venues: frozenset[int] | None = None
     # What `venue=` takes to show it.
     key: str = ""
-    # For a region.
+    # For a region, a venue or a venue night.
     area: Area | None = None
 
 
-def at_venue(pk: int, name: str) -> VenueFilter:
-    return VenueFilter(name, frozenset([pk]), str(pk))
+def at_venue(pk: int, name: str, weekday: int | None = None) -> VenueFilter:
+    if weekday is None:
+        return VenueFilter(name, frozenset([pk]), str(pk), Area(venue=pk))
+    night = f"{name}, {calendar.day_name[weekday]}"
+    return VenueFilter(night, frozenset([pk]), f"night:{pk}:{_WEEKDAYS[weekday]}", Area(venue=pk, weekday=weekday))
+
+
+def _weekday(text: str) -> int:
+    for number, short in enumerate(_WEEKDAYS):
+        if fold(text) in (short, calendar.day_name[number].casefold()):
+            return number
+    raise Refused(f"“{text}” is not a weekday ({', '.join(_WEEKDAYS)}).")
 
 
 def find_season(league: League, name: str) -> Season:
@@ -49,6 +62,7 @@ class RangeQuery(BaseModel):
     end: datetime.date | None = Field(None, alias="to", description="The last day, included.")
     venue: str | None = Field(None, description="A venue's id or name.")
     region: str | None = Field(None, description="A region's name or id.")
+    weekday: str | None = Field(None, description="With a venue: one of its nights, such as tue.")
 
     def dates(self, league: League) -> DateRange:
         if bool(self.month) + bool(self.season) + bool(self.start or self.end) > 1:
@@ -68,8 +82,13 @@ class RangeQuery(BaseModel):
         if self.venue and self.venue.startswith("region:") and self.takes_venue_ids:
             # As a menu of both venues and regions sends it.
             return _in_region(league, self.venue.removeprefix("region:"), id_first=True)
+        if self.venue and self.venue.startswith("night:") and self.takes_venue_ids:
+            name, _, day = self.venue.removeprefix("night:").partition(":")
+            return RangeQuery.model_validate({"venue": name, "weekday": day}).venue_filter(league)
         if venue := self.one_venue(league):
-            return at_venue(venue.pk, venue.name)
+            return at_venue(venue.pk, venue.name, _weekday(self.weekday) if self.weekday else None)
+        if self.weekday:
+            raise Refused("A weekday needs a venue.")
         return _in_region(league, self.region) if self.region else VenueFilter()
 
 
@@ -77,8 +96,8 @@ class BoardQuery(RangeQuery):
     board: str | None = Field(None, description="A board's key. Default: the first that the league lists.")
 
     def board_filter(self, league: League, privacy: Privacy | None = None) -> BoardFilter:
-        dates, venues = self.dates(league), self.venue_filter(league)
-        return replace(find_board_filter(league, self.board or "", dates, venues.venues, privacy), within=venues.area)
+        dates, where = self.dates(league), self.venue_filter(league)
+        return find_board_filter(league, self.board or "", dates, where.venues, privacy, where.area)
 
 
 def _in_region(league: League, text: str, id_first: bool = False) -> VenueFilter:
@@ -86,9 +105,8 @@ def _in_region(league: League, text: str, id_first: bool = False) -> VenueFilter
     named, by_id = regions.filter(key=fold(text)).first(), regions.filter(pk=_as_id(text)).first()
     if (region := (by_id if id_first else None) or named or by_id) is None:
         raise Refused(f"There is no region “{text}” in {league}.")
-    return VenueFilter(
-        region.name, frozenset(region.venues.values_list("pk", flat=True)), f"region:{region.pk}", Area(region.pk)
-    )
+    venues = frozenset(region.venues.values_list("pk", flat=True))
+    return VenueFilter(region.name, venues, f"region:{region.pk}", Area(region=region.pk))
 
 
 def _as_id(text: str) -> int:

@@ -8,6 +8,7 @@ import ast
 import decimal
 import operator
 import warnings
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -15,7 +16,7 @@ from typing import Any
 
 from league.rules.engine.numbers import LARGEST
 
-Values = Mapping[str, Decimal | int | None]
+Values = Mapping[str, Any]
 Step = Callable[[Values], Decimal]
 
 LONGEST = 500
@@ -27,6 +28,13 @@ _CONTEXT = decimal.Context(prec=40, Emax=999, Emin=-999)
 
 class FormulaError(Exception):
     """A formula can't be read, or can't be worked out for some values."""
+
+
+class Lookup(str):
+    """A call that names something in the rules, such as `on('wins')`. It is one of a formula's `names`."""
+
+    function: str
+    arguments: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,10 @@ class Formula:
             if len(self._results) < _REMEMBERED:
                 self._results[key] = result
         return result
+
+    @property
+    def lookups(self) -> list[Lookup]:
+        return [name for name in self.names if isinstance(name, Lookup)]
 
     def _work_out(self, values: Values) -> Decimal:
         try:
@@ -97,7 +109,7 @@ def _power(base: Decimal, exponent: Decimal) -> Decimal:
     return base**exponent if exponent else Decimal(1)
 
 
-def _settled(value: Decimal) -> Decimal:
+def settled(value: Decimal) -> Decimal:
     """Drop the last digits of working precision, so that 1/3 * 3 is one and not just under it."""
     return decimal.Context(prec=32).plus(value)
 
@@ -105,7 +117,7 @@ def _settled(value: Decimal) -> Decimal:
 def _round(value: Decimal, decimals: Decimal = Decimal(0)) -> Decimal:
     if decimals != int(decimals) or abs(decimals) > 12:
         raise FormulaError("round takes a whole number of decimals, at most 12")
-    return _settled(value).quantize(Decimal(1).scaleb(-int(decimals)), decimal.ROUND_HALF_UP)
+    return settled(value).quantize(Decimal(1).scaleb(-int(decimals)), decimal.ROUND_HALF_UP)
 
 
 def _logarithm(take: Callable[[Decimal], Decimal]) -> Callable[[Decimal], Decimal]:
@@ -123,6 +135,18 @@ def _sqrt(value: Decimal) -> Decimal:
     return value.sqrt()
 
 
+def _nth_score(scores: tuple[Decimal, ...], nth: Decimal) -> Decimal:
+    if nth < 1 or nth != int(nth):
+        raise FormulaError("score takes a whole number from 1")
+    return scores[int(nth) - 1] if nth <= len(scores) else Decimal(0)
+
+
+# A player's places (best first) and scores are the values of `finishes()` and `score()`. A call picks from them.
+_PICKS: dict[str, Callable[[Any, Decimal], Decimal]] = {
+    "finishes": lambda places, worst: Decimal(bisect_right(places, worst)),
+    "score": _nth_score,
+}
+_LOOKUP_EXAMPLES = {"on": ("wins",), "led": ("points", "venue"), "pool": ("kitty",)}
 # Each with the least and the most arguments that it takes.
 FUNCTIONS: dict[str, tuple[Callable[..., Decimal], int, int]] = {
     "sqrt": (_sqrt, 1, 1),
@@ -131,8 +155,8 @@ FUNCTIONS: dict[str, tuple[Callable[..., Decimal], int, int]] = {
     "abs": (abs, 1, 1),
     "min": (lambda *values: min(values), 1, LONGEST),
     "max": (lambda *values: max(values), 1, LONGEST),
-    "floor": (lambda value: _settled(value).to_integral_value(decimal.ROUND_FLOOR), 1, 1),
-    "ceil": (lambda value: _settled(value).to_integral_value(decimal.ROUND_CEILING), 1, 1),
+    "floor": (lambda value: settled(value).to_integral_value(decimal.ROUND_FLOOR), 1, 1),
+    "ceil": (lambda value: settled(value).to_integral_value(decimal.ROUND_CEILING), 1, 1),
     "round": (_round, 1, 2),
 }
 _BINARY: dict[type, Callable[[Decimal, Decimal], Decimal]] = {
@@ -228,9 +252,9 @@ class _Compiler:
         ]
 
         def compare(values: Values) -> Decimal:
-            left = _settled(first(values))
+            left = settled(first(values))
             for holds, side in rest:
-                right = _settled(side(values))
+                right = settled(side(values))
                 if not holds(left, right):
                     return Decimal(0)
                 left = right
@@ -239,10 +263,30 @@ class _Compiler:
         return compare
 
     def _call(self, name: str, arguments: list[ast.expr]) -> Step:
+        if f"{name}()" in self.variables:
+            return self._pick(name, arguments) if name in _PICKS else self._lookup(name, arguments)
         if name not in FUNCTIONS:
-            raise FormulaError(f"“{name}” is not a function that a formula can use ({', '.join(FUNCTIONS)})")
+            known = ", ".join([*FUNCTIONS, *(own[:-2] for own in self.variables if own.endswith("()"))])
+            raise FormulaError(f"“{name}” is not a function that a formula can use here ({known})")
         function, least, most = FUNCTIONS[name]
         if not least <= len(arguments) <= most:
             raise FormulaError(f"{name} can't take {len(arguments)} values")
         parts = [self.compile(argument) for argument in arguments]
         return lambda values: function(*[part(values) for part in parts])
+
+    def _pick(self, function: str, arguments: list[ast.expr]) -> Step:
+        if len(arguments) != 1:
+            raise FormulaError(f"{function} takes one number, as in {function}(3)")
+        pick, name, number = _PICKS[function], f"{function}()", self.compile(arguments[0])
+        self.names.add(name)
+        return lambda values: pick(values[name], settled(number(values)))
+
+    def _lookup(self, function: str, arguments: list[ast.expr]) -> Step:
+        example = _LOOKUP_EXAMPLES[function]
+        texts = tuple(one.value for one in arguments if isinstance(one, ast.Constant) and isinstance(one.value, str))
+        if not len(texts) == len(arguments) == len(example):
+            raise FormulaError(f"write {function} with quotes, as in {function}({', '.join(map(repr, example))})")
+        lookup = Lookup(f"{function}({', '.join(map(repr, texts))})")
+        lookup.function, lookup.arguments = function, texts
+        self.names.add(lookup)
+        return lambda values: Decimal(values[lookup])

@@ -12,6 +12,7 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, get_args, get_origin
 
+from league.rules.engine.formula import Formula
 from league.rules.engine.numbers import LARGEST
 
 LONGEST_KEY = 60
@@ -33,7 +34,7 @@ class Key:
     # Whether "" is allowed, which turns off what a preset, or the kind under a final, turned on.
     may_be_blank: bool = False
     required: bool = False
-    # What a formula may read.
+    # What a formula may read. A number or a flag that has some is a limit: a formula, or a table of them, will do.
     variables: tuple[str, ...] = ()
     # From what is written to the engine's value. It raises `ValueError` to refuse it.
     read: Callable[[Any], Any] | None = None
@@ -48,6 +49,10 @@ class Key:
     item: Any = None
     attribute: str = ""
     default: Any = None
+
+    @property
+    def is_limit(self) -> bool:
+        return bool(self.variables) and self.item is not Formula
 
     @property
     def holds_tables(self) -> bool:

@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from league.core.names import fold
 from league.rules.engine.formula import FUNCTIONS, Formula, FormulaError, parse_formula
 from league.rules.engine.keys import Document, Key, declared_keys, title
+from league.rules.engine.limits import DEFAULT, Limit
+from league.rules.engine.lookups import lookup_problems
 from league.rules.engine.night_rules import NightRules
 from league.rules.engine.rules import FINISH_VARIABLES, NOTHING, STANDARD_BOARDS, Rules
 from league.rules.engine.validation import path_of, valid_part
@@ -36,6 +39,7 @@ def build_rules(document: Document, problems: list[str] | None = None) -> Rules:
     for key, final in rules.finals.items():
         if final.night:
             builder.at("finals", key, "night").build(NightRules, {**usual, **final.night})
+    builder.problems.extend(lookup_problems(rules))
     if builder.problems:
         raise RulesError(*builder.problems)
     awards = {}
@@ -61,6 +65,8 @@ class Builder:
         for key in declared_keys(cls):
             if key.shape == "inline" and key.attribute not in values:
                 values[key.attribute] = inner.build(key.item, table)
+            elif key.is_limit and isinstance(written := table.get(key.name), str | Mapping):
+                values["limits"] = (*values.get("limits", ()), self.at(key.name)._limit(key, written))
             elif key.name in table and key.name != "let":
                 values[key.attribute] = inner.at(key.name)._value(key, table[key.name])
         made = cls(**values)
@@ -85,8 +91,18 @@ class Builder:
         if key.holds_tables:
             return self.build(key.item, written)
         if key.item is Formula:
-            return self._formula(written, key.variables, self._named)
+            formula = self._formula(written, key.variables, self._named)
+            return key.read(formula) if key.read else formula
         return (key.read or key.item)(written.strip() if isinstance(written, str) else written)
+
+    def _limit(self, key: Key, written: str | Mapping[str, Any]) -> Limit:
+        if isinstance(written, str):
+            return Limit(key.attribute, ((DEFAULT, self._formula(written, key.variables, {})),))
+        if len(set(map(fold, written))) < len(written):
+            self._complain("two of its names are the same")
+        texts = {name: int(own) if isinstance(own, bool) else own for name, own in written.items()}
+        by_name = ((name, self.at(name)._formula(text, key.variables, {})) for name, text in texts.items())
+        return Limit(key.attribute, tuple(by_name))
 
     def _formula(self, written: Any, variables: tuple[str, ...], named: Mapping[str, Formula]) -> Formula:
         try:

@@ -1,37 +1,25 @@
 """A league's rules as frozen values, with each key of the rules file declared on its attribute (see `keys`)."""
 
+import calendar
 import datetime
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, partial
+from operator import attrgetter
 from typing import Annotated, Any
 
 from league.rules.engine.formula import Formula, parse_formula
 from league.rules.engine.hands import is_hand
-from league.rules.engine.keys import Key, title
+from league.rules.engine.keys import Key
+from league.rules.engine.limits import Limits
 from league.rules.engine.night_rules import NightRules, rising
 from league.rules.engine.numbers import LARGEST
 from league.rules.engine.pools import Pool
+from league.rules.engine.standings_names import MEASURES, RACE_NAMES, RANKING_NAMES
 
 # The key of the award that is given by itself for a newcomer.
 REFERRAL = "referral"
-MEASURES = (
-    "points",
-    "all_points",
-    "average",
-    "games",
-    "wins",
-    "knockouts",
-    "bounties",
-    "cards",
-    "final_chips",
-    "spent",
-    "prizes",
-    "profit",
-    "bounty_money",
-    "season_prizes",
-)
 MONEY_MEASURES = frozenset({"spent", "prizes", "profit", "bounty_money", "season_prizes"})
 STANDARD_BOARDS = ("points", "average", "wins", "games", "knockouts", "profit")
 FINISH_VARIABLES = ("place", "players", "table", "knockouts", "rebuys", "addons", "buy_in", "spent", "prize", "pot")
@@ -46,7 +34,9 @@ _DATE_ORDERS = {"mdy": "March 4th", "dmy": "The 3rd of April"}
 _count = partial(Key, most=MOST)
 _signed = partial(Key, least=-LARGEST)
 _per_finish = partial(Key, variables=FINISH_VARIABLES)
-_measure = partial(Key, choices={measure: title(measure) for measure in MEASURES})
+_ranking = partial(Key, item=Formula, variables=RANKING_NAMES, read=attrgetter("text"))
+_limit = partial(_count, variables=RACE_NAMES)
+_BY_RACE = "A number, a formula such as games_held / 2, or lines such as North = 20."
 _Name = Annotated[str, Key("Name")]
 # How a game is run. It earns nothing, so the engine carries the table unread.
 _Night = Annotated[Mapping[str, Any], Key("On the night", item=NightRules)]
@@ -151,13 +141,60 @@ class Award:
 class Board:
     key: str
     name: _Name
-    rank_by: Annotated[str, _measure("Ranked by", "Default: points, or a standard board's own measure.")] = "points"
-    best: Annotated[int | None, _count("Count the best", "So many games of each player.", least=1)] = None
+    # This and the tiebreaks are each a measure's name, or the text of a formula.
+    rank_by: Annotated[str, _ranking("Ranked by", "A measure such as wins, or a formula. Default: points.")] = "points"
+    best: Annotated[int | None, _limit("Count each player's best games", _BY_RACE, least=1)] = None
     drop: Annotated[int | None, _count("Or drop the worst", "Of the games held.")] = None
-    min_games: Annotated[int, _count("Fewest games to be listed")] = 0
+    min_games: Annotated[int, _limit("Fewest games to be listed", _BY_RACE)] = 0
     kinds: Annotated[tuple[str, ...] | None, Key("Only these kinds of game", "Default: all.", choices="games")] = None
-    tiebreaks: Annotated[tuple[str, ...], _measure("Tiebreaks, in order", f"From {', '.join(MEASURES)}.")] = ()
+    tiebreaks: Annotated[
+        tuple[str, ...], _ranking("Tiebreaks, in order", "Measures or formulas, such as wins, score(1).", shape="list")
+    ] = ()
     formula: Annotated[Formula | None, _per_finish("A placed finish is worth", "In place of the usual points.")] = None
+
+    last_days: Annotated[int | None, _count("Only the last so many days", "For a rolling board.", least=1)] = None
+    last_months: Annotated[int | None, Key("Or the last so many months", least=1, most=1200)] = None
+    limits: Limits = ()
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        if self.last_days and self.last_months:
+            yield "last_months", "can't be used with last_days"
+
+    @property
+    def measure(self) -> str:
+        """The name of the figure that it ranks by, which for a formula is "score"."""
+        return self.rank_by if self.rank_by in MEASURES else "score"
+
+    @cached_property
+    def formulas(self) -> tuple[str, ...]:
+        """Those of `rank_by` and the tiebreaks that are more than a measure."""
+        return tuple(text for text in (self.rank_by, *self.tiebreaks) if text not in MEASURES)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each player's own sums are all that it takes to rank them."""
+        return not (self.formulas or self.limits)
+
+    @property
+    def rolls(self) -> bool:
+        return bool(self.last_days or self.last_months)
+
+    def rolling_days(
+        self, last: datetime.date | None, today: datetime.date
+    ) -> tuple[datetime.date, datetime.date] | None:
+        """The first and last day that a rolling board covers, when asked for a range that ends on `last`."""
+        if not self.rolls:
+            return None
+        last = min(last or today, today)
+        if self.last_days:
+            return datetime.date.fromordinal(max(1, last.toordinal() + 1 - self.last_days)), last
+        after = last + datetime.timedelta(1)
+        year, month = divmod(after.year * 12 + after.month - 1 - (self.last_months or 0), 12)
+        if year < 1:
+            return datetime.date.min, last
+        # A day that the month doesn't have becomes the next 1st.
+        days = min(after.day - 1, calendar.monthrange(year, month + 1)[1])
+        return datetime.date(year, month + 1, 1) + datetime.timedelta(days), last
 
     def games_counted(self, held: int) -> int | None:
         """How many of a player's games count, when `held` were held. None for all."""

@@ -7,6 +7,7 @@ check a file pay for loading it.
 import datetime
 import difflib
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache, partial
 from typing import Annotated, Any
@@ -58,6 +59,11 @@ def _annotation(key: Key) -> Any:
 def _value_type(key: Key) -> tuple[Any, str]:
     """The type that pydantic checks, and the same in words."""
     decimal = Annotated[Decimal, pydantic.Strict(), pydantic.BeforeValidator(_whole_as_decimal)]
+    if key.is_limit:
+        plain, wanted = _value_type(replace(key, variables=()))
+        name = _value_type(Key("", item=str))[0]
+        by_name = dict[name, decimal | pydantic.StrictStr | pydantic.StrictBool]  # type: ignore[valid-type]
+        return plain | pydantic.StrictStr | by_name, f"{wanted}, a formula, or a table of them by name"
     if key.item in (int, Decimal):
         limits = pydantic.Field(ge=key.least, le=key.most, decimal_places=0 if key.item is int else None)
         return Annotated[decimal, limits], f"a {'whole ' * (key.item is int)}number from {key.least:,} to {key.most:,}"
@@ -93,7 +99,7 @@ def _check_value(key: Key, wanted: str, value: Any, check: Callable[[Any], Any],
         check(value)
     except pydantic.ValidationError:
         raise ValueError(f"must be {wanted}, not {_quoted(value)}") from None
-    if key.read:
+    if key.read and key.item is not Formula:
         key.read(value)
 
 

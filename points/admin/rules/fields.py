@@ -5,7 +5,10 @@ from typing import Any
 
 from django import forms
 
+from league.rules.engine.standings_names import MEASURES
 from league.rules.files import number_or_text
+
+_FLAGS = {"true": True, "false": False}
 
 
 class Text(forms.CharField):
@@ -53,6 +56,38 @@ class NamedValues(Text):
         if len(named) < len(parts):
             raise forms.ValidationError("Write each line as name = formula, and use each name once.")
         return named
+
+
+class LimitValue(NamedValues):
+    """A number, a formula, or one `name = formula` on each line."""
+
+    widget = forms.Textarea(attrs={"rows": 1})
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return super().prepare_value({name: self.prepare_value(own) for name, own in value.items()})
+        return str(value).lower() if isinstance(value, bool) else value
+
+    def read(self, text: str) -> Any:
+        if re.search(r"(?<![=<>!])=(?!=)", text):
+            return {name: _FLAGS.get(own, own) for name, own in super().read(text).items()}
+        return _FLAGS.get(text, number_or_text(text))
+
+
+class Formulas(Values):
+    """Separated by commas or lines or, if all are plain names, by spaces."""
+
+    def read(self, text: str) -> Any:
+        if set(text.split()) <= set(MEASURES):
+            return text.split()
+        items, depth = [""], 0
+        for character in text:
+            depth += (character == "(") - (character == ")")
+            if character in ",\n" and not depth:
+                items.append("")
+            else:
+                items[-1] += character
+        return [item.strip() for item in items if item.strip()]
 
 
 class Flag(forms.BooleanField):

@@ -14,7 +14,19 @@ from league.rules.engine.formula import Formula
 from league.rules.engine.keys import Key, keys_of
 from league.rules.engine.night_rules import Level
 from league.rules.engine.rules import Rules
-from points.admin.rules.fields import Choice, Choices, Flag, KeyOrNone, Lines, NamedValues, Value, Values, YesOrNo
+from points.admin.rules.fields import (
+    Choice,
+    Choices,
+    Flag,
+    Formulas,
+    KeyOrNone,
+    LimitValue,
+    Lines,
+    NamedValues,
+    Value,
+    Values,
+    YesOrNo,
+)
 
 
 class TableForm(forms.ModelForm):
@@ -74,6 +86,10 @@ class _NightForm(TableForm):
 def _box(model: type[RulesTable], column: Field) -> forms.Field | None:
     key: Key = model.keys[column.name]
     text = key.help or _default_in_words(key)
+    if key.is_limit:
+        return LimitValue(key.label, text)
+    if key.item is Formula and key.shape == "list":
+        return Formulas(key.label, text)
     if key.shape == "named":
         return NamedValues(key.label, text)
     if key.shape == "list":

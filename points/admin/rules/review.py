@@ -16,6 +16,7 @@ from points.rule_changes.applying import LaterVersions, changed_settings, has_re
 from points.rule_changes.descriptions import day_in_words, differences_in_words, version_name
 from points.rule_changes.edits import with_same_edit
 from points.rule_changes.impact import Impact, boards_to_compare, impact, seat_changes
+from points.rule_changes.warnings import rule_warnings
 
 _MOVES_LISTED = 200
 
@@ -124,6 +125,7 @@ def review(league: League, form: ReviewForm) -> dict[str, Any]:
     return {
         **context,
         "file": file,
+        "warnings": rule_warnings(league, file.rules),
         "boards": [(change, _moves(change)) for change in changes],
         "finals": [(title, lines[:_MOVES_LISTED], len(lines)) for title, lines in seats.items()],
         "version": version_name(day) if day else "",
@@ -145,8 +147,8 @@ def outcome(league: League, form: ReviewForm) -> str:
 
 
 def _moves(change: Impact) -> list[tuple[Any, ...]]:
-    measure = change.board.rank_by
-    return [
-        (move.name, *((row.rank, row.totals.value(measure)) if row else None for row in (move.before, move.after)))
-        for move in change.moves[:_MOVES_LISTED]
-    ]
+    moves = []
+    for move in change.moves[:_MOVES_LISTED]:
+        rows = zip((move.before, move.after), move.scores(change.board), strict=True)
+        moves.append((move.name, *(row and (row.rank, score) for row, score in rows)))
+    return moves

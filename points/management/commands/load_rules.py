@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -7,10 +8,10 @@ from league.core.errors import Refused
 from league.core.tabular import Cell
 from league.management.base import LeagueCommand, iso_date
 from league.models import League
-from league.rules.files import read_source
-from points.engine.boards import Standing
+from league.rules.files import RulesFile, read_source
 from points.rule_changes.applying import change_rules, create_league, has_results
-from points.rule_changes.impact import Impact, impact
+from points.rule_changes.impact import Impact, Move, impact
+from points.rule_changes.warnings import rule_warnings
 
 
 class Command(LeagueCommand):
@@ -29,7 +30,7 @@ class Command(LeagueCommand):
         league = League.objects.filter(slug=slug).first()
         if league is None:
             with transaction.atomic():
-                create_league(slug, file)
+                self._warn(create_league(slug, file), file)
                 transaction.set_rollback(options["dry_run"])
             self.stdout.write(f"{'Would create' if options['dry_run'] else 'Created'} the league {slug}.")
         elif has_results(league) and not (start or options["rescore"]):
@@ -38,20 +39,27 @@ class Command(LeagueCommand):
                 "and --from DATE leaves earlier games as they are."
             )
         elif options["dry_run"]:
+            self._warn(league, file)
             self._show(impact(league, file, start))
         else:
             change_rules(league, file, start)
+            self._warn(league, file)
             when = "to start on" if start and start > league.today() else "in force from"
             self.stdout.write(f"Loaded the rules of {league}, {when} {start or 'the start'}.")
 
-    def _show(self, change: Impact) -> None:
-        measure = change.board.rank_by
+    def _warn(self, league: League, file: RulesFile) -> None:
+        for warning in rule_warnings(league, file.rules):
+            self.stderr.write(f"warning: {warning}")
 
-        def figures(row: Standing | None) -> tuple[Cell, Cell]:
-            return (row.rank, row.totals.value(measure)) if row else (None, None)
+    def _show(self, change: Impact) -> None:
+        measure = change.board.measure
+
+        def figures(move: Move) -> Iterator[Cell]:
+            for row, score in zip((move.before, move.after), move.scores(change.board), strict=True):
+                yield from (row and row.rank, score)
 
         if change.moves:
-            rows = ((move.name, *figures(move.before), *figures(move.after)) for move in change.moves)
+            rows = ((move.name, *figures(move)) for move in change.moves)
             self.print_table(("player", "rank", measure, "new rank", f"new {measure}"), rows, "table")
         self.stdout.write(
             f"Dry run: {len(change.moves)} would change and {change.unmoved} would not. Nothing was stored."

@@ -15,6 +15,8 @@ class Command(LeagueCommand):
         parser.add_argument("league")
         parser.add_argument("--board", default="", help="default: the rules' default_board")
         parser.add_argument("--venue")
+        parser.add_argument("--weekday", help="with --venue: one of its nights, such as tue")
+        parser.add_argument("--region")
         add_range_arguments(parser)
         self.add_format_argument(parser)
 

@@ -2,10 +2,13 @@
 
 from functools import lru_cache
 
+from django.db.models.functions import ExtractIsoWeekDay
 from django.template.loader import render_to_string
 
 from points.site.requests import periods
 from points.site.requests.board_selection import BoardSelection
+from points.standings.filters import at_venue
+from tournaments.models import Event
 
 # A heading, with the key and name of each option under it.
 Group = tuple[str, tuple[tuple[str, str], ...]]
@@ -16,9 +19,22 @@ def menus(selection: BoardSelection) -> dict[str, str | None]:
     when = ((heading, tuple((period.key, period.name) for period in group)) for heading, group in groups)
     regions = "Regions", tuple((f"region:{pk}", name) for pk, name in catalogue.regions)
     venues = "Venues", tuple((str(pk), name) for pk, name, _ in catalogue.venues)
-    where = _options(selection.venue_filter.key, ("", (("", "All venues"),)), regions, venues)
-    several = len(catalogue.venues) > 1 or selection.venue_filter.key
+    nights = "Venue nights", _nights(selection)
+    where = _options(selection.venue_filter.key, ("", (("", "All venues"),)), nights, regions, venues)
+    several = len(catalogue.venues) > 1 or selection.venue_filter.key or nights[1]
     return {"periods": _options(selection.period.key, *when), "places": where if several else None}
+
+
+def _nights(selection: BoardSelection) -> tuple[tuple[str, str], ...]:
+    """Those of the chosen venue, or of a league's only one, if it has played on several weekdays."""
+    venues, area = selection.request.catalogue.venues, selection.board_filter.area
+    chosen = [(pk, name) for pk, name, _ in venues if pk == area.venue or len(venues) == 1]
+    if not chosen:
+        return ()
+    events = Event.objects.filter(venue=chosen[0][0], games__isnull=False)
+    weekdays = set(events.order_by().values_list(ExtractIsoWeekDay("date") - 1, flat=True).distinct())
+    offered = {day for day in (*(weekdays if len(weekdays) > 1 else ()), area.weekday) if day is not None}
+    return tuple((night.key, night.name) for night in (at_venue(*chosen[0], day) for day in sorted(offered)))
 
 
 # Every player's page has the same menus, and a loop over 500 venues would be a large part of its time.

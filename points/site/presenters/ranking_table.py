@@ -9,7 +9,7 @@ from django_tables2.data import TableData
 
 from league.core.fixed_point import plain
 from league.core.phrases import plural
-from points.engine.boards import Standing
+from points.engine.boards import ScoredTotals, Standing
 from points.site.presenters import formatting
 from points.site.presenters.badges import avatar, movement, rank_badge
 from points.site.requests.board_selection import BoardSelection
@@ -48,6 +48,8 @@ class MeasureColumn(tables.Column):
 
     def render(self, record: Standing) -> str:
         value = record.totals.value(self.measure)
+        if isinstance(record.totals, ScoredTotals) and record.totals.figures.get(self.measure, 0) is None:
+            return "–"
         if self.measure == "average":
             # With all its decimals, so that the column lines up.
             return f"{Decimal(plain(value)):,.2f}".replace("-", "−")
@@ -69,7 +71,8 @@ class RankingTable(tables.Table):
         self._players = request.url("search")
         further = [*_FURTHER, *["all_points"] * (selection.ranking.counted is not None), "bounty_money"]
         further += ["season_prizes", sorted_by]
-        wanted = [board.rank_by, *board.tiebreaks, *(measure for measure in further if measure in selection.in_use)]
+        tiebreaks = (measure for measure in board.tiebreaks if measure not in board.formulas)
+        wanted = [board.measure, *tiebreaks, *(measure for measure in further if measure in selection.in_use)]
         lead, *others = self.measures = request.privacy.measures(dict.fromkeys(wanted))
         # A phone has room for the board's measure and one more: the one sorted by, or else the next.
         on_a_phone = sorted_by if sorted_by in others else next(iter(others), "")
@@ -86,7 +89,7 @@ class RankingTable(tables.Table):
     def render_player(self, record: Standing) -> str:
         name, note = self.selection.request.privacy.name(record.name), ""
         if record.rank == UNRANKED:
-            missing = plural(self.selection.board.min_games - record.totals.games, "more game")
+            missing = plural(self.selection.ranking.board.min_games - record.totals.games, "more game")
             note = format_html("<small>{} to count</small>", missing)
         address = f"{self._players}{record.player}/{self.selection.query}"
         return format_html('<a class="who" href="{}">{}<span>{}{}</span></a>', address, avatar(name), name, note)

@@ -48,7 +48,8 @@ class BoardSelection:
 
     @cached_property
     def board_filter(self) -> BoardFilter:
-        return BoardFilter(self.board, self.period.dates, self.venue_filter.venues, self.venue_filter.area)
+        where = self.venue_filter
+        return BoardFilter(self.board, self.period.dates, where.venues, where.area).rolled(self.request.league)
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -70,7 +71,7 @@ class BoardSelection:
 
     @property
     def explanation(self) -> list[str]:
-        return formatting.board_in_words(self.board, self.rules, self.request.privacy)
+        return formatting.board_in_words(self.board, self.rules, self.request.privacy, self.ranking.board)
 
     @cached_property
     def in_use(self) -> set[str]:
@@ -87,7 +88,7 @@ class BoardSelection:
         return [
             (board, query_string(self.parameters, board="" if key == first else key))
             for key, board in self.boards.items()
-            if key in (first, self.board.key) or key not in STANDARD_BOARDS or board.rank_by in self.in_use
+            if key in (first, self.board.key) or key not in STANDARD_BOARDS or board.measure in {*self.in_use, "score"}
         ]
 
     def until(self, day: datetime.date) -> Ranking:
@@ -108,12 +109,15 @@ class BoardSelection:
         return before.rank - row.rank if before else "new"
 
     def figure(self, row: Standing) -> str:
-        measure = self.board.rank_by
-        return formatting.figure(row.totals.value(measure), measure, self.request.league.currency)
+        score = row.totals.score(self.board)
+        return "–" if score is None else formatting.figure(score, self.board.measure, self.request.league.currency)
 
     def or_latest(self, who: str = "", **whose: int) -> "BoardSelection":
         """For a selection with no results: the period of the latest, so that nobody is greeted by an empty page."""
-        scores = replace(self.board_filter, dates=DateRange()).scores(self.request.league).filter(**whose)
+        ever = replace(
+            self.board_filter, board=replace(self.board, last_days=None, last_months=None), dates=DateRange()
+        )
+        scores = ever.scores(self.request.league).filter(**whose)
         days = scores.order_by("-date").values_list("date", flat=True)
         # A game with a mistyped year must not become the league's front page.
         day = days.filter(date__lte=self.request.today).first() or days.last()
@@ -138,7 +142,8 @@ def chosen(request: LeagueRequest) -> BoardSelection:
     except Refused as refusal:
         notices.append(str(refusal))
     try:
-        asked = {"venue": request.query["venue"]} if "venue" in request.query else request.query
+        asked = {k: v for k, v in request.query.items() if k in ("venue", "weekday")}
+        asked = asked if "venue" in asked else request.query
         venues = RangeQuery.model_validate(asked).venue_filter(request.league)
     except Refused as refusal:
         notices.append(str(refusal))

@@ -1,5 +1,7 @@
 """A player's page: where they stand, and why."""
 
+import datetime
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import replace
 from typing import Any
@@ -10,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from league.models import Player
 from league.rules.engine.numbers import decimal, ordinal
-from points.engine.boards import Totals
+from points.engine.boards import Totals, no_totals
 from points.models import Score
 from points.site.charts.progress import rank_chart, total_chart
 from points.site.presenters import formatting
@@ -51,12 +53,12 @@ def player(request: LeagueRequest, pk: int) -> HttpResponse:
         latest = selection.or_latest(f"{name} has", player_id=pk)
         selection = replace(latest, pinned=True) if latest is not selection else selection
     contender, standing = selection.ranking.contenders.get(pk), selection.ranking.of(pk)
-    totals = contender.totals if contender else Totals()
+    totals = contender.totals if contender else no_totals(selection.board)
     entries = ledger(request.league, player, selection.board_filter, request.privacy.name, request.privacy.shows_money)
     page = request.page(entries[::-1], _ENTRIES_PER_PAGE)
     here = [entry.points for entry in page if not entry.dropped]
     elsewhere = sum(entry.points for entry in entries if not entry.dropped) - sum(here)
-    measure = selection.board.rank_by
+    measure = selection.board.measure
     figure = formatting.amount(totals.value(measure), measure, request.league.currency)
     racing = request.final is not None and not player.guest
     crowded = racing and len(current(request).ranking.contenders) > MOST_FOR_INLINE_CHANCES
@@ -68,7 +70,7 @@ def player(request: LeagueRequest, pk: int) -> HttpResponse:
         "notices": selection.notices,
         "standing": standing,
         "movement": standing and selection.movement(standing),
-        "games_short": selection.board.min_games - totals.games if contender and not standing else 0,
+        "games_short": selection.ranking.board.min_games - totals.games if contender and not standing else 0,
         "tiles": _tiles(selection, totals),
         "cards": Score.objects.live(request.league).filter(player=player).aggregate(left=Sum("cards"))["left"],
         "charts": [chart for chart in (total_chart(selection, entries), rank_chart(selection, pk)) if chart],
@@ -81,6 +83,7 @@ def player(request: LeagueRequest, pk: int) -> HttpResponse:
         "money_apart": _money_apart(selection, totals),
         "total_besides": besides(request, (line for entry in entries for line in entry.lines), ("wins", "cards")),
         "dropped": sum(entry.dropped for entry in entries),
+        "drops_next": _drops_next(selection, entries),
         "chances": qualification_status(request, pk) if racing and not crowded else [],
         "chances_apart": racing and crowded,
         "knockouts": _knockouts(selection, pk),
@@ -98,6 +101,22 @@ def am_i_in(request: LeagueRequest, pk: int) -> HttpResponse:
     return request.render("players/qualification_status", context)
 
 
+def _drops_next(selection: BoardSelection, entries: list[LedgerEntry]) -> dict[str, Any] | None:
+    """On a rolling board as it stands today: the oldest day's results, and the first day without them."""
+    board, today = selection.board, selection.request.today
+    if not (entries and board.rolls and selection.board_filter.dates.end == today):
+        return None
+    oldest = [entry for entry in entries if entry.date == entries[0].date]
+
+    def is_gone(day: int) -> bool:
+        days = board.rolling_days(None, datetime.date.fromordinal(day))
+        return bool(days and days[0] > oldest[0].date)
+
+    ahead = range(today.toordinal(), datetime.date.max.toordinal())
+    gone = datetime.date.fromordinal(ahead[bisect_left(ahead, True, key=is_gone)])
+    return {"played": oldest[0].date, "on": gone, "points": decimal(sum(entry.points for entry in oldest))}
+
+
 def _money_apart(selection: BoardSelection, totals: Totals) -> str:
     """The lines add up to profit, bounty money and season prizes together, and the boards keep those apart."""
     besides_profit = [measure for measure in ("bounty_money", "season_prizes") if getattr(totals, measure)]
@@ -108,7 +127,7 @@ def _money_apart(selection: BoardSelection, totals: Totals) -> str:
 def _tiles(selection: BoardSelection, totals: Totals) -> list[tuple[str, str]]:
     wanted = [m for m in (*_TILES, *_MONEY_TILES) if getattr(totals, m) or (m in _TILES[:3] and m in selection.in_use)]
     privacy, currency = selection.request.privacy, selection.request.league.currency
-    measures = privacy.measures(dict.fromkeys([selection.board.rank_by, *wanted]))
+    measures = privacy.measures(dict.fromkeys([selection.board.measure, *wanted]))
     return [(formatting.LABELS[m], formatting.figure(totals.value(m), m, currency)) for m in measures]
 
 

@@ -1,0 +1,33 @@
+"""Checking what the formulas of the rules look up, as in `on('wins')`."""
+
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+
+from league.rules.engine.formula import Formula
+from league.rules.engine.rules import Rules
+from league.rules.engine.standings_names import LED_PLACES, ranking_formula
+
+
+def lookup_problems(rules: Rules) -> Iterator[str]:
+    for path, formula in _formulas(rules):
+        for lookup in formula.lookups:
+            key, *places = lookup.arguments
+            if key not in rules.boards:
+                yield f"{path}: {lookup} names no board (boards: {', '.join(rules.boards)})"
+            if places and places[0] not in LED_PLACES:
+                yield f"{path}: {lookup} must end in one of {', '.join(LED_PLACES)}"
+    reads = {
+        key: [lookup.arguments[0] for text in board.formulas for lookup in ranking_formula(text).lookups]
+        for key, board in rules.boards.items()
+    }
+    try:
+        TopologicalSorter(reads).prepare()
+    except CycleError as error:
+        loop = error.args[1][::-1]
+        yield f"boards.{loop[0]}: boards can't read each other or themselves ({' reads '.join(loop)})"
+
+
+def _formulas(rules: Rules) -> Iterator[tuple[str, Formula]]:
+    for key, board in rules.boards.items():
+        for text in board.formulas:
+            yield f"boards.{key}.{'rank_by' if text == board.rank_by else 'tiebreaks'}", ranking_formula(text)

@@ -1,0 +1,67 @@
+"""From the database to `Contests`, for the boards and routes that have formulas."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from operator import itemgetter
+
+from league.core.bulk import raw_rows
+from league.core.date_ranges import DateRange
+from league.models import League, Region, Venue, VenueAlias
+from league.rules.engine.rules import Rules
+from points.engine.boards import TALLIED
+from points.engine.contests import Contests, Days, GameRecord, Geography, Records, ScoreRecord
+from points.models import Score
+from points.scores.rows import COLUMNS, Row
+from points.standings.season_prizes import season_prizes
+from tournaments.models import Finish, Game
+
+_READ = (*TALLIED, "venue_id", "kind", "date", "place", "board_points")
+_of_full_row = itemgetter(*map(COLUMNS.index, _READ))
+# Stands in for the stored scores of a range, with whole rows of `COLUMNS`.
+Proposed = Callable[[DateRange], Iterable[Row]]
+
+
+def contests(
+    league: League, rules: Rules, venues: Collection[int] | None = None, proposed: Proposed | None = None
+) -> Contests:
+    """With `venues`, nothing outside them is read."""
+
+    def read(days: Days) -> Records:
+        return _records(league, DateRange(*days), venues, proposed)
+
+    return Contests(rules.boards, read, geography(league, venues), league.today())
+
+
+def geography(league: League, venues: Collection[int] | None = None) -> Geography:
+    found = Venue.objects.filter(league=league, **({} if venues is None else {"pk__in": venues}))
+    rows = list(found.values_list("pk", "name", "region"))
+    names: dict[int | None, list[str]] = defaultdict(list, {pk: [name] for pk, name, _ in rows})
+    # So that a limit still finds a venue that was renamed or merged.
+    for pk, alias in VenueAlias.objects.filter(venue__in=found).values_list("venue", "name"):
+        names[pk].append(alias)
+    regions = Region.objects.filter(league=league).values_list("pk", "name")
+    return Geography({pk: region for pk, _, region in rows}, names, dict(regions))
+
+
+def _records(league: League, dates: DateRange, venues: Collection[int] | None, proposed: Proposed | None) -> Records:
+    games = dates.limit(Game.objects.scoring().filter(event__league=league), "event__date")
+    scores = dates.limit(Score.objects.live(league))
+    if venues is not None:
+        games, scores = games.filter(event__venue_id__in=venues), scores.filter(venue_id__in=venues)
+    held = {
+        pk: GameRecord(venue, date.weekday(), kind, date, field)
+        for pk, venue, kind, date, field in raw_rows(games, "pk", "event__venue_id", "kind", "event__date", "players")
+    }
+    # A score's `prizes` also hold awards of money, which are no finish with a prize.
+    paid = set(raw_rows(Finish.objects.filter(game__in=games, prize__gt=0, disqualified=False), "player_id", "game_id"))
+    rows = map(_of_full_row, proposed(dates)) if proposed else raw_rows(scores, *_READ)
+    records, width = [], len(TALLIED)
+    for row in rows:
+        tallied, (venue, kind, date, place, on_boards) = row[:width], row[width:]
+        if not proposed or (date in dates and (venues is None or venue in venues)):
+            weekday = game.weekday if (game := held.get(row[1])) else date.weekday()
+            worth = json.loads(on_boards) if on_boards else {}
+            records.append(ScoreRecord(venue, weekday, kind, date, tallied, place, row[:2] in paid, worth))
+    prizes = [(prize.area, prize.player, prize.amount) for prize in season_prizes(league, dates)]
+    return Records(records, list(held.values()), prizes)
