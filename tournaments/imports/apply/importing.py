@@ -177,4 +177,5 @@ def _remember_columns(plan: Plan, new_venues: dict[int, int]) -> None:
                 key: dict[str, Any] = {"league": plan.league, "what": plan.what, "heading": heading_key(heading)}
                 meaning = {"column": answers.columns.get(heading, column)}
                 for venue in venues:
-                    ColumnChoice.objects.update_or_create(meaning, **key | {"venue_id": venue})
+                    key["venue_id"] = venue
+                    ColumnChoice.objects.update_or_create(**key, defaults=meaning)
