@@ -73,7 +73,9 @@ def test_a_part_that_cant_be_worked_out_refuses_the_game_or_the_rules(league):
 def test_game_night_takes_the_part_off_the_prizes():
     rules = KITTY + "[games.regular.night]\nprizes = [{ from_players = 1, percent = [75, 25] }]"
     for text, prizes in ((rules, [45, 15]), (rules.replace("added", "from_pot = false\nadded"), [60, 20])):
-        assert ending.schedule(Host(make_league(text)).start(4).state) == prizes
+        state = Host(make_league(text)).start(4).state
+        assert (ending.schedule(state), ending.prize_mismatch(state, sum(prizes))) == (prizes, "")
+        assert ("$20 of that goes to Kitty" in ending.prize_mismatch(state, 81)) == (text == rules)
 
 
 @pytest.mark.parametrize(

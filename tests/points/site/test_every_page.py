@@ -42,6 +42,10 @@ formula = "prize"
 months = 1
 stack = "prizes + 7339"
 routes = [{ name = "Top earner", board = "profit", top = 1 }]
+[pools.kitty]
+final = "cup"
+added = 7349
+payouts = [{ name = "Winner", final = "cup", amounts = [7351] }]
 """
 BAD_VALUES = (
     "%00",
@@ -76,6 +80,10 @@ def addresses(league, one, other, lacking=()):
     found, skipped = {}, set()
     for url in (url for url in urlpatterns if "slug" in url.pattern.converters):
         values = shared | {"pk": ids.get(str(url.pattern).split("/")[1])}
+        if url.name == "pool":
+            if not (pools := rulebook(league).on().pools):
+                continue
+            values["key"] = next(iter(pools))
         arguments = {name: values[name] for name in url.pattern.converters}
         if all(arguments.values()) and (url.name != "logo" or league.logo):
             found[url.name] = reverse(f"site:{url.name}", kwargs=arguments)

@@ -93,13 +93,16 @@ def in_currency(state: GameState, amount: Decimal) -> str:
 
 def prize_mismatch(state: GameState, total: Decimal) -> str:
     """A warning if the prizes are not what was paid in. A free game's prizes come from elsewhere."""
-    if not (total and paid_in(state)) or total == paid_in(state):
+    if not (total and paid_in(state)) or total == paid_in(state) - for_pools(state):
         return ""
-    return f"The prizes come to {in_currency(state, total)}, but {in_currency(state, paid_in(state))} was paid in."
+    text = f"The prizes come to {in_currency(state, total)}, but {in_currency(state, paid_in(state))} was paid in"
+    if part := for_pools(state):
+        text += f", and {in_currency(state, part)} of that goes to {listed(state.settings.pools)}"
+    return f"{text}."
 
 
 def ask_if_overpaid(state: GameState, action: ActionInput, total: Decimal) -> None:
-    if 0 < paid_in(state) < total:
+    if paid_in(state) > 0 and total > paid_in(state) - for_pools(state):
         action.warn(f"prizes-{total}", prize_mismatch(state, total), "The prizes are right")
 
 
