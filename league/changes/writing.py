@@ -29,6 +29,8 @@ class Write:
     players: set[int] = field(default_factory=set)
     # Players who became, or stopped being, guests. All their events are rescored.
     regraded: set[int] = field(default_factory=set)
+    # Finals' games that were saved, whose heats are checked once the rest is stored.
+    finals: set[int] = field(default_factory=set)
     standings_changed: bool = False
     warnings: list[str] = field(default_factory=list)
     _entries: list[AuditEntry] = field(default_factory=list)
@@ -77,7 +79,7 @@ class Write:
         if self.events or self.players or self.regraded:
             for hook in settings.AFTER_WRITE:
                 import_string(hook)(self)
-            self.events, self.players, self.regraded = set(), set(), set()
+            self.events, self.players, self.regraded, self.finals = set(), set(), set(), set()
 
     def _store_log(self) -> None:
         AuditEntry.objects.bulk_create(self._entries)

@@ -70,6 +70,7 @@ MIDDLEWARE = [
 # The only calls from a lower app to a higher one. Each of AFTER_WRITE gets the open write, before it commits.
 AFTER_WRITE = [
     "points.scores.rescoring.rescore_changed",
+    "points.finals.results.check_heats",
     "points.finals.review.note_corrections",
     "tournaments.results.games.drop_empty_events",
 ]

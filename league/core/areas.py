@@ -17,5 +17,11 @@ class Area(NamedTuple):
             return "league" if self.region is None else "region"
         return "venue" if self.weekday is None else "night"
 
+    def key_of(self, final: str) -> str:
+        """The name of a final's heat here, as `points.finals.keys` reads it."""
+        if self.venue is None:
+            return final if self.region is None else f"{final}/r{self.region}"
+        return f"{final}/v{self.venue}" if self.weekday is None else f"{final}/v{self.venue}-{self.weekday}"
+
 
 WHOLE_LEAGUE = Area()

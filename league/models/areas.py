@@ -13,6 +13,30 @@ def area_name(region_or_venue: str, weekday: int | None) -> str:
     return region_or_venue if weekday is None else f"{region_or_venue}, {calendar.day_name[weekday]}"
 
 
+class InHeat(models.Model):
+    """Names the heat of a final, for a record whose own `venue` is where it is played."""
+
+    heat_region = models.ForeignKey(Region, models.RESTRICT, null=True, blank=True, related_name="+")
+    heat_venue = models.ForeignKey(Venue, models.RESTRICT, null=True, blank=True, related_name="+")
+    heat_weekday = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def area(self) -> Area:
+        return Area(self.heat_region_id, self.heat_venue_id, self.heat_weekday)
+
+    @area.setter
+    def area(self, area: Area) -> None:
+        self.heat_region_id, self.heat_venue_id, self.heat_weekday = area
+
+    @property
+    def named_heat(self) -> str:
+        """Blank for none."""
+        return area_name(str(self.heat_region or self.heat_venue or ""), self.heat_weekday)
+
+
 class InArea(models.Model):
     region = models.ForeignKey(Region, models.RESTRICT, null=True, blank=True, related_name="+")
     venue = models.ForeignKey(Venue, models.RESTRICT, null=True, blank=True, related_name="+")

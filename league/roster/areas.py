@@ -21,6 +21,13 @@ class Areas:
         self._regions = {pk: region for pk, _, region in venues}
         self._region_names = dict(Region.objects.filter(league=league).values_list("pk", "name"))
 
+    @property
+    def every_venue(self) -> frozenset[int]:
+        return frozenset(self._venue_names)
+
+    def knows(self, area: Area) -> bool:
+        return area.region in (None, *self._region_names) and (area.venue is None or area.venue in self._venue_names)
+
     def name(self, area: Area) -> str:
         """Blank for the whole league."""
         if area.venue is None:

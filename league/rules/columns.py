@@ -1,5 +1,6 @@
 """Database columns for the declared keys of the rules, and the base of the models that have them."""
 
+import datetime
 import json
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
@@ -12,6 +13,7 @@ from django.db import models
 
 from league.rules.engine.formula import Formula
 from league.rules.engine.keys import LONGEST_TEXT, Document, Key, keys_of
+from league.rules.engine.validation import read_date
 from league.rules.files import from_toml, number_or_text, to_toml
 
 
@@ -153,7 +155,7 @@ def _column(key: Key) -> models.Field:
     if key.item is str:
         choices = None if isinstance(key.choices, str) else key.choices
         return models.CharField(max_length=LONGEST_TEXT, choices=choices, **options)
-    return {bool: models.BooleanField, Formula: models.TextField}[key.item](**options)
+    return {bool: models.BooleanField, Formula: models.TextField, datetime.date: models.DateField}[key.item](**options)
 
 
 def _limits(key: Key) -> models.Q:
@@ -172,6 +174,8 @@ def _as_json(written: Any) -> str:
 
 def _to_column(key: Key, written: Any) -> Any:
     def item(value: Any) -> Any:
+        if key.item is datetime.date:
+            return read_date(value)
         return key.item(value) if key.item in (int, Decimal, bool) else str(value).strip()
 
     if key.is_limit:

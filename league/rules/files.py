@@ -17,6 +17,7 @@ from league.core.errors import Refused
 from league.rules.engine.keys import Document, Key, keys_of
 from league.rules.engine.parse import Builder, RulesError, build_rules
 from league.rules.engine.rules import STANDARD_BOARDS, Rules
+from league.rules.engine.stages import without_replaced_lengths
 from league.rules.engine.validation import read_date, valid_part
 
 LARGEST_FILE = 1_000_000
@@ -120,7 +121,8 @@ def read_document(document: Document) -> RulesFile:
     if "extends" in document:
         if not valid_part(RulesFile, {"extends": document["extends"]}, problems, presets=presets()):
             raise Refused(*problems)
-        document = merged(from_toml(presets()[document["extends"]].read_text("utf-8")), document)
+        preset = from_toml(presets()[document["extends"]].read_text("utf-8"))
+        document = merged(without_replaced_lengths(preset, document), document)
     document = valid_part(RulesFile, document, problems, presets=presets(), boards=STANDARD_BOARDS)
     builder = Builder(problems)
     seasons = tuple(

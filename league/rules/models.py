@@ -135,7 +135,7 @@ class WinnersRule(RulesTable):
 
 @columns_for(engine.Route)
 class RouteRule(RulesTable):
-    final = models.ForeignKey(FinalRule, models.CASCADE, related_name="routes")
+    final_rule = models.ForeignKey(FinalRule, models.CASCADE, related_name="routes")
 
 
 @columns_for(night_rules.NightRules)

@@ -24,7 +24,8 @@ def rulebook(league: League) -> engine.Rulebook:
         versions = tuple((start, build_rules(document)) for start, document in documents(league).items())
         if not versions:
             raise Refused(f"{league} has no rules yet. Load a preset first.")
-        book = engine.Rulebook(versions, tuple(map(as_engine_promotion, league.promotions.all())))
+        seasons = tuple(engine.Season(row.start, row.end, row.name, row.pk) for row in league.seasons.all())
+        book = engine.Rulebook(versions, tuple(map(as_engine_promotion, league.promotions.all())), seasons)
         _rulebooks.put(league.rules_stamp, None, book)
     return book
 

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from league.models import League
 from league.rules.versions import rulebook
@@ -20,6 +20,9 @@ class Vocabulary:
     awards_with_hand: frozenset[str]
     date_order: str
     uses_money: bool
+    # Of the finals that score, the kind of game that each scores as.
+    final_kinds: Mapping[str, str] = field(default_factory=dict)
+    has_heats: bool = False
 
 
 def vocabulary(league: League, day: datetime.date | None = None) -> Vocabulary:
@@ -34,4 +37,6 @@ def vocabulary(league: League, day: datetime.date | None = None) -> Vocabulary:
         awards_with_hand=frozenset(key for key, award in rules.awards.items() if award.best_hand_from),
         date_order=rules.date_order,
         uses_money=rules.uses_money,
+        final_kinds={key: final.kind for key, final in rules.finals.items() if final.kind},
+        has_heats=any(final.per != "league" for final in rules.finals.values()),
     )

@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 from django.http import HttpRequest
@@ -13,8 +14,8 @@ from league.core.errors import Refused
 from points.api import schemas
 from points.api.common import BoardRange, Paging, admitted, number
 from points.api.serializers import board, measures, player, venue
-from points.finals.lists import Seat, qualifiers
-from points.finals.series import final_names
+from points.finals.lists import Seat, heat_lists, qualifiers
+from points.finals.series import Series, final_names
 from points.standings.boards import rules_for, standings
 
 router = Router()
@@ -24,6 +25,7 @@ _LEAGUE = tuple(schemas.League.model_fields)
 class Period(Paging):
     date: datetime.date | None = Field(None, description="Any day of the period. Default: today.")
     alternates: bool = Field(False, description="List the alternates, in order, instead of the seats.")
+    heat: str = Field("", max_length=200, description="A region, a venue or a venue night. Default: every heat.")
 
 
 @router.get("", response=schemas.Page[schemas.League], tags=["leagues"])
@@ -71,14 +73,19 @@ def list_qualifiers(request: HttpRequest, league: str, final: str, asked: Query[
     """Who has a seat: as things stand or, once the period is closed, as they stood."""
     privacy = admitted(request, league)
     try:
-        listing = qualifiers(privacy.league, final, asked.date).admitted
+        listing = qualifiers(privacy.league, final, asked.date)
+        if asked.heat:
+            key = Series(privacy.league, final).heat_named(listing.period, asked.heat).key
+            listing = qualifiers(privacy.league, key, asked.date)
+        heats = heat_lists(privacy.league, final, asked.date) if listing.has_heats else [listing]
     except Refused as refusal:
         raise HttpError(404, str(refusal)) from None
     boards, shows_stacks = listing.rules.boards, privacy.shows_formula(listing.final.stack)
     hidden_routes = {route.name for route in listing.final.routes if not privacy.shows_board(boards[route.board])}
 
-    def serialized(seat: Seat) -> dict[str, Any]:
+    def serialized(heat: str, seat: Seat) -> dict[str, Any]:
         return seat._asdict() | {
+            "heat": heat,
             "player": player(privacy, seat.player, seat.name, seat.number),
             "reason": None if seat.route in hidden_routes else seat.reason,
             "stack": number(seat.stack) if shows_stacks and seat.stack is not None else None,
@@ -86,12 +93,13 @@ def list_qualifiers(request: HttpRequest, league: str, final: str, asked: Query[
         }
 
     about = {
-        "final": {"key": listing.key, "name": listing.final.name},
+        "final": {"key": listing.final.key, "name": listing.final.name},
         "start": listing.period.start,
         "end": listing.period.end,
         "closed": listing.closed,
         "held_on": listing.held_on,
         "venue": listing.venue and venue(listing.venue.pk, listing.venue.name),
     }
-    seats = listing.alternates if asked.alternates else listing.seats
-    return about | asked.of(request, seats, lambda page: map(serialized, page))
+    lists = (heat.admitted for heat in heats)
+    seats = [(heat.heat, seat) for heat in lists for seat in (heat.alternates if asked.alternates else heat.seats)]
+    return about | asked.of(request, seats, lambda page: starmap(serialized, page))

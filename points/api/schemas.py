@@ -149,7 +149,9 @@ class Game(BaseModel):
     venue: VenueName
     label: str
     kind: str
-    final: str | None = Field(description="The final that this game was. Such a game earns nothing.")
+    final: str | None = Field(
+        description="The final that this game was. It earns nothing unless the rules give the final a kind."
+    )
     field: int
     tables: int
 
@@ -171,6 +173,7 @@ class GameDetail(Game):
 class Seat(BaseModel):
     player: Player
     route: str
+    heat: str = Field(description="Blank for a league-wide final.")
     where: str = Field(description="The venue or region, for a route that has a race at each.")
     reason: str | None = Field(description="Null where it would give away money that the league hides.")
     wins: int

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from league.access.scope import Scope
 from league.models import AuditEntry, Job, Player, Suspension
+from points.finals.chores import DueHeat, due_heats, finals_without_a_next_season
 from points.finals.review import drifted
 from points.finals.series import Unclosed, periods_to_close
 from points.models import FinalPeriod
@@ -71,6 +72,14 @@ class Desk:
         return _few(drifted(self.league) if self.scope.is_manager else [])
 
     @cached_property
+    def seasons_needed(self) -> list[str]:
+        return finals_without_a_next_season(self.league, self.today) if self.scope.is_manager else []
+
+    @cached_property
+    def heats(self) -> Few[DueHeat]:
+        return _few(list(due_heats(self.league, self.today)) if self.scope.is_manager else [])
+
+    @cached_property
     def duplicates_come_later(self) -> bool:
         return self.scope.is_manager and self.scope.players()[COMPARED_AT_ONCE:].exists()
 
@@ -91,7 +100,7 @@ class Desk:
 
     @property
     def is_clear(self) -> bool:
-        chores = (self.overdue, self.periods, self.corrected, self.failed_jobs)
+        chores = (self.overdue, self.periods, self.corrected, self.seasons_needed, self.heats, self.failed_jobs)
         return not (any(chores) or self.duplicates_come_later or self.duplicates)
 
     @cached_property

@@ -1,26 +1,36 @@
 """Who reaches a final, by which route, and with what stack."""
 
-import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from league.rules.engine.formula import Formula
 from league.rules.engine.rules import Board, Final, Route, Rules
 from points.engine.boards import GAME, PLAYER, TALLIED, Standing, Totals, with_points
+from points.engine.feeds import Feed, advance, route_slots, what_it_takes
 from points.engine.leaders import Leaders, Scores
 from points.engine.prospects import Cut, Prospect, prospect
-from points.engine.seats import QualifierEntry, Selection, count_wins, least_wins, work_out_stack
+from points.engine.seats import (
+    ADD_CHIPS,
+    Change,
+    QualifierEntry,
+    Selection,
+    count_wins,
+    least_wins,
+    restack,
+    work_out_stack,
+)
 
 # What a race reads of each score.
 SCORE_COLUMNS = (*TALLIED, "venue_id", "kind")
 _WINS, _VENUE, _KIND = map(SCORE_COLUMNS.index, ("wins", "venue_id", "kind"))
 _SETTING = ("held", "races", "carried", "currency")
 # How many alternates each race of a route names.
-ALTERNATES = {"league": 10, "region": 5, "venue": 3}
+ALTERNATES = {"league": 10, "region": 5, "venue": 3, "night": 3}
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,12 @@ class Results:
     carried: Mapping[int, int] = field(default_factory=dict)
     suspended: frozenset[int] = frozenset()
     currency: str = ""
+    # For each route that reads a final, by its position: the heats that feed it.
+    feeds: Mapping[int, Sequence[Feed]] = field(default_factory=dict)
+    # Players who belong to another heat.
+    elsewhere: frozenset[int] = frozenset()
+    # In units: what each player keeps of a stack that they didn't use in the last final.
+    unused_stacks: Mapping[int, int] = field(default_factory=dict)
 
 
 class Race:
@@ -68,8 +84,14 @@ class Race:
         )
         self._seats: dict[int, QualifierEntry] = {}
         self._barred: dict[int, QualifierEntry] = {}
-        for route in final.routes:
+        # For each route that reads a final, by its position: who is in line from each heat.
+        self._next_places: dict[int, list[list[QualifierEntry]]] = defaultdict(list)
+        for position, route in enumerate(final.routes):
             earlier = frozenset(self._seats)
+            if route.final:
+                for feed in results.feeds.get(position, ()):
+                    self._next_places[position].append(self._seat_from(route, feed, earlier))
+                continue
             board, carried = rules.boards[route.board], results.carried if route.per == "league" else {}
             for where, scores in self._races(board, route.per, before, changed).items():
                 old = ranked.get((id(route), where))
@@ -94,7 +116,9 @@ class Race:
         return Selection(list(self._seats.values()), self._alternates, list(barred.values()), others, self.wins)
 
     def place(self, player: int, route: str = "", where: str = "", reason: str = "") -> QualifierEntry:
-        return QualifierEntry(player, route, where, reason, *self.stack(player))
+        entry = QualifierEntry(player, route, where, reason, *self.stack(player))
+        kept = self.results.unused_stacks.get(player)
+        return restack(entry, Change(player, ADD_CHIPS, kept, note="kept from the last final")) if kept else entry
 
     def stack(self, player: int, wins: int | None = None) -> tuple[int | None, str]:
         """A player's stack and its working, with their wins for the final or with as many as given."""
@@ -110,17 +134,29 @@ class Race:
     def prospects(self, player: int) -> list[Prospect]:
         """One for each league-wide route, and one for each venue or region where the player has a result."""
         found = []
-        for route in self.final.routes:
+        for position, route in enumerate(self.final.routes):
+            if route.final:
+                found += self._from_feeders(route, self.results.feeds.get(position, ()), player)
+                continue
             races = [pair for pair in zip(self.cuts, self._leaders, strict=True) if pair[0].route is route]
             own = [self._prospect(*race, player) for race in races if route.per == "league" or player in race[1]]
             found += sorted(own, key=lambda one: not one.met) or [self._first_result(route, races, player)]
         return found
 
+    def _from_feeders(self, route: Route, feeds: Sequence[Feed], player: int) -> list[Prospect]:
+        """One for each heat that the player finished in, and one for all those that are still to be played."""
+        played = [feed for feed in feeds if any(placing.player == player for placing in feed.places or ())]
+        if not feeds or any(feed.places is None for feed in feeds):
+            played.append(Feed(self.rules.finals[route.final].name, "", None, 0))
+        board = self.rules.boards[route.board]
+        own = played or [feeds[0]._replace(where="")]
+        return [Prospect(route, board, feed.where, False, what_it_takes(route, feed, player)) for feed in own]
+
     def _first_result(self, route: Route, races: Sequence[tuple[Cut, Leaders]], player: int) -> Prospect:
         """For a player who is in none of a route's races: the one with the lowest cut."""
         board = self.rules.boards[route.board]
         unplayed = Leaders(board, Scores((), board.games_counted(0)), {})
-        empty = Cut(route, board, "", _slots(route, 0), 0, None, self.results.currency), unplayed
+        empty = Cut(route, board, "", route_slots(route, 0), 0, None, self.results.currency), unplayed
         easiest = min(races, key=lambda race: (race[0].last is not None, race[0].value or 0), default=empty)
         return self._prospect(*easiest, player)._replace(hint=f"No result in any {route.per} yet")
 
@@ -135,7 +171,8 @@ class Race:
         if key not in self._ahead:
             best = board.games_counted(self._held(board, route.per)[cut.where] + games)
             earlier = {one.name for one in self.final.routes[: self.final.routes.index(route)] if route.pass_down}
-            passed = {player for player, seat in self._seats.items() if seat.route in earlier} | self.results.suspended
+            passed = {player for player, seat in self._seats.items() if seat.route in earlier}
+            passed |= self.results.suspended | self.results.elsewhere
             rivals = (row for row in leaders.counting(best).down_to(route.at_least) if row.player not in passed)
             self._ahead[key] = next(islice(rivals, cut.slots - 1, None), None) if cut.slots else None, best
         return self._ahead[key]
@@ -176,12 +213,14 @@ class Race:
         return rows if kinds is None else [row for row in rows if row[GAME] is None or row[_KIND] in kinds]
 
     def _seat(self, route: Route, where: str, leaders: Leaders, earlier: Collection[int]) -> Cut:
-        slots, used = _slots(route, len(leaders)), 0
+        slots, used = route_slots(route, len(leaders)), 0
         last: Standing | None = None
         cut = Cut(route, leaders.board, where, slots, 0, None, self.results.currency)
         for row in leaders.down_to(route.at_least) if slots != 0 else ():
             if last and row.rank > last.rank:
                 break
+            if row.player in self.results.elsewhere:
+                continue
             if row.player in self.results.suspended:
                 self._barred.setdefault(row.player, self._place(cut, row))
             elif not (route.pass_down and row.player in earlier):
@@ -191,30 +230,38 @@ class Race:
                     self._seats[row.player] = self._place(cut, row)
         return cut._replace(seated=used, last=last)
 
+    def _seat_from(self, route: Route, feed: Feed, earlier: frozenset[int]) -> list[QualifierEntry]:
+        """Returns the next places, which are the alternates."""
+        skipped = self.results.elsewhere | earlier if route.pass_down else self.results.elsewhere
+        found = advance(route, feed, skipped, self.results.suspended - self.results.elsewhere)
+        for entries, players in ((self._seats, found.seats), (self._barred, found.barred)):
+            for player, reason in players:
+                entries.setdefault(player, self.place(player, route.name, feed.where, reason))
+        return [self.place(player, route.name, feed.where, reason) for player, reason in found.alternates]
+
     @cached_property
     def _alternates(self) -> list[QualifierEntry]:
         """The first in line of each race, in the order of the routes; then the second of each, and so on."""
-        queued: list[tuple[int, QualifierEntry]] = []
+        queued: list[tuple[int, int, QualifierEntry]] = []
+        for position, heats in self._next_places.items():
+            wanted = ALTERNATES[self.rules.finals[self.final.routes[position].final].per]
+            for places in heats:
+                free = [place for place in places if place.player not in self._seats]
+                queued += ((turn, position, place) for turn, place in enumerate(free[:wanted]))
+        passed = self.results.suspended | self.results.elsewhere
         for cut, leaders in zip(self.cuts, self._leaders, strict=True):
-            wanted = ALTERNATES[cut.route.per]
+            wanted, position = ALTERNATES[cut.route.per], self.final.routes.index(cut.route)
             line: list[Standing] = []
             for row in leaders.down_to(cut.route.at_least) if cut.last else ():
                 if len(line) >= wanted and row.rank > line[-1].rank:
                     break
-                if row.player not in self._seats and row.player not in self.results.suspended:
+                if row.player not in self._seats and row.player not in passed:
                     line.append(row)
             # Only one can take a seat, so players who are level are ordered by points, then by who joined first.
             line.sort(key=lambda row: (row.rank, -row.totals.points, row.player))
-            queued += enumerate(self._place(cut, row) for row in line[:wanted])
-        return [place for _, place in sorted(queued, key=lambda pair: pair[0])]
+            queued += ((turn, position, self._place(cut, row)) for turn, row in enumerate(line[:wanted]))
+        return [place for *_, place in sorted(queued, key=itemgetter(0, 1))]
 
     def _place(self, cut: Cut, row: Standing) -> QualifierEntry:
         carried = self.results.carried.get(row.player, 0) if cut.board.rank_by == "wins" and not cut.where else 0
         return self.place(row.player, cut.route.name, cut.where, cut.reason(row, carried))
-
-
-def _slots(route: Route, players: int) -> int | None:
-    limits = [] if route.top is None else [route.top]
-    if route.top_percent is not None:
-        limits.append(math.ceil(route.top_percent * players / 100))
-    return min(limits, default=None)

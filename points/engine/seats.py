@@ -124,7 +124,7 @@ def amount(value: Decimal | int, measure: str, more: bool = False, currency: str
 
 def _standing(rank: int, per: str, where: str, measure: str, hundredths: int, currency: str, carried: int) -> str:
     worth = amount(Decimal(hundredths) / 100, measure, currency=currency)
-    at = f" {'at' if per == 'venue' else 'in'} {where}" if where else ""
+    at = f" {'in' if per == 'region' else 'at'} {where}" if where else ""
     text = f"{ordinal(rank)}{at} with {worth}" if rank else f"{worth}{at}"
     return f"{text}, counting {carried:,} carried in" if carried else text
 
@@ -132,6 +132,9 @@ def _standing(rank: int, per: str, where: str, measure: str, hundredths: int, cu
 # Closed lists hold these codes, so a code keeps its name and the order of its values.
 seat_reason = wording(
     standing=_standing,
+    advanced=lambda place, final, where: (
+        f"{ordinal(place) if place else 'A seat'} in the {final}" + f" ({where})" * bool(where)
+    ),
     granted=lambda note: note or "Granted by the league",
     moved_up="{}; moved up as an alternate".format,
 )

@@ -7,7 +7,9 @@ workers, or one that was killed and its successor, leave exactly one list.
 import datetime
 import json
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
+from django.db.models import Q
 from django.utils import timezone
 
 from league.changes.writing import Write, writing
@@ -15,12 +17,15 @@ from league.core.bulk import insert_rows
 from league.core.errors import Refused
 from league.models import League, User
 from league.rules.engine.reasons import Reason
+from league.rules.engine.stages import feeders_first
 from league.rules.files import to_toml
-from league.rules.versions import document_on
+from league.rules.versions import document_on, rulebook
 from points.engine.periods import Period
-from points.engine.seats import QualifierEntry, Wins
-from points.finals.lists import read_list
+from points.engine.seats import QualifierEntry, Selection, Wins
+from points.finals.keys import split_key
+from points.finals.lists import Qualifiers, read_list
 from points.finals.pools.freezing import freeze_payouts
+from points.finals.seasons import seasons_changed
 from points.finals.series import Series, State, final_names
 from points.models import Credit, DoorCheckIn, FinalPeriod, FrozenPlace, FrozenPool, FrozenWins, SeatOverride
 
@@ -29,15 +34,20 @@ _MOST_YEARS_AHEAD = 10
 
 
 def due_finals(league: League, today: datetime.date) -> list[str]:
-    return [key for key in final_names(league) if Series(league, key).due(today)]
+    """Each comes after those that feed it."""
+    keys = dict.fromkeys([*feeders_first(rulebook(league).on()), *final_names(league)])
+    return [key for key in keys if Series(league, key).due(today)]
 
 
 def close_due(
     league: League, key: str, today: datetime.date | None = None, user: User | None = None
 ) -> Iterator[FinalPeriod]:
-    """Close, oldest first, each period that is past its days of grace. It stops at a reopened one."""
+    """Close, oldest first, each period that is past its days of grace. Its feeders go first."""
     day = _not_far_ahead(league, today or league.today())
-    return _close_each(league, key, user, lambda series: series.due(day))
+    final = rulebook(league).on().finals.get(key)
+    feeders = dict.fromkeys(route.final for route in final.routes if route.final) if final else {}
+    first = (row for feeder in feeders for row in close_due(league, feeder, day, user))
+    return chain(first, _close_each(league, key, user, lambda series: series.due(day)))
 
 
 def close_through(league: League, key: str, day: datetime.date, user: User | None = None) -> Iterator[FinalPeriod]:
@@ -58,7 +68,7 @@ def _close_each(
     more = True
     while more:
         with writing(league, user) as write:
-            series = Series(league, key)
+            series = Series(league, split_key(key)[0])
             periods = choose(series)
             if not periods:
                 return
@@ -68,30 +78,45 @@ def _close_each(
 
 
 def _close(write: Write, series: Series, period: Period) -> FinalPeriod:
-    listing = read_list(series, period)
-    if listing.problems or listing.race is None:
-        raise Refused(*listing.problems)
-    selection = listing.race.selection({change.player for change in listing.changes})
-
-    row = series.row(period)
+    heats = series.heats(period)
+    lists = [read_list(heat, period) for heat in heats]
+    if problems := [problem for listing in lists for problem in listing.problems]:
+        raise Refused(*problems)
     freeze_payouts(series, period)
+    for heat, listing in zip(heats, lists, strict=True):
+        _freeze_list(_closed_row(write, heat, period), listing)
+    row = _closed_row(write, series, period)
+    row.rules = to_toml(document_on(write.league, period.end))
+    row.season_id = season.id if (season := series.calendar.season_of(period)) else None
+    row.save(update_fields=["rules", "season"])
+    seats = sum(len(listing.seats) for listing in lists)
+    carried = sum(count.carried_out for listing in lists for count in listing.selection.wins.values())
+    write.log("closed", row, after={"seats": str(seats), "wins carried out": str(carried)})
+    write.standings_changed = True
+    return row
+
+
+def _closed_row(write: Write, series: Series, period: Period) -> FinalPeriod:
+    row = series.row(period)
     # Records of periods that a change of rules has made part of this one.
     if absorbed := [old.pk for old in series.rows.values() if period.start <= old.end < period.end]:
         for model in (SeatOverride, DoorCheckIn):
             model.objects.filter(period__in=absorbed).update(period=row)
         FinalPeriod.objects.filter(pk__in=absorbed).delete()
-    row.start, row.name, row.state, row.closed_at = period.start, listing.final.name, State.CLOSED, timezone.now()
-    row.rules = to_toml(document_on(write.league, period.end))
+    row.start, row.name = period.start, series.final(period).name
+    row.state, row.closed_at = State.CLOSED, timezone.now()
     row.differences, row.reviewed_revision = 0, write.league.revision
     row.save()
+    return row
+
+
+def _freeze_list(row: FinalPeriod, listing: Qualifiers) -> None:
+    """As the race gave it. The manager's changes are laid over it when it is read."""
+    selection = listing.race.selection({change.player for change in listing.changes}) if listing.race else Selection()
     for part in FrozenPlace.Part.values:
         freeze(row, part, getattr(selection, part))
     counts = ((row.pk, player, *count) for player, count in selection.wins.items())
     insert_rows(FrozenWins, ("period_id", "player_id", *Wins._fields), counts)
-    carried = sum(count.carried_out for count in selection.wins.values())
-    write.log("closed", row, after={"seats": str(len(listing.seats)), "wins carried out": str(carried)})
-    write.standings_changed = True
-    return row
 
 
 def freeze(row: FinalPeriod, part: str, places: Iterable[QualifierEntry]) -> None:
@@ -106,16 +131,19 @@ def _as_stored(place: QualifierEntry) -> tuple[object, ...]:
 
 def reopen(write: Write, key: str, day: datetime.date, reason: str = "") -> list[FinalPeriod]:
     """Reopen the period that holds a day and all later ones. Their dates, venues and overrides stay."""
-    series = Series(write.league, key)
+    series = Series(write.league, split_key(key)[0])
     start = series.holding(day).start
     rows = [row for row in series.closed.values() if row.end >= start]
     for row in rows:
         write.log("reopened", row, {"state": State.CLOSED}, {"state": State.REOPENED}, reason=reason)
         write.standings_changed = True
     # The corrections now count where they belong, so what was credited for them goes.
-    Credit.objects.filter(source__in=rows).delete()
-    FrozenPlace.objects.filter(period__in=rows).delete()
-    FrozenWins.objects.filter(period__in=rows).delete()
+    whole = FinalPeriod.objects.filter(Q(pk__in=[row.pk for row in rows]) | Q(heat_of__in=rows))
+    Credit.objects.filter(source__in=whole).delete()
+    FrozenPlace.objects.filter(period__in=whole).delete()
+    FrozenWins.objects.filter(period__in=whole).delete()
     FrozenPool.objects.filter(period__in=rows).delete()
-    FinalPeriod.objects.filter(pk__in=[row.pk for row in rows]).update(state=State.REOPENED, closed_at=None, rules="")
+    whole.update(state=State.REOPENED, closed_at=None, rules="")
+    if any(row.season_id for row in rows):
+        seasons_changed(write)
     return rows

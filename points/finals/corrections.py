@@ -18,8 +18,10 @@ from league.rules.engine.numbers import counted
 from points.engine.boards import Totals
 from points.engine.periods import Period
 from points.engine.seats import SET_STACK, Wins, least_wins, work_out_stack
-from points.finals.inputs import run_race, survivors
+from points.finals.inputs import survivors
+from points.finals.keys import heat_lookups
 from points.finals.lists import Qualifiers, Seat, read_list
+from points.finals.races import run_race
 from points.finals.series import Series
 from points.models import Credit, FinalPeriod
 
@@ -109,9 +111,10 @@ def _differences(series: Series, period: Period) -> list[Difference]:
 
 
 def _reconsider(series: Series, period: Period) -> list[tuple[Difference, bool]]:
-    if period not in series.closed:
+    if period not in series.closed or series.has_heats(period):
         return []
-    rules = series.book.on(period.end) if series.calendar.final_of(period) else series.rules(period)
+    now = series.calendar.final_of(period)
+    rules = series.book.on(period.end) if now and now.per == series.area.per else series.rules(period)
     race = run_race(series, period, rules)
     old, new = read_list(series, period), read_list(series, period, race)
     return _outstanding(old, new, list(series.closed[period].credits.all()))
@@ -202,7 +205,7 @@ def fingerprint(found: list[Difference]) -> str:
 
 def open_period_after(series: Series, period: Period) -> Period | None:
     later = series.calendar.after(period)
-    while later in series.closed and later:
+    while later in series.closed_periods and later:
         later = series.calendar.after(later)
     return later
 
@@ -224,7 +227,7 @@ def settle_differences(
         write.warnings.append(warning)
     for one in found:
         _settle(write, series.closed[period], one, target if one.player in credited else None, reason)
-    reviewed = FinalPeriod.objects.filter(league=write.league, final=key, end=period.end)
+    reviewed = FinalPeriod.objects.filter(league=write.league, end=period.end, **heat_lookups(key))
     reviewed.update(differences=0, reviewed_revision=write.league.revision)
     return found
 

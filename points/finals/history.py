@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef
 
-from league.core.names import natural_order
 from league.models import League, Player, Venue
+from league.models.areas import Area
 from points.engine.periods import Period
+from points.finals.keys import split_key
 from points.finals.series import Series, final_names
 from points.models import FrozenPlace
 from tournaments.models import Finish, Game
@@ -28,31 +29,43 @@ class PastFinal:
     games: Sequence[Game]
     # More than one if they tied, and none until a result is in.
     champions: Sequence[Player]
+    # Blank for a league-wide final. For a heat, `key` is the heat's.
+    heat: str = ""
+
+    @property
+    def final_key(self) -> str:
+        return split_key(self.key)[0]
 
 
 def past_finals(league: League, key: str | None = None) -> list[PastFinal]:
-    """Newest first: each period whose final was played, and each closed one in which anyone earned a seat."""
-    played = Game.objects.finished().filter(league=league).exclude(final="").select_related("event__venue")
-    games = sorted(played, key=lambda game: (game.event.date, natural_order(game.label)))
+    """Newest first: each final or heat that was played, and each closed one in which anyone earned a seat."""
     winners = defaultdict(list)
-    for finish in Finish.objects.filter(game__in=[game.pk for game in games], place=1).select_related("player"):
+    played = Game.objects.finished().filter(league=league).exclude(final="")
+    for finish in Finish.objects.filter(game__in=played, place=1).select_related("player"):
         winners[finish.game_id].append(finish.player)
     seated = FrozenPlace.objects.filter(part=FrozenPlace.Part.SEATS, period=OuterRef("pk"))
-    with_seats = set(league.final_periods.filter(Exists(seated)).values_list("pk", flat=True))
+    with_seats = list(league.final_periods.filter(Exists(seated)).defer("rules"))
     found = []
     for own_key in final_names(league) if key is None else [key]:
         series = Series(league, own_key)
-        by_period: dict[Period, list[Game]] = {p: [] for p, row in series.closed.items() if row.pk in with_seats}
-        for game in games:
-            if game.final == own_key and (period := series.played_for(game.event.date, game.final_period)):
-                by_period.setdefault(period, []).append(game)
-        for period, own in by_period.items():
-            row, closed = series.rows.get(period.end), period in series.closed
-            held_on, venue = (row.held_on, row.venue) if row else (None, None)
-            if own:
-                held_on, venue = own[-1].event.date, own[-1].event.venue
-            name = row.name if row and closed else series.name
-            found.append(
-                PastFinal(own_key, name, period, closed, held_on, venue, own, winners[own[-1].pk if own else 0])
-            )
+        heats: dict[tuple[Period, Area | None], list[Game]] = {
+            (row.period, row.area): [] for row in with_seats if row.final == series.final_key
+        }
+        for heat_key, games in series.games_by_heat().items():
+            if finished := [game for game in games if game.status == Game.Status.FINISHED]:
+                heats[heat_key] = finished
+        for (period, area), own in heats.items():
+            if area is not None and (area == series.area or not series.is_heat):
+                heat = series if area == series.area else series.heat(area)
+                found.append(_past_final(heat, period, own, winners[own[-1].pk if own else 0]))
+    found.sort(key=lambda final: (final.final_key, final.heat.casefold()) if final.heat else ("", ""))
     return sorted(found, key=lambda final: final.period.end, reverse=True)
+
+
+def _past_final(series: Series, period: Period, games: list[Game], champions: list[Player]) -> PastFinal:
+    row, closed = series.rows.get(period.end), period in series.closed
+    held_on, venue = (row.held_on, row.venue) if row else (None, None)
+    if games:
+        held_on, venue = games[-1].event.date, games[-1].event.venue
+    name = row.name if row and closed else series.name
+    return PastFinal(series.key, name, period, closed, held_on, venue, games, champions, series.heat_name)

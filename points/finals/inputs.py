@@ -4,24 +4,19 @@ import datetime
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from league.core.bulk import batches, raw_rows
 from league.core.fixed_point import to_units
-from league.models import League, Player, Suspension, Venue
-from league.rules.engine.rules import Final, Rules
+from league.models import League, Player, Suspension
 from points.engine import seats
-from points.engine.finals import SCORE_COLUMNS, Race, Results
 from points.engine.periods import Period
 from points.engine.seats import Change, QualifierEntry, Selection, Wins, carried_out, count_wins, seat_reason
+from points.finals.keys import heat_lookups
 from points.finals.series import Series
-from points.models import Credit, FinalPeriod, FrozenPlace, Score, SeatOverride
-from points.scores.rows import board_points
-from points.standings.boards import changed_since
-from tournaments.models import Game
+from points.models import Credit, FinalPeriod, FrozenPlace, FrozenWins, Score, SeatOverride
 
 
 def survivors(players: Iterable[int]) -> dict[int, int]:
@@ -43,7 +38,9 @@ def suspended_on(league: League, day: datetime.date) -> frozenset[int]:
 
 def carried_into(series: Series, period: Period) -> dict[int, int]:
     """The rollover from the period before, through any open or idle ones back to a closed one, and any credits."""
-    credits = Credit.objects.filter(source__league=series.league, source__final=series.key, day__lte=period.end)
+    credits = Credit.objects.filter(
+        source__league=series.league, **heat_lookups(series.key, "source__"), day__lte=period.end
+    )
     last_closed = max((closed for closed in series.closed if closed.end < period.start), default=None)
     brought: list[tuple[datetime.date, int, int]] = []
     if last_closed:
@@ -58,10 +55,12 @@ def carried_into(series: Series, period: Period) -> dict[int, int]:
     scores = Score.objects.live(series.league).filter(date__lt=period.start).exclude(wins=0)
     if last_closed:
         scores = scores.filter(date__gt=last_closed.end)
-    finals = (rules.finals.get(series.key) for _, rules in series.book.versions)
+    finals = (rules.finals.get(series.final_key) for _, rules in series.book.versions)
     capped = any(final and final.win_cap is not None for final in finals)
     by_day = scores.values_list("date", "player_id").annotate(won=Sum("wins")).order_by("-date")
-    won = list(by_day) if capped or any(wins < 0 for *_, wins in due) else []
+    if series.is_heat:
+        by_day = by_day.filter(venue__in=series.areas.venues(series.area) or ())
+    won = list(by_day) if (capped and not series.is_heat) or any(wins < 0 for *_, wins in due) else []
 
     carried: Counter[int] = Counter()
     first = min((rows[-1][0] for rows in (due, won) if rows), default=period.start)
@@ -85,61 +84,18 @@ def _take(newest_first: list[tuple[datetime.date, int, int]], start: datetime.da
     return sums
 
 
-def qualifying_inputs(series: Series, period: Period, final: Final) -> Results:
-    """All of a period's `Results` but the scores."""
-    races: dict[str, dict[int, str]] = {}
-    for per, name in (("venue", "name"), ("region", "region__name")):
-        if any(route.per == per for route in final.routes):
-            venues = Venue.objects.filter(league=series.league, **{f"{name}__isnull": False})
-            races[per] = dict(venues.values_list("pk", name))
-    suspended = suspended_on(series.league, series.held_on(period) or period.day_after)
-    carried = carried_into(series, period)
-    return Results(races=races, carried=carried, suspended=suspended, currency=series.league.currency)
-
-
-def run_race(
-    series: Series,
-    period: Period,
-    rules: Rules,
-    known: Results | None = None,
-    before: tuple[Race, int] | None = None,
-    proposed: list[tuple[Any, ...]] | None = None,
-) -> Race:
-    """Given an earlier race of the period, and the revision it was run at, only those who changed since are read.
-
-    `proposed` stands in for the stored scores: rows of `SCORE_COLUMNS`, each followed by its board points.
-    """
-    league, final = series.league, rules.finals[series.key]
-    results = known or qualifying_inputs(series, period, final)
-    boards = [rules.boards[key] for key in (final.board, *(route.board for route in final.routes))]
-    scores = Score.objects.live(league).filter(date__range=period)
-    changed = changed_since(league, before[1]) if before else None
-    if changed is not None:
-        scores = scores.filter(player_id__in=changed)
-    formulas = {board.formula.text for board in boards if board.formula}
-    columns = (*SCORE_COLUMNS, "board_points") if formulas else SCORE_COLUMNS
-    rows = list(raw_rows(scores, *columns)) if proposed is None else proposed
-    worth = {text: [board_points(row[-1], text) for row in rows] for text in formulas}
-    results = replace(results, scores=rows, board_points=worth)
-    if any(board.drop is not None for board in boards):
-        games = Game.objects.scoring().filter(event__league=league, event__date__range=period)
-        counts = games.values_list("event__venue_id", "kind").annotate(held=Count("pk"))
-        results = replace(results, held={(venue, kind): held for venue, kind, held in counts})
-    if before is None or changed is None:
-        return Race(rules, final, results)
-    if before[0].leads_to(rules, results):
-        return Race(rules, final, results, before[0], changed)
-    return run_race(series, period, rules, known)
-
-
 def overrides_of(league: League, key: str, period: Period) -> QuerySet[SeatOverride]:
     """With those of any shorter periods that a change of rules has made part of this one."""
-    return SeatOverride.objects.filter(period__league=league, period__final=key, period__end__range=period)
+    return SeatOverride.objects.filter(
+        period__league=league, period__end__range=period, **heat_lookups(key, "period__")
+    )
 
 
 def changes_to(series: Series, period: Period) -> list[Change]:
     """Seats and chips that are owed from earlier periods, then the manager's overrides."""
-    credits = Credit.objects.filter(source__league=series.league, source__final=series.key, day__range=period)
+    credits = Credit.objects.filter(
+        source__league=series.league, **heat_lookups(series.key, "source__"), day__range=period
+    )
     owed = list(credits.filter(~Q(seats=0) | ~Q(chips=0)).select_related("source").defer("source__rules"))
     overrides = list(overrides_of(series.league, series.key, period))
     named = (player for one in overrides for player in (one.player_id, *one.passed_over))
@@ -162,9 +118,13 @@ def changes_to(series: Series, period: Period) -> list[Change]:
 
 
 def frozen_selection(row: FinalPeriod) -> Selection:
-    """A closed list. Two players who were merged since have one seat, the first, and the wins of both."""
-    lines: Any = row.places.order_by("pk").values_list(named=True)
-    counts = list(raw_rows(row.wins.all(), "player_id", *Wins._fields))
+    """A closed list. Two players who were merged since have one seat, the first, and the wins of both.
+
+    So have the heats of two venues that were merged.
+    """
+    rows = FinalPeriod.objects.filter(heat_of=row.heat_of_id, **heat_lookups(row.key)) if row.heat_of_id else [row]
+    lines: Any = FrozenPlace.objects.filter(period__in=rows).order_by("pk").values_list(named=True)
+    counts = list(raw_rows(FrozenWins.objects.filter(period__in=rows), "player_id", *Wins._fields))
     now = survivors({*(line.player_id for line in lines), *(player for player, *_ in counts)})
     parts: Mapping[str, dict[object, QualifierEntry]] = defaultdict(dict)
     for line in lines:

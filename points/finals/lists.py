@@ -18,17 +18,22 @@ from typing import Any, NamedTuple
 
 from league.changes.writing import is_writing
 from league.core.bulk import batches, raw_rows
+from league.core.errors import Refused
 from league.core.fixed_point import from_units
 from league.core.revision_cache import RevisionCache
 from league.models import League, Player, Venue
+from league.models.areas import WHOLE_LEAGUE, Area
 from league.rules.engine.rules import Final, Rules
 from league.rules.versions import rulebook
 from points.engine.finals import Race, Results
-from points.engine.periods import Period
+from points.engine.periods import Calendar, Period
 from points.engine.prospects import Cut, Prospect
 from points.engine.seats import Change, QualifierEntry, Selection, Wins, with_changes
-from points.finals.inputs import changes_to, frozen_selection, qualifying_inputs, run_race, suspended_on
+from points.finals.inputs import changes_to, frozen_selection, suspended_on
+from points.finals.keys import split_key
+from points.finals.races import qualifying_inputs, run_race
 from points.finals.series import Series, State
+from points.models import FinalPeriod
 
 COLUMNS = ("player", "number", "route", "wins", "carried_in", "carried_out", "stack", "reason")
 
@@ -104,14 +109,25 @@ class Qualifiers:
     race: Race | None = field(repr=False)
     # For staff only: whom the door would turn away. A closed list can hold a seat for one of them.
     suspended: frozenset[int] = field(default=frozenset(), repr=False)
+    # For the list of one heat: its area and its name.
+    area: Area = WHOLE_LEAGUE
+    heat: str = ""
+    # The stored record, which has the start time and the seat limit. None until something is decided.
+    row: FinalPeriod | None = field(default=None, repr=False)
 
     @property
     def key(self) -> str:
-        return self.final.key
+        """The final's key, or its heat's."""
+        return self.area.key_of(self.final.key)
+
+    @property
+    def has_heats(self) -> bool:
+        """If so, this list is empty, and each heat has its own."""
+        return self.final.per != self.area.per
 
     @property
     def title(self) -> str:
-        return f"{self.final.name}, {self.period.title}"
+        return ", ".join(filter(None, (self.final.name, self.heat, self.period.title)))
 
     @property
     def closed(self) -> bool:
@@ -167,7 +183,7 @@ class Qualifiers:
             alternate=position,
             eligible=seat is not None
             or not (player in suspended or player in self.suspended or player in self.withdrawn),
-            routes=self.race.prospects(player) if self.race else (),
+            routes=self.race.prospects(player) if self.race and player not in self.race.results.elsewhere else (),
             wins=self.selection.wins.get(player, Wins()),
             stack=stack,
             working=working,
@@ -202,14 +218,15 @@ def qualifiers(league: League, key: str, day: datetime.date | None = None) -> Qu
     # Read before the rest: a write that lands in between is then picked up again next time.
     current = League.objects.values_list("rules_stamp", "revision", "standings_revision").get(pk=league.pk)
     league.rules_stamp, revision, standings_revision = current
-    cache_key = (league.rules_stamp, key, day.replace(day=1), league.today())
+    usual = Calendar(rulebook(league), split_key(key)[0]).holding(day)
+    cache_key = (league.rules_stamp, key, usual or day, league.today())
     kept = _lists.get(cache_key)
-    if kept and kept.revision == revision:
+    if kept and kept.revision == revision and kept.listing.period.start <= day <= kept.listing.period.end:
         return kept.listing
     series = Series(league, key)
     period = series.holding(day)
     known = race = before = None
-    if period not in series.closed:
+    if period not in series.closed_periods and series.final(period).per == series.area.per:
         known = qualifying_inputs(series, period, series.final(period))
         # Most writes, such as a rebuy on game night, change no score.
         if kept and kept.listing.race and kept.listing.period == period:
@@ -228,15 +245,25 @@ def current_lists(league: League, day: datetime.date | None = None) -> list[Qual
     day = day or league.today()
     book = rulebook(league)
     keys = book.on(day).finals
-    if len(book.versions) > 1:
+    if len(book.versions) > 1 or any(final.weeks or final.seasons for final in keys.values()):
         keys = {key: final for key, final in keys.items() if Series(league, key).calendar.holding(day)}
     return [qualifiers(league, key, day) for key in keys]
+
+
+def heat_lists(league: League, key: str, day: datetime.date | None = None) -> list[Qualifiers]:
+    """The list of each heat of a period, by name. A league-wide final has one."""
+    period = qualifiers(league, key, day).period
+    return [qualifiers(league, heat.key, period.start) for heat in Series(league, key).heats(period)]
 
 
 def read_list(series: Series, period: Period, race: Race | None = None) -> Qualifiers:
     """Without the cache. Given a race, it is that race's list, even for a closed period."""
     changes, row = changes_to(series, period), series.rows.get(period.end)
-    if race is None and period in series.closed:
+    if series.is_heat and (series.final(period).per != series.area.per or _missed_closing(series, period)):
+        raise Refused(f"{series.name}, {period.title} has no heat “{series.heat_name}”.")
+    if race is None and series.has_heats(period):
+        selection = Selection()
+    elif race is None and period in series.closed:
         selection = frozen_selection(series.closed[period])
     else:
         race = race or run_race(series, period, series.rules(period))
@@ -252,7 +279,7 @@ def read_list(series: Series, period: Period, race: Race | None = None) -> Quali
         for seat in _named((first for first, *_ in lines.values()), selection.wins, names)
     ]
     return Qualifiers(
-        final=rules.finals[series.key],
+        final=rules.finals[series.final_key],
         rules=rules,
         period=period,
         state=series.state(period),
@@ -269,7 +296,14 @@ def read_list(series: Series, period: Period, race: Race | None = None) -> Quali
         changes=changes,
         race=race,
         suspended=suspended_on(series.league, series.door_day(period)),
+        area=series.area,
+        heat=series.heat_name,
+        row=row,
     )
+
+
+def _missed_closing(series: Series, period: Period) -> bool:
+    return period in series.closed_periods and period not in series.closed
 
 
 def _names(players: Iterable[int]) -> dict[int, list[str]]:

@@ -2,6 +2,7 @@
 
 import datetime
 from decimal import Decimal
+from typing import Any
 
 from league.changes.writing import Write
 from league.core.errors import Refused
@@ -11,16 +12,19 @@ from league.models import Player, Venue
 from points.engine.seats import Wins
 from points.finals.closing import freeze
 from points.finals.corrections import follow_override
-from points.finals.inputs import overrides_of, run_race, suspended_on
+from points.finals.inputs import overrides_of, suspended_on
 from points.finals.lists import Qualifiers, read_list
+from points.finals.races import run_race
 from points.finals.series import Series
 from points.models import FinalPeriod, FrozenPlace, SeatOverride
 
 Action = SeatOverride.Action
 
 
-def schedule(write: Write, key: str, day: datetime.date, held_on: datetime.date | None, venue: Venue | None) -> None:
-    """Set or clear the date and venue of the final of the period that holds a day."""
+def schedule(
+    write: Write, key: str, day: datetime.date, held_on: datetime.date | None, venue: Venue | None, **details: Any
+) -> None:
+    """Set or clear the date and venue of a period's final or heat, and any of `time`, `seat_limit` and `not_played`."""
     series = Series(write.league, key)
     period = series.holding(day)
     if held_on and held_on <= period.end:
@@ -34,13 +38,15 @@ def schedule(write: Write, key: str, day: datetime.date, held_on: datetime.date 
     row = series.row(period)
     before = _when_and_where(row)
     row.held_on, row.venue = held_on, venue
-    row.save(update_fields=["held_on", "venue"])
+    vars(row).update(details)
+    row.save(update_fields=["held_on", "venue", *details])
     write.log("scheduled", row, before, _when_and_where(row))
     write.standings_changed = True
 
 
 def _when_and_where(row: FinalPeriod) -> dict[str, str]:
-    return {label: str(value) for label, value in (("date", row.held_on), ("venue", row.venue)) if value}
+    facts = {"date": row.held_on, "time": row.time, "venue": row.venue, "seat limit": row.seat_limit}
+    return {label: str(value) for label, value in (facts | {"not played": row.not_played}).items() if value}
 
 
 def override(
@@ -95,6 +101,8 @@ def _unexplained(reason: str) -> str:
 
 def _fault(write: Write, listing: Qualifiers, player: Player, action: str, stack: Decimal) -> str:
     seated = listing.seat_of(player.pk)
+    if listing.has_heats:
+        return f"{listing.title} has heats. Choose one of them."
     if player.league_id != write.league.pk:
         return f"{player} is not in {write.league}."
     if action != Action.GRANT:

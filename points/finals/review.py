@@ -13,7 +13,7 @@ from league.jobs.runner import enqueue, job_task
 from league.models import Job, League
 from league.rules.engine.numbers import counted
 from points.finals.corrections import differences
-from points.finals.lists import current_lists
+from points.finals.lists import current_lists, heat_lists
 from points.finals.series import Series
 from points.models import FinalPeriod
 from tournaments.models import Adjustment, Event
@@ -45,12 +45,14 @@ def note_corrections(write: Write) -> None:
 
 def _warn_of_second_results(write: Write) -> None:
     """A game that is entered with no period joins the last one that ended, whose final may have been played."""
+    known: dict[str, Series] = {}
     finals = write.league.games.finished().exclude(final="").filter(final_period=None).select_related("event")
     for game in (game for batch in batches(write.events) for game in finals.filter(event__in=batch)):
         with suppress(Refused):
-            series = Series(write.league, game.final)
+            series = known[game.final] = known.get(game.final) or Series(write.league, game.final)
             period = series.played_for(game.event.date)
-            earlier = [one for one in series.games(period) if one.event.date < game.event.date] if period else []
+            games = series.games_by_heat().get((period, series.area_of(game, period)), []) if period else []
+            earlier = [one for one in games if one.event.date < game.event.date]
             if period and earlier:
                 write.warnings.append(
                     f"{series.name}, {period.title} already has a result from {earlier[-1].event.date}, and the later "
@@ -66,7 +68,7 @@ def review(league: League, everything: bool, progress: Callable[[int, int], None
     due = list(rows if everything else rows.filter(touched_revision__gt=F("reviewed_revision")))
     for done, row in enumerate(due):
         progress(done, len(due))
-        found = len(differences(league, row.final, row.end))
+        found = len(differences(league, row.key, row.end))
         rows.filter(pk=row.pk, reviewed_revision__lte=revision).update(differences=found, reviewed_revision=revision)
 
 
@@ -80,6 +82,7 @@ def review_lists(job: Job, everything: bool = False) -> None:
     review(job.league, everything, job.report)
     lines = [f"{row} differs for {counted(row.differences, 'player')}." for row in drifted(job.league)]
     lines = lines or ["Every closed list matches the results."]
-    for listing in current_lists(job.league) if everything else ():
+    running = current_lists(job.league) if everything else ()
+    for listing in (heat for whole in running for heat in heat_lists(job.league, whole.key)):
         lines += [f"{listing.title}: {counted(len(listing.seats), 'seat')} so far.", *listing.problems]
     job.outcome, job.link = "\n".join(lines), OVERVIEW

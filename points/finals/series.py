@@ -1,56 +1,181 @@
 """Which finals a league has, and the periods of each."""
 
 import datetime
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
+from typing import Any, TypeVar, cast
+
+from django.db.models import Exists, OuterRef
 
 from league.core.errors import Refused
+from league.core.names import natural_order
 from league.models import League
+from league.models.areas import WHOLE_LEAGUE, Area
+from league.roster.areas import Areas
 from league.rules.engine.parse import build_rules
-from league.rules.engine.rules import Final, Rules
+from league.rules.engine.rules import Final, Rulebook, Rules
 from league.rules.files import from_toml
 from league.rules.versions import rulebook
 from points.engine.periods import Calendar, Period
+from points.finals.keys import heat_lookups, split_key
 from points.models import FinalPeriod, Score
 from tournaments.models import Game
 
 State = FinalPeriod.State
+_T = TypeVar("_T")
 
 
 class Series:
-    """One final's periods, as they are stored now. Make a new one after closing or reopening any."""
+    """One final's periods, or one heat's, as they are stored now. Make a new one after closing or reopening any."""
 
-    def __init__(self, league: League, key: str) -> None:
-        self.league, self.key = league, key
-        self.book = rulebook(league)
-        rows = league.final_periods.filter(final=key.replace("\0", "")).select_related("venue").defer("rules")
-        self.rows = {row.end: row for row in rows}
-        self.closed = {row.period: row for row in self.rows.values() if row.state == State.CLOSED}
-        names = [rules.finals[key].name for _, rules in self.book.versions if key in rules.finals]
-        if not names and not self.closed:
+    def __init__(self, league: League, key: str, book: Rulebook | None = None) -> None:
+        """`book` stands in for the stored rules and seasons."""
+        self.league, self.book = league, book or rulebook(league)
+        self.final_key, area = split_key(key)
+        self._periods = {row.end: row for row in self._rows(self.final_key)}
+        # The final's own closed periods. `closed` has only those in which this heat was held.
+        self.closed_periods = {row.period: row for row in self._periods.values() if row.state == State.CLOSED}
+        names = [rules.finals[self.final_key].name for _, rules in self.book.versions if self.final_key in rules.finals]
+        if not names and not self.closed_periods:
             raise Refused(f"There is no final “{key}”. Finals: {', '.join(final_names(league)) or 'none'}.")
-        self.name = (names or [row.name for row in self.closed.values()])[-1]
-        self.calendar = Calendar(self.book, key, self.closed)
+        self.name = (names or [row.name for row in self.closed_periods.values()])[-1]
+        seasons = {row.season_id for row in self.closed_periods.values()}
+        self.calendar = Calendar(self.book, self.final_key, self.closed_periods, seasons)
+        # What was looked up for one heat, and serves the others.
+        self._shared: dict[object, Any] = {}
+        if area != WHOLE_LEAGUE and not self.areas.knows(area):
+            raise Refused(f"{self.name} has no such heat.")
+        self._enter(area, self._periods.values() if area == WHOLE_LEAGUE else self._rows(key))
+
+    def _rows(self, key: str) -> Iterable[FinalPeriod]:
+        return self.league.final_periods.filter(**heat_lookups(key)).select_related("venue").defer("rules")
+
+    def _enter(self, area: Area, rows: Iterable[FinalPeriod]) -> None:
+        self.area, self.key, self.is_heat = area, area.key_of(self.final_key), area != WHOLE_LEAGUE
+        self.rows = {row.end: row for row in rows} if self.is_heat else self._periods
+        self.closed = {row.period: row for row in self.rows.values() if row.state == State.CLOSED}
+
+    def _once(self, name: object, find: Callable[[], _T]) -> _T:
+        if name not in self._shared:
+            self._shared[name] = find()
+        return cast(_T, self._shared[name])
+
+    @property
+    def areas(self) -> Areas:
+        return self._once("areas", lambda: Areas(self.league))
+
+    @property
+    def heat_name(self) -> str:
+        return self.areas.name(self.area) if self.is_heat else ""
+
+    def has_heats(self, period: Period) -> bool:
+        """Whether this is a whole final whose lists are those of its heats."""
+        return not self.is_heat and self.final(period).per != "league"
+
+    def heat(self, area: Area) -> "Series":
+        heat = copy(self)
+        heat._enter(area, self._once("heat rows", self._heat_rows).get(area, ()))
+        return heat
+
+    def heats(self, period: Period) -> list["Series"]:
+        """By name: one for each region, venue or night that had a game. A league-wide final is its own only heat."""
+        return self._once(("heats", period), lambda: sorted(self._heats(period), key=lambda s: s.heat_name.casefold()))
+
+    def _heats(self, period: Period) -> Iterator["Series"]:
+        per = self.final(period).per
+        if per == "league":
+            yield self.heat(WHOLE_LEAGUE)
+        elif period in self.closed_periods:
+            heats = map(self.heat, self._once("heat rows", self._heat_rows))
+            yield from (heat for heat in heats if period in heat.closed)
+        else:
+            yield from map(self.heat, self._areas_played(period))
+
+    def _areas_played(self, period: Period) -> set[Area]:
+        events = self.league.events.filter(Exists(Game.objects.scoring().filter(event=OuterRef("pk"))))
+        played = events.filter(date__range=period).values_list("venue", "date", "weekday")
+        nights = {Area(None, venue, date.weekday() if day is None else day) for venue, date, day in played}
+        return {area for night in nights if (area := self.areas.holding(night, self.final(period).per))}
+
+    def late_heats(self, period: Period) -> str:
+        """The names of those that a closed period lacks, as their first game was entered after the closing."""
+        if period not in self.closed_periods or not self.has_heats(period):
+            return ""
+        late = self._areas_played(period) - {heat.area for heat in self.heats(period)}
+        return "; ".join(sorted(map(self.areas.name, late)))
+
+    def _heat_rows(self) -> dict[Area, list[FinalPeriod]]:
+        rows, by_area = self.league.final_periods.filter(final=self.final_key).exclude(heat_of=None), defaultdict(list)
+        for row in rows.select_related("venue").defer("rules"):
+            by_area[row.area].append(row)
+        return by_area
+
+    def heat_named(self, period: Period, name: str) -> "Series":
+        if self.final(period).per == "league":
+            raise Refused(f"{self.name} has no heats.")
+        heats = {heat.area: heat for heat in self.heats(period)}
+        with suppress(Refused, KeyError):
+            return heats[self.areas.find(self.final(period).per, name)]
+        names = "; ".join(heat.heat_name for heat in heats.values()) or "none"
+        raise Refused(f"{self.name}, {period.title} has no heat “{name}”. Its heats: {names}.")
+
+    def feeder_heats(self, period: Period, key: str) -> Iterator[tuple["Series", Period]]:
+        """Each heat of another final that lies in this one, with its period, which ends inside this period."""
+        feeder = self._once(("feeder", key), lambda: Series(self.league, key, self.book))
+        for earlier in takewhile(lambda one: one.end <= period.end, feeder.calendar.onward(period.start)):
+            inside = (heat for heat in feeder.heats(earlier) if self.areas.holds(self.area, heat.area))
+            yield from ((heat, earlier) for heat in inside)
+
+    def waiting_for(self, period: Period) -> list[str]:
+        """The feeder heats that have no result, and are not marked as not played."""
+        keys, waiting = dict.fromkeys(route.final for route in self.final(period).routes if route.final), []
+        for heat, earlier in (pair for key in keys for pair in self.feeder_heats(period, key)):
+            feeds_one = self.areas.holding(heat.area, self.final(period).per) is not None
+            if feeds_one and heat.awaits_result(earlier):
+                waiting.append(", ".join(filter(None, (heat.name, heat.heat_name, earlier.title))))
+        return waiting
+
+    def awaits_result(self, period: Period) -> bool:
+        """A league-wide period in which nothing was played has no final to wait for."""
+        row = self.rows.get(period.end)
+        if (row and row.not_played) or any(game.status == Game.Status.FINISHED for game in self.games(period)):
+            return False
+        played = Game.objects.scoring().filter(event__league=self.league, event__date__range=period)
+        return self.is_heat or played.exists()
 
     def holding(self, day: datetime.date) -> Period:
-        period = self.calendar.holding(day)
-        if period is None:
-            raise Refused(f"The rules have no final “{self.key}” for the period that holds {day}.")
-        return period
+        if period := self.calendar.holding(day):
+            return period
+        sides = {"The one before": self.calendar.ended_before(day), "The next": next(self.calendar.onward(day), None)}
+        beside = "".join(f" {side} is {self.described(period)}." for side, period in sides.items() if period)
+        if self.final_key in self.book.on(day).finals:
+            raise Refused(f"{day} is in no period of {self.name}.{beside}")
+        raise Refused(f"The rules have no final “{self.final_key}” for the period that holds {day}.{beside}")
+
+    def described(self, period: Period) -> str:
+        """Its days, after the name of its season if it is one."""
+        row = self.closed_periods.get(period)
+        season = row.season if row else self.calendar.season_of(period)
+        return f"{f'{season.name}, ' if season else ''}{period.start} to {period.end}"
 
     def state(self, period: Period) -> str:
-        if period in self.closed:
+        if period in self.closed_periods:
             return State.CLOSED
-        overlapping = (row for row in self.rows.values() if row.start <= period.end and period.start <= row.end)
+        overlapping = (row for row in self._periods.values() if row.start <= period.end and period.start <= row.end)
         return State.REOPENED if any(row.state == State.REOPENED for row in overlapping) else State.OPEN
 
     def rules(self, period: Period) -> Rules:
         """Those that a closed period was closed under, or else those in force on its last day."""
-        return _stored_rules(self.closed[period].rules) if period in self.closed else self.book.on(period.end)
+        row = self.closed_periods.get(period)
+        return _stored_rules(row.rules) if row else self.book.on(period.end)
 
     def final(self, period: Period) -> Final:
-        return self.rules(period).finals[self.key]
+        return self.rules(period).finals[self.final_key]
 
     def held_on(self, period: Period) -> datetime.date | None:
         return self.rows[period.end].held_on if period.end in self.rows else None
@@ -59,11 +184,30 @@ class Series:
         """The period that a final's game was entered for, or else the last that ended before it was played."""
         return (entered_for and self.calendar.holding(entered_for)) or self.calendar.ended_before(played_on)
 
+    def area_of(self, game: Game, period: Period) -> Area | None:
+        """The heat that a final's game names, or else the one that holds its venue and weekday."""
+        per = self.final(period).per
+        if per == "league":
+            return WHOLE_LEAGUE
+        night = Area(venue=game.event.venue_id, weekday=game.event.night_weekday)
+        return self.areas.holding(night if game.area == WHOLE_LEAGUE else game.area, per)
+
     def games(self, period: Period) -> list[Game]:
-        """The running and finished games of a period's final, oldest first."""
-        games = self.league.games.filter(final=self.key)
-        games = games.exclude(status=Game.Status.VOID).select_related("event").order_by("event__date")
-        return [game for game in games if self.played_for(game.event.date, game.final_period) == period]
+        """The running and finished games of a period's final, or of this heat, by date and label."""
+        return self.games_by_heat().get((period, self.area), [])
+
+    def games_by_heat(self) -> dict[tuple[Period, Area | None], list[Game]]:
+        def find() -> dict[tuple[Period, Area | None], list[Game]]:
+            games = self.league.games.filter(final=self.final_key).exclude(status=Game.Status.VOID)
+            found = defaultdict(list)
+            for game in sorted(
+                games.select_related("event__venue"), key=lambda g: (g.event.date, natural_order(g.label))
+            ):
+                if period := self.played_for(game.event.date, game.final_period):
+                    found[period, self.area_of(game, period)].append(game)
+            return found
+
+        return self._once("games", find)
 
     def door_day(self, period: Period) -> datetime.date:
         """The day for which the door looks up suspensions. With no date, a final that could be played is today."""
@@ -74,24 +218,32 @@ class Series:
 
     def row(self, period: Period) -> FinalPeriod:
         """The period's record, stored if it wasn't yet. Call it in a write."""
+        details = {"final": self.final_key, "name": self.final(period).name, "start": period.start, "end": period.end}
+        if period.end not in self._periods:
+            season = self.calendar.season_of(period)
+            self._periods[period.end] = self.league.final_periods.create(
+                season_id=season.id if season else None, **details
+            )
         if period.end not in self.rows:
-            details = {"name": self.final(period).name, "start": period.start, "end": period.end}
-            self.rows[period.end] = self.league.final_periods.create(final=self.key, **details)
+            self.rows[period.end] = FinalPeriod(league=self.league, heat_of=self._periods[period.end], **details)
+            self.rows[period.end].area = self.area
+            self.rows[period.end].save()
+            self._shared.get("heat rows", defaultdict(list))[self.area].append(self.rows[period.end])
         return self.rows[period.end]
 
     def through(self, day: datetime.date) -> list[Period]:
         """Every period from the league's first result to the one that holds a day, idle ones included."""
         first_result = Score.objects.live(self.league).order_by("date").values_list("date", flat=True).first()
-        first = min(filter(None, (first_result, *self.rows)), default=None)
+        first = min(filter(None, (first_result, *self._periods)), default=None)
         return list(takewhile(lambda period: period.start <= day, self.calendar.onward(first))) if first else []
 
     def unclosed(self, today: datetime.date) -> list[Period]:
         """The periods that have ended and are not closed, oldest first."""
-        return [period for period in self.through(today) if period.end < today and period not in self.closed]
+        return [period for period in self.through(today) if period.end < today and period not in self.closed_periods]
 
     def unclosed_through(self, day: datetime.date) -> list[Period]:
         """What closing the period that holds a day would close, oldest first."""
-        return sorted({*self.through(day), self.holding(day)} - self.closed.keys())
+        return sorted({*self.through(day), self.holding(day)} - self.closed_periods.keys())
 
     def closes_on(self, period: Period) -> datetime.date:
         """The first day on which the period is more than `grace_days` behind."""
@@ -99,9 +251,9 @@ class Series:
         return period.end + datetime.timedelta(days)
 
     def due(self, today: datetime.date) -> list[Period]:
-        """What the daily closing takes. It stops at a reopened period."""
-        unclosed = self.unclosed(today)
-        return list(takewhile(lambda p: self.closes_on(p) <= today and self.state(p) == State.OPEN, unclosed))
+        """What the daily closing takes. It stops at a reopened period, and at one that waits for a feeder."""
+        ripe = takewhile(lambda p: self.closes_on(p) <= today and self.state(p) == State.OPEN, self.unclosed(today))
+        return list(takewhile(lambda period: not self.waiting_for(period), ripe))
 
 
 @lru_cache(maxsize=100)
@@ -125,6 +277,8 @@ class Unclosed:
     period: Period
     # When the daily closing takes it. None if it waits for a manager, as it or an earlier one was reopened.
     closes_on: datetime.date | None
+    # The feeder heats whose results it waits for.
+    waiting_for: Sequence[str] = ()
 
 
 def periods_to_close(league: League, today: datetime.date | None = None) -> list[Unclosed]:
@@ -134,5 +288,6 @@ def periods_to_close(league: League, today: datetime.date | None = None) -> list
         series, waits = Series(league, key), False
         for period in series.unclosed(today or league.today()):
             waits = waits or series.state(period) == State.REOPENED
-            found.append(Unclosed(key, series.name, period, None if waits else series.closes_on(period)))
+            closes_on = None if waits else series.closes_on(period)
+            found.append(Unclosed(key, series.name, period, closes_on, series.waiting_for(period)))
     return found

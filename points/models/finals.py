@@ -6,12 +6,13 @@ Rows keep pointing at a player who is later merged away, and are read through `m
 from django.db import models
 
 from league.core.fixed_point import FigureField
-from league.models import League, Player, Venue
+from league.models import League, Player, Season, Venue
+from league.models.areas import InHeat
 from points.engine import periods, seats
 
 
-class FinalPeriod(models.Model):
-    """One period of one final, stored once it is closed or something is decided about it."""
+class FinalPeriod(InHeat):
+    """One period of one final, or one heat of such a period. It is stored once closed, or decided about."""
 
     class State(models.TextChoices):
         OPEN = "open"
@@ -27,6 +28,13 @@ class FinalPeriod(models.Model):
     state = models.CharField(max_length=10, choices=State.choices, default=State.OPEN)
     held_on = models.DateField("date of the final", null=True, blank=True)
     venue = models.ForeignKey(Venue, models.SET_NULL, null=True, blank=True, related_name="+")
+    # For a heat: the period that it is part of, whose days, state and rules it shares.
+    heat_of = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="heats")
+    season = models.ForeignKey(Season, models.SET_NULL, null=True, blank=True, related_name="+")
+    time = models.TimeField("start time", null=True, blank=True)
+    seat_limit = models.PositiveIntegerField(null=True, blank=True)
+    # So that the finals which it feeds no longer wait for its result.
+    not_played = models.BooleanField(default=False)
     closed_at = models.DateTimeField(null=True)
     # The whole rules file that the closed list came from.
     rules = models.TextField(blank=True)
@@ -39,10 +47,19 @@ class FinalPeriod(models.Model):
     class Meta:
         verbose_name = "final"
         ordering = ["end"]
-        constraints = [models.UniqueConstraint(fields=["league", "final", "end"], name="one_period_per_last_day")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["league", "final", "end"], condition=models.Q(heat_of=None), name="one_period_per_last_day"
+            )
+        ]
 
     def __str__(self) -> str:
-        return f"{self.name}, {self.period.title}"
+        return ", ".join(filter(None, (self.name, self.named_heat, self.period.title)))
+
+    @property
+    def key(self) -> str:
+        """The final's key, or its heat's."""
+        return self.area.key_of(self.final)
 
     @property
     def period(self) -> periods.Period:

@@ -19,8 +19,10 @@ from league.roster.finding import venue_named
 from league.roster.saving import add_venue
 from league.rules.engine import rules as engine
 from league.rules.engine.keys import Document, title
+from league.rules.engine.stages import overlapping_seasons
 from league.rules.files import RulesFile
 from league.rules.versions import documents, rulebook, store_version
+from points.finals.seasons import finals_follow_rules, seasons_changed
 from points.models import ScoreBook
 from points.rule_changes.descriptions import version_name
 from points.scores.rebuild import Progress, rebuild
@@ -46,7 +48,7 @@ def create_league(slug: str, file: RulesFile, user: User | None = None, **detail
                 rule_set = store_version(league, FROM_THE_START, file.document)
                 write.log("added", rule_set, after=dict(_flattened(file.document)))
                 _add_dated_records(write, file)
-                write.rules_changed()
+                seasons_changed(write)
     except IntegrityError:
         raise Refused(f"There is already a league “{slug}”.") from None
     return league
@@ -81,7 +83,14 @@ def proposed_rulebook(
             promotions.append(
                 engine.Promotion(spec.start, spec.end, venue.pk if venue else None, spec.points, spec.wins)
             )
-    return replace(current, versions=versions, promotions=tuple(promotions))
+    seasons = {season.name: season for season in current.seasons}
+    for dates in file.seasons:
+        known = seasons.get(dates.name)
+        seasons[dates.name] = engine.Season(dates.start, dates.end, dates.name, known.id if known else 0)
+    book = replace(current, versions=versions, promotions=tuple(promotions), seasons=tuple(seasons.values()))
+    if problems := list(overlapping_seasons(book)):
+        raise Refused(*problems)
+    return book
 
 
 def change_rules(
@@ -109,6 +118,8 @@ def change_rules(
             league.name = file.name
             league.save(update_fields=["name"])
         _add_dated_records(write, file)
+        seasons_changed(write)
+        finals_follow_rules(write)
 
     propose = partial(proposed_rulebook, league, file, start, later)
     rebuild(league, user, propose=propose, install=install, progress=progress)

@@ -2,25 +2,26 @@
 
 import datetime
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from operator import itemgetter
 
 from django.db.models import Max
 
 from league.core.errors import Refused
-from league.models import League
+from league.models import League, Season
 from league.models.rules import FROM_THE_START
 from league.rules.engine.facts import Remark
 from league.rules.engine.rules import Board, Rulebook, Rules
+from league.rules.engine.stages import overlapping_seasons
 from league.rules.files import RulesFile
 from league.rules.versions import rulebook
 from points.engine.boards import TALLIED, Ranking, ScoredTotals, Standing, Totals, tally, with_season_prizes
 from points.engine.finals import SCORE_COLUMNS
-from points.engine.periods import Calendar
+from points.engine.periods import Period
 from points.finals.corrections import Difference, compare
-from points.finals.inputs import run_race
 from points.finals.lists import current_lists, read_list
+from points.finals.races import run_race
 from points.finals.series import Series
 from points.models import Score
 from points.rule_changes.applying import LaterVersions, proposed_rulebook
@@ -30,7 +31,7 @@ from points.standings.boards import BoardFilter, contenders, ranking_of, standin
 from points.standings.records import contests
 
 _tallied = itemgetter(*map(COLUMNS.index, TALLIED))
-_raced = itemgetter(*map(COLUMNS.index, (*SCORE_COLUMNS, "board_points")))
+_raced = itemgetter(*map(COLUMNS.index, (*SCORE_COLUMNS, "date", "board_points")))
 _KIND, _BOARD_POINTS = COLUMNS.index("kind"), COLUMNS.index("board_points")
 
 
@@ -109,13 +110,52 @@ def seat_changes(
     league: League, file: RulesFile, start: datetime.date | None, later: LaterVersions = None
 ) -> dict[str, list[Difference]]:
     """By its title, how each list that is open today would change. Wins carried in are taken as they stand."""
-    book, found = proposed_rulebook(league, file, start, later), {}
+    book = proposed_rulebook(league, file, start, later)
+    found: dict[str, list[Difference]] = {}
     for listing in current_lists(league):
-        series, period = Series(league, listing.key), listing.period
-        if not listing.closed and Calendar(book, listing.key, series.closed).holding(period.end) == period:
+        new = Series(league, listing.key, book) if listing.key in book.on(listing.period.end).finals else None
+        period = new and _moved_period(new, listing.period)
+        if new and period and not listing.closed:
             rows = [_raced(row) for row in all_rows(league, book, {}, period)]
-            race = run_race(series, period, book.on(period.end), proposed=rows)
-            found[listing.title] = compare(listing, read_list(series, period, race))
+            found |= _heat_by_heat(Series(league, listing.key), listing.period, new, period, rows)
+    return found
+
+
+def season_move(season: Season, name: str, start: datetime.date, end: datetime.date) -> dict[str, list[Difference]]:
+    """By its title, how each open list of a season would change with these dates. Raises `Refused` for an overlap."""
+    league, book = season.league, rulebook(season.league)
+    found: dict[str, list[Difference]] = {}
+    seasons = (replace(one, name=name, start=start, end=end) if one.id == season.pk else one for one in book.seasons)
+    moved = replace(book, seasons=tuple(seasons))
+    if problems := list(overlapping_seasons(moved)):
+        raise Refused(*problems)
+    for key in (key for key, final in book.on(season.end).finals.items() if final.seasons):
+        old, new = Series(league, key), Series(league, key, moved)
+        before = old.calendar.holding(season.end)
+        if before and before not in old.closed_periods and (after := _moved_period(new, before)):
+            found |= _heat_by_heat(old, before, new, after, None) if after != before else {}
+    return found
+
+
+def _moved_period(new: Series, period: Period) -> Period | None:
+    """What an open period becomes. Months that are regrouped become none."""
+    was = Series(new.league, new.key).calendar.season_of(period)
+    season = next((one for one in new.book.seasons if was and one.id == was.id), None)
+    moved = new.calendar.holding(season.end if season else period.end)
+    final = new.final(moved) if moved else None
+    return moved if final and (moved == period or final.weeks or final.seasons) else None
+
+
+def _heat_by_heat(
+    old: Series, before: Period, new: Series, after: Period, rows: list[Row] | None
+) -> dict[str, list[Difference]]:
+    if old.final(before).per != new.final(after).per:
+        return {}
+    found = {}
+    for area in dict.fromkeys(heat.area for heat in (*old.heats(before), *new.heats(after))):
+        listing, heat = read_list(old.heat(area), before), new.heat(area)
+        race = run_race(heat, after, new.rules(after), proposed=rows)
+        found[listing.title] = compare(listing, read_list(heat, after, race))
     return found
 
 

@@ -38,7 +38,7 @@ class Computed:
 def score_events(book: Rulebook, event_ids: list[int]) -> Computed:
     """Score one batch of events."""
     computed = Computed()
-    for event, played in stored_events(event_ids):
+    for event, played in stored_events(event_ids, book):
         try:
             scored = score_event(book, played)
         except ScoringError as error:

@@ -69,7 +69,7 @@ class EventAdmin(AttendancePages):
     list_select_related = ["venue"]
     search_fields = ["venue__name"]
     search_help_text = "By venue."
-    fields = ["venue", "date", "time", "note"]
+    fields = ["venue", "date", "time", "note", "weekday"]
 
     def get_urls(self) -> list[URLPattern]:
         return [self.page("<int:pk>/cancel/", self.cancel, "cancel"), *super().get_urls()]
@@ -105,7 +105,10 @@ class EventAdmin(AttendancePages):
 
     def store(self, write: Write, obj: Event, old: Event | None) -> None:
         obj.scheduled = old is not None and old.scheduled and old.time == obj.time
-        obj.save(update_fields=["time", "note", "scheduled"] if old else None)
+        obj.save(update_fields=["time", "note", "scheduled", "weekday"] if old else None)
+        if old and old.weekday != obj.weekday:
+            write.touch_events([obj.pk])
+            write.rules_changed()
         write.log("changed" if old else "added", obj, snapshot(old) if old else None, snapshot(obj))
 
     def cancel(self, request: HttpRequest, pk: int) -> HttpResponse:

@@ -148,5 +148,6 @@ def _starting_point(request: HttpRequest, scope: Scope) -> dict[str, Any]:
         "date": read_day(request.GET.get("date")) or scope.league.today(),
         "label": request.GET.get("game", "1"),
         "final": request.GET.get("final", ""),
+        "heat": request.GET.get("heat", ""),
         "final_period": read_day(request.GET.get("final_period")),
     }

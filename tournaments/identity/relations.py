@@ -79,6 +79,9 @@ TREATMENTS: dict[str, Move | Leave] = {
     "points.FrozenPayout.venue": Move(),
     "points.Payment.venue": Move(),
     "points.LedgerPayout.venue": _RESCORED,
+    # Two heats that become one keep both their rows, which are read together.
+    "points.FinalPeriod.heat_venue": Move(),
+    "tournaments.Game.heat_venue": Move(),
     "points.Score.venue": _RESCORED,
     # To an event, when two venues' events are joined.
     "tournaments.Game.event": Move(),

@@ -80,7 +80,7 @@ def _form(plain: str, also: Iterable[str] = (), keys: tuple[str, ...] = (), **ow
 RESULTS = _form(
     "date venue game player number place guest players kind final tables remaining eliminated_by knockouts"
     " bounty_worn bounties rebuys addons buy_in prize spent adjustment points",
-    (*_NAME_PARTS, "earlier_busts", "rebuy_paid", "addon_paid", "profit"),
+    (*_NAME_PARTS, "earlier_busts", "rebuy_paid", "addon_paid", "profit", "heat"),
     place=HASH,
 )
 PLAYERS = _form(
@@ -95,7 +95,7 @@ ADJUSTMENTS = _form(
 )
 ACROSS = _form("player number venue guest total rank", (*_NAME_PARTS, "date"), player="players", rank=HASH)
 POOL_ENTRIES = _form("date pool heat amount note", (), ("amount", "pool"), pool="fund, kitty", heat="region, venue")
-GAMES = _form("date venue game players kind final tables remaining buy_in", (), ("date", "game"))
+GAMES = _form("date venue game players kind final tables remaining buy_in", ("heat",), ("date", "game"))
 CLOCK_LOG = _form(
     "event player eliminated_by amount place",
     ("date", "time", "prize", "venue", "game", "number"),

@@ -1,7 +1,10 @@
+import calendar
+
 from django.db import models
 
 from league.core.fixed_point import FigureField
 from league.models import League, Player, Venue
+from league.models.areas import InHeat
 
 KEY_LENGTH = 60
 LABEL_LENGTH = 60
@@ -19,6 +22,13 @@ class Event(models.Model):
     # Whether a weekly schedule gave it that time.
     scheduled = models.BooleanField(default=False, editable=False)
     cancelled = models.BooleanField(default=False)
+    weekday = models.PositiveSmallIntegerField(
+        "stands in for",
+        null=True,
+        blank=True,
+        choices=list(enumerate(calendar.day_name)),
+        help_text="For a game that was moved from its usual day. It then counts for that venue night.",
+    )
     note = models.CharField(max_length=200, blank=True, help_text="Shown to players.")
     # The league's revision when its results last changed. A rescore catches up by it.
     revision = models.BigIntegerField(default=0, editable=False)
@@ -30,17 +40,28 @@ class Event(models.Model):
     def __str__(self) -> str:
         return f"{self.date} at {self.venue}"
 
+    @property
+    def night_weekday(self) -> int:
+        """The weekday of the venue night that it counts for."""
+        return self.date.weekday() if self.weekday is None else self.weekday
+
+
+def scoring_games(path: str = "") -> models.Q:
+    """As `GameQuerySet.scoring`, from a model that reaches its game by `path`, such as "game__"."""
+    scores = models.Q((f"{path}final", "")) | models.Q((f"{path}scores_as_kind", True))
+    return models.Q((f"{path}status", Game.Status.FINISHED)) & scores
+
 
 class GameQuerySet(models.QuerySet["Game"]):
     def finished(self) -> "GameQuerySet":
         return self.filter(status=Game.Status.FINISHED)
 
     def scoring(self) -> "GameQuerySet":
-        """The games that are on the boards: finished, and not a final."""
-        return self.finished().filter(final="")
+        """The games that are on the boards: finished, and not a final unless the rules give it a kind."""
+        return self.filter(scoring_games())
 
 
-class Game(models.Model):
+class Game(InHeat):
     """Written only by `tournaments.results.games`."""
 
     class Status(models.TextChoices):
@@ -56,6 +77,8 @@ class Game(models.Model):
     final = models.CharField(max_length=KEY_LENGTH, blank=True)
     # The last day of the period that the final was entered for. None stands for the last that ended before the game.
     final_period = models.DateField(null=True, blank=True)
+    # Whether the rules of its date give this final a `kind`. A change of rules keeps it true to them.
+    scores_as_kind = models.BooleanField(default=False)
     players = models.PositiveIntegerField("field", default=0)
     tables = models.PositiveIntegerField(default=1)
     remaining = models.PositiveIntegerField(null=True, blank=True)

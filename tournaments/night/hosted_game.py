@@ -37,7 +37,9 @@ class HostedGame:
 
     def __init__(self, game: Game, now: datetime.datetime) -> None:
         self.game, self.now, self.league, self.event = game, now, game.league, game.event
-        self.blank = GameDraft(self.event.date, self.event.venue_id, (), game.label, game.kind, game.final)
+        self.blank = GameDraft(
+            self.event.date, self.event.venue_id, (), game.label, game.kind, game.final, heat=game.named_heat
+        )
         self._rules = rulebook(self.league).on(self.event.date)
         self.settings = game_settings(self.league, self._rules, game.kind, game.final)
         if not game.final:
@@ -86,7 +88,8 @@ class HostedGame:
 
     @cached_property
     def door_list(self) -> DoorList | None:
-        return door_list_for(self.league, self.game.final, self.event.date) if self.game.final else None
+        game = self.blank
+        return door_list_for(self.league, game.final, game.date, None, game.venue, game.heat) if game.final else None
 
     def action_input(self, values: Mapping[str, Sequence[str]]) -> ActionInput:
         return ActionInput(values, self.judge, cards_held=lambda player: self.cards_held([player])[player])

@@ -36,12 +36,16 @@ def check_game(draft: GameDraft, vocabulary: Vocabulary, name: Namer, usual_tabl
     finishes = [_normal(finish, vocabulary) for finish in draft.finishes]
     finishes = _close_up_ties(_place_by_points(finishes), name, warnings)
     worst = max((finish.place or 0 for finish in finishes), default=0)
+    final = match_key(draft.final, vocabulary.finals)
     game = replace(
         draft,
         finishes=tuple(finishes),
         label=tidy(draft.label) or "1",
-        kind=match_key(draft.kind, vocabulary.kinds) or next(iter(vocabulary.kinds)),
-        final=match_key(draft.final, vocabulary.finals),
+        kind=vocabulary.final_kinds.get(final)
+        or match_key(draft.kind, vocabulary.kinds)
+        or next(iter(vocabulary.kinds)),
+        final=final,
+        heat=tidy(draft.heat),
         players=max(len(finishes), worst) if draft.players is None else draft.players,
         tables=usual_tables if draft.tables is None else draft.tables,
         buy_in=_rounded(draft.buy_in),
@@ -132,6 +136,8 @@ def _game_problems(game: GameDraft, vocabulary: Vocabulary) -> Iterator[Issue]:
         yield Issue.of("long_label", most=LABEL_LENGTH)
     if game.kind not in vocabulary.kinds:
         yield Issue.of("unknown_key", column="kind", refusal=unknown_key("game kind", game.kind, vocabulary.kinds))
+    if game.heat and not game.final:
+        yield Issue.of("heat_without_final")
     if game.final and game.final not in vocabulary.finals:
         yield Issue.of("unknown_key", column="final", refusal=unknown_key("final", game.final, vocabulary.finals))
     for column, count in (("players", game.players), ("tables", game.tables), ("remaining", game.remaining)):

@@ -40,7 +40,15 @@ class DoorList:
 
 
 def door_list_for(
-    league: League, final: str, played_on: datetime.date, entered_for: datetime.date | None = None
+    league: League,
+    final: str,
+    played_on: datetime.date,
+    entered_for: datetime.date | None = None,
+    venue: int | None = None,
+    heat: str = "",
 ) -> DoorList:
-    """The list of the period that holds `entered_for`, or else of the last before `played_on`. Raises `Refused`."""
-    return import_string(settings.DOOR_LIST)(league, final, played_on, entered_for)
+    """The list of the period that holds `entered_for`, or else of the last before `played_on`. Raises `Refused`.
+
+    Of a final with heats, it is the list of the heat that is named, or else of the one that holds the venue.
+    """
+    return import_string(settings.DOOR_LIST)(league, final, played_on, entered_for, venue, heat)

@@ -54,6 +54,8 @@ class GameDraft:
     tables: int | None = None
     remaining: int | None = None
     buy_in: Decimal | None = None
+    # For a final with heats: the heat's name. Blank for the one that holds the game's venue.
+    heat: str = ""
 
     @property
     def identity(self) -> tuple[datetime.date, int, str]:

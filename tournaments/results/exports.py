@@ -53,10 +53,11 @@ def results_table(league: League, games: QuerySet[Game]) -> Table:
         *("eliminated_by", "earlier_busts", "knockouts", "bounty_worn", "bounties"),
         *("rebuys", "addons", "spent", "prize", "adjustment", "points"),
     )
-    return Table(header, _results(league, games.filter(status=Game.Status.FINISHED)))
+    heats = games.exclude(heat_region=None, heat_venue=None).exists()
+    return Table((*header, *["heat"] * heats), _results(league, games.filter(status=Game.Status.FINISHED), heats))
 
 
-def _results(league: League, games: QuerySet[Game]) -> Iterator[Sequence[Cell]]:
+def _results(league: League, games: QuerySet[Game], heats: bool) -> Iterator[Sequence[Cell]]:
     listed = games.values_list("event__date", "event__venue__key", "label", "pk")
     order = [row[3] for row in sorted(listed, key=lambda row: (*row[:2], natural_order(row[2])))]
     roster, venues = Roster(league), dict(league.venue_set.values_list("pk", "name"))
@@ -64,7 +65,7 @@ def _results(league: League, games: QuerySet[Game]) -> Iterator[Sequence[Cell]]:
         drafts = load_drafts(Game.objects.filter(pk__in=batch))
         for game in map(drafts.__getitem__, batch):
             for finish in game.finishes:
-                yield _result(game, finish, venues[game.venue], roster)
+                yield (*_result(game, finish, venues[game.venue], roster), *[game.heat] * heats)
 
 
 def _result(game: GameDraft, finish: FinishDraft, venue: str, roster: Roster) -> Sequence[Cell]:

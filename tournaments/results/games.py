@@ -13,8 +13,10 @@ from league.core.bulk import batches, insert_rows
 from league.core.errors import Refused
 from league.core.fixed_point import to_units
 from league.models import League, Player, Venue
+from league.rules.versions import rulebook
 from tournaments.models import Award, Event, Finish, Game, Knockout
 from tournaments.results.drafts import AwardDraft, Bust, GameDraft
+from tournaments.results.heats import named_area
 from tournaments.results.loading import FINISH_COLUMNS, GAME_COLUMNS, describe, load_drafts
 
 EventKey = tuple[datetime.date, int]
@@ -62,6 +64,7 @@ def open_game(write: Write, draft: GameDraft) -> Game:
     event = events_for(write, [(draft.date, draft.venue)])[draft.date, draft.venue]
     game = Game(league=write.league, event_id=event, label=_next_number(event), status=Game.Status.RUNNING)
     game.kind, game.final, game.by_hand = draft.kind, draft.final, True
+    game.area = named_area(write.league, draft)
     game.save()
     write.log("opened", game)
     return game
@@ -116,7 +119,7 @@ class GameBatch:
     """What the database holds about some games that are to be saved, looked up once for all of them."""
 
     def __init__(self, league: League, saves: Sequence[GameSave]) -> None:
-        self.league = league
+        self.league, self._book = league, rulebook(league)
         games = Game.objects.filter(league=league)
         edited = games.filter(pk__in=[save.game_id for save in saves if save.game_id])
         self.edited, self.before = edited.in_bulk(), load_drafts(edited)
@@ -153,6 +156,7 @@ class GameBatch:
         write.standings_changed = True
         _reinstate(write, events.values())
 
+        self._keep_weekdays(saves, events)
         games = [self._game(save, events[save.draft.date, save.draft.venue], by_hand) for save in saves]
         for game in edited:
             game.save()
@@ -160,6 +164,7 @@ class GameBatch:
         Knockout.objects.filter(game__in=edited).delete()
         Finish.objects.filter(game__in=edited).delete()
         Game.objects.bulk_create([game for game in games if game.pk is None])
+        write.finals.update(game.pk for game in games if game.final)
         pairs = [(game.pk, save.draft) for game, save in zip(games, saves, strict=True)]
         insert_rows(Finish, ("game_id", *FINISH_COLUMNS), _finish_rows(pairs))
         insert_rows(Knockout, ("game_id", "loser_id", "by_id", "bust", "position", "bounty"), _knockout_rows(pairs))
@@ -170,9 +175,25 @@ class GameBatch:
             write.log("changed" if was else "added", game, was, now, title=title)
         return games
 
+    def _keep_weekdays(self, saves: Sequence[GameSave], events: dict[EventKey, int]) -> None:
+        """A game that is moved off a schedule's event, to a day that has no game yet, still counts for that night."""
+        for save in saves:
+            old, draft = self.before.get(save.game_id or 0), save.draft
+            if old and save.game_id and old.venue == draft.venue and old.date != draft.date:
+                left = self.edited[save.game_id].event
+                if left.scheduled or left.weekday is not None:
+                    weekday = None if left.night_weekday == draft.date.weekday() else left.night_weekday
+                    unplanned = Event.objects.filter(pk=events[draft.date, draft.venue], scheduled=False, games=None)
+                    Event.objects.filter(pk__in=list(unplanned.values_list("pk", flat=True))).update(weekday=weekday)
+
     def _game(self, save: GameSave, event_id: int, by_hand: bool) -> Game:
         game = self.edited[save.game_id] if save.game_id else Game(league=self.league, version=0)
         game.final_period = self.final_period(save, save.draft.final)
+        game.scores_as_kind = bool(save.draft.final and self._book.kind_of_final(save.draft.date, save.draft.final))
+        try:
+            game.area = named_area(self.league, save.draft)
+        except Refused as refusal:
+            raise Refused(f"{self.title(save.draft)}: heat: {refusal}") from None
         for name in GAME_COLUMNS:
             setattr(game, name, getattr(save.draft, name))
         game.event_id, game.status, game.version = event_id, Game.Status.FINISHED, game.version + 1

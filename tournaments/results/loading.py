@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from league.core.bulk import batches, raw_rows
 from league.core.fixed_point import exact, from_units
+from league.models.areas import area_name
 from tournaments.models import Finish, Game, Knockout
 from tournaments.results.checks import Namer
 from tournaments.results.drafts import Bust, FinishDraft, GameDraft, finishing_order
@@ -18,6 +19,7 @@ _NOT_COLUMNS = ("player", "eliminated_by", "earlier_busts")
 # In the order of `FinishDraft`'s fields.
 FINISH_COLUMNS = ("player_id", *(name for name in FinishDraft._fields if name not in _NOT_COLUMNS))
 GAME_COLUMNS = ("label", "kind", "final", "players", "tables", "remaining", "buy_in")
+_HEAT = ("heat_region__name", "heat_venue__name", "heat_weekday")
 _FIGURES = ("knockouts", "bounties", "rebuys", "addons", "spent", "prize", "adjustment", "points")
 _figures = attrgetter(*_FIGURES)
 
@@ -25,10 +27,11 @@ _figures = attrgetter(*_FIGURES)
 def load_drafts(games: QuerySet[Game]) -> dict[int, GameDraft]:
     """Each game by id, equal to the checked draft that it was saved from."""
     drafts = {}
-    for batch in batches(games.values_list("pk", "event__date", "event__venue_id", *GAME_COLUMNS)):
+    for batch in batches(games.values_list("pk", "event__date", "event__venue_id", *_HEAT, *GAME_COLUMNS)):
         finishes = _load_finishes([pk for pk, *_ in batch])
-        for pk, date, venue, *rest in batch:
-            drafts[pk] = GameDraft(date, venue, tuple(sorted(finishes[pk], key=finishing_order)), *rest)
+        for pk, date, venue, region, heat_venue, weekday, *rest in batch:
+            values: tuple[Any, ...] = (*rest, area_name(region or heat_venue or "", weekday))
+            drafts[pk] = GameDraft(date, venue, tuple(sorted(finishes[pk], key=finishing_order)), *values)
     return drafts
 
 
@@ -67,6 +70,7 @@ def describe(game: GameDraft, venue: str, name: Namer) -> dict[str, str]:
         "game": game.label,
         "kind": game.kind,
         "final": game.final,
+        "heat": game.heat,
         "field": str(game.players or ""),
         "tables": str(game.tables or ""),
         "remaining": str(game.remaining or ""),

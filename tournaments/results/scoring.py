@@ -10,9 +10,10 @@ from league.core.names import natural_order
 from league.models import League
 from league.roster.finding import player_names
 from league.rules.engine.event import PlayedEvent, score_event
-from league.rules.engine.facts import Claim, Entry, Line, Played, Score, ScoringError, reason_of
+from league.rules.engine.facts import ZERO, Claim, Entry, Line, Played, Score, ScoringError, reason_of
 from league.rules.engine.game import score_game
 from league.rules.engine.numbers import decimal
+from league.rules.engine.rules import Rulebook
 from league.rules.versions import rulebook
 from tournaments.models import Award, Event, Finish, Game
 from tournaments.results.drafts import AwardDraft, GameDraft
@@ -27,14 +28,23 @@ def as_played(game_id: int, draft: GameDraft, guests: Collection[int] = ()) -> P
     entries = list(map(Entry._make, draft.finishes))
     if guests:
         entries = [entry._replace(guest=True) if entry.player in guests else entry for entry in entries]
+    if draft.final:
+        # A final's prize is a season prize, which is in no game's profit.
+        entries = [entry._replace(prize=ZERO) for entry in entries]
     players, tables = draft.players or len(entries), draft.tables or 1
     return Played(game_id, draft.date, draft.venue, draft.kind, players, entries, tables, draft.remaining, draft.buy_in)
 
 
-def stored_events(event_ids: list[int]) -> Iterator[tuple[int, PlayedEvent]]:
-    games = Game.objects.scoring().filter(event_id__in=event_ids)
+def stored_events(event_ids: list[int], book: Rulebook | None = None) -> Iterator[tuple[int, PlayedEvent]]:
+    """`book` decides which finals score, for rules that are not stored yet."""
+    games = (Game.objects.finished() if book else Game.objects.scoring()).filter(event_id__in=event_ids)
     events_of = dict(games.values_list("pk", "event_id"))
     drafts = load_drafts(games)
+    for pk, draft in [pair for pair in drafts.items() if pair[1].final] if book else ():
+        if book and (kind := book.kind_of_final(draft.date, draft.final)):
+            drafts[pk] = replace(draft, kind=kind)
+        else:
+            del drafts[pk]
     finishes = Finish.objects.filter(game__event_id__in=event_ids)
     guests = set(finishes.filter(player__guest=True).values_list("player_id", flat=True))
     played = defaultdict(list)
@@ -76,14 +86,14 @@ def preview_game(league: League, game: GameDraft, name: Callable[[int], str] | N
     their names for a refusal.
     """
     try:
-        return {} if game.final else _earned(score_game(rulebook(league), as_played(0, game)))
+        return {} if _earns_nothing(league, game) else _earned(score_game(rulebook(league), as_played(0, game)))
     except ScoringError as error:
         raise _refusal(error, name) from None
 
 
 def preview_with_awards(league: League, game: GameDraft, awards: Sequence[AwardDraft]) -> dict[int, Earned]:
     """As `preview_game`, but with the game's awards, judged beside the rest of its event."""
-    return {} if game.final else _earned_in(league, event_with(game, awards), UNSAVED)
+    return {} if _earns_nothing(league, game) else _earned_in(league, event_with(game, awards), UNSAVED)
 
 
 def earned_in_game(league: League, game_id: int) -> dict[int, Earned]:
@@ -100,6 +110,10 @@ def event_with(game: GameDraft, awards: Sequence[AwardDraft] = ()) -> PlayedEven
     games = sorted([*event.games, as_played(UNSAVED, game)], key=lambda g: natural_order(labels.get(g.id, game.label)))
     claims = [Claim(award.player, award.award, UNSAVED, award.count, award.hand) for award in awards]
     return replace(event, games=games, claims=[*event.claims, *claims])
+
+
+def _earns_nothing(league: League, game: GameDraft) -> bool:
+    return bool(game.final) and not rulebook(league).kind_of_final(game.date, game.final)
 
 
 def _earned_in(league: League, event: PlayedEvent, game_id: int) -> dict[int, Earned]:

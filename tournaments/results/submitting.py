@@ -163,7 +163,7 @@ def _notices(batch: GameBatch, save: GameSave, final: str) -> Iterator[Issue]:
     if not final:
         return
     try:
-        door = door_list_for(batch.league, final, game.date, batch.final_period(save, final))
+        door = door_list_for(batch.league, final, game.date, batch.final_period(save, final), game.venue, game.heat)
     except Refused as refusal:
         yield from (Issue.of("no_door_list", refusal=problem) for problem in refusal.problems)
         return

@@ -12,6 +12,7 @@ from league.rules.engine.limits import DEFAULT, Limit
 from league.rules.engine.lookups import lookup_problems
 from league.rules.engine.night_rules import NightRules
 from league.rules.engine.rules import FINISH_VARIABLES, NOTHING, STANDARD_BOARDS, Rules
+from league.rules.engine.stages import stage_problems
 from league.rules.engine.validation import path_of, valid_part
 
 
@@ -40,6 +41,7 @@ def build_rules(document: Document, problems: list[str] | None = None) -> Rules:
         if final.night:
             builder.at("finals", key, "night").build(NightRules, {**usual, **final.night})
     builder.problems.extend(lookup_problems(rules))
+    builder.problems.extend(stage_problems(rules, document, whole=not builder.problems))
     if builder.problems:
         raise RulesError(*builder.problems)
     awards = {}

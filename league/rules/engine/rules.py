@@ -5,6 +5,7 @@ import datetime
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from operator import attrgetter
 from typing import Annotated, Any
@@ -17,6 +18,7 @@ from league.rules.engine.night_rules import NightRules, rising
 from league.rules.engine.numbers import LARGEST
 from league.rules.engine.pools import Pool
 from league.rules.engine.standings_names import MEASURES, RACE_NAMES, RANKING_NAMES
+from league.rules.engine.validation import read_date
 
 # The key of the award that is given by itself for a newcomer.
 REFERRAL = "referral"
@@ -29,7 +31,7 @@ NOTHING = parse_formula("0", ())
 _TABLE = parse_formula("table", FINISH_VARIABLES)
 
 _TIES = {"higher": "The higher place", "lower": "The lower place", "share": "The mean"}
-_PER = {"league": "The league", "region": "Each region", "venue": "Each venue"}
+_PER = {"league": "The league", "region": "Each region", "venue": "Each venue", "night": "Each venue night"}
 _DATE_ORDERS = {"mdy": "March 4th", "dmy": "The 3rd of April"}
 _count = partial(Key, most=MOST)
 _signed = partial(Key, least=-LARGEST)
@@ -213,13 +215,14 @@ class Route:
     top_percent: Annotated[Decimal | None, Key("Top percent", most=100)] = None
     per: Annotated[str, Key("For", choices=_PER)] = "league"
     pass_down: Annotated[bool, Key("Pass seats down")] = True
+    final: Annotated[str, Key("Or from the final", choices="finals")] = ""
 
 
 @dataclass(frozen=True)
 class Final:
     key: str
     name: _Name
-    months: Annotated[int, Key("Months in a period", "1, 2, 3, 4, 6 or 12.", least=1, most=12, required=True)] = 1
+    months: Annotated[int, Key("Months in a period", "1, 2, 3, 4, 6 or 12.", least=1, most=12)] = 1
     first_month: Annotated[int, Key("First month", "1 for January.", least=1, most=12)] = 1
     grace_days: Annotated[int, Key("Days to wait for late results", most=366)] = 3
     win_cap: Annotated[int | None, Key("Most wins taken in", "The rest roll over.", least=1)] = None
@@ -227,6 +230,16 @@ class Final:
     stack: Annotated[Formula, Key("Stack", "A number, or a formula such as 500 * wins.", variables=MEASURES)] = NOTHING
     routes: Annotated[tuple[Route, ...], Key("Routes to a seat", "Tried in order. Clear a row to remove it.")] = ()
     night: _Night = field(default_factory=dict)
+    weeks: Annotated[int | None, Key("Weeks in a period", least=1, most=520, heading="In place of months")] = None
+    starts: Annotated[datetime.date | None, Key("First day of any period", "With weeks.", read=read_date)] = None
+    gap_weeks: Annotated[int, Key("Weeks between periods", most=520)] = 0
+    seasons: Annotated[str, Key("Or the seasons named", "* for all, or such as spring*. Each is a period.")] = ""
+    per: Annotated[str, Key("One heat for", choices=_PER, heading="Heats and scoring")] = "league"
+    one_heat: Annotated[bool, Key("A player has only one heat", "The one in which they played most.")] = False
+    kind: Annotated[str, Key("Scores as this kind of game", "By default it earns nothing.", choices="games")] = ""
+    absent_carries: Annotated[
+        Decimal | None, Key("Share of an unused stack that is kept", "Such as 0.5, for the next period.", most=1)
+    ] = None
 
     def problems(self) -> Iterator[tuple[str, str]]:
         if 12 % self.months:
@@ -271,11 +284,21 @@ class Promotion:
 
 
 @dataclass(frozen=True)
+class Season:
+    start: datetime.date
+    end: datetime.date
+    name: str
+    # 0 for one that is not stored yet.
+    id: int = 0
+
+
+@dataclass(frozen=True)
 class Rulebook:
     """Every version of the rules, oldest first, each with the day it starts; and the promotions."""
 
     versions: tuple[tuple[datetime.date, Rules], ...]
     promotions: tuple[Promotion, ...] = ()
+    seasons: tuple[Season, ...] = ()
 
     def on(self, day: datetime.date | None = None) -> Rules:
         """The rules in force on a day, or the newest. The first version reaches back for ever."""
@@ -289,6 +312,18 @@ class Rulebook:
         running = [p for p in self.promotions if p.start <= day <= p.end and p.venue in (None, venue)]
         points = max((p.points for p in running if p.points is not None), default=Decimal(1))
         return points, max((p.wins for p in running if p.wins is not None), default=1)
+
+    def seasons_like(self, pattern: str) -> list[Season]:
+        """Oldest first, in any letter case. A star stands for any text."""
+        # Only the star and the question mark are special, so a bracket is escaped.
+        wanted = pattern.casefold().replace("[", "[[]")
+        matching = (season for season in self.seasons if fnmatchcase(season.name.casefold(), wanted))
+        return sorted(matching, key=lambda season: (season.start, season.end)) if pattern else []
+
+    def kind_of_final(self, day: datetime.date, key: str) -> str:
+        """What a final that is played on a day scores as. Blank if it earns nothing."""
+        finals = self.on(day).finals
+        return finals[key].kind if key in finals else ""
 
     def board_formulas(self, day: datetime.date, kind: str) -> list[Formula]:
         """The formulas of every board that could show a game: those of its own and of later versions."""

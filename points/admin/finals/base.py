@@ -5,12 +5,21 @@ from collections.abc import Callable
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.urls import URLPattern, reverse
+from django.urls import URLPattern, register_converter, reverse
+from django.urls.converters import StringConverter
 
 from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin
 from league.core.errors import Refused
+from points.finals.keys import HEAT_SUFFIX
 from points.finals.lists import Qualifiers, qualifiers
+
+
+class _KeyConverter(StringConverter):
+    regex = f"[^/]+(?:{HEAT_SUFFIX.replace('([', '(?:[')})?"
+
+
+register_converter(_KeyConverter, "final_or_heat")
 
 
 def address(page: str, key: str, day: datetime.date) -> str:
@@ -34,10 +43,13 @@ class PeriodPages(ScopedAdmin):
                 raise Http404 from None
             return view(request, listing, **kwargs)
 
-        return self.page(f"<str:key>/<str:day>/{route}", with_list, name, needs)
+        return self.page(f"<final_or_heat:key>/<str:day>/{route}", with_list, name, needs)
 
     def show(
         self, request: HttpRequest, template: str, title: str, listing: Qualifiers, **context: Any
     ) -> HttpResponse:
         here = address("period", listing.key, listing.period.end)
-        return self.render(request, f"points/finals/{template}.html", title, listing=listing, here=here, **context)
+        whole = address("period", listing.final.key, listing.period.end)
+        return self.render(
+            request, f"points/finals/{template}.html", title, listing=listing, here=here, whole=whole, **context
+        )

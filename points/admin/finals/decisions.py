@@ -48,6 +48,8 @@ class DecisionPages(PeriodPages):
 
     def close(self, request: HttpRequest, listing: Qualifiers) -> HttpResponse:
         scope, day = require_scope(request), listing.period.end
+        if listing.heat:
+            return redirect(address("close", listing.final.key, day))
         if listing.closed:
             messages.info(request, f"{listing.title} is closed already.")
             return redirect(address("period", listing.key, day))
@@ -55,13 +57,15 @@ class DecisionPages(PeriodPages):
             arguments = {"key": listing.key, "day": day.isoformat()}
             job = enqueue(close_period, scope.league, f"Close {listing.title}", scope.user, **arguments)
             return self.after_job(request, job, address("period", listing.key, day))
-        periods = Series(scope.league, listing.key).unclosed_through(day)
+        series = Series(scope.league, listing.key)
+        periods = series.unclosed_through(day)
         return self.show(
             request,
-            "close",
+            "decisions/close",
             f"Close {listing.title}",
             listing,
             earlier=periods[:-1],
+            waiting_for=series.waiting_for(listing.period),
             early=day >= scope.league.today(),
             missing=missing_results(scope.league, listing.period._replace(start=periods[0].start)),
         )
@@ -77,6 +81,8 @@ class DecisionPages(PeriodPages):
             rows = reopen(write, listing.key, listing.period.end, reason)
             return f"Reopened {', '.join(row.period.title for row in rows)}." if rows else "It was open already."
 
+        if listing.heat:
+            return redirect(address("reopen", listing.final.key, listing.period.end))
         closed = Series(require_scope(request).league, listing.key).closed
         later = [period for period in closed if period > listing.period]
         return self._decide(request, listing, "reopen", "Reopen", ReasonForm(request.POST or None), act, later=later)
@@ -112,7 +118,9 @@ class DecisionPages(PeriodPages):
             schedule(write, listing.key, listing.period.end, **chosen)
             return "The final's date and venue are saved."
 
-        initial = {"held_on": listing.held_on, "venue": listing.venue}
+        if listing.has_heats:
+            return redirect(address("period", listing.key, listing.period.end))
+        initial = {name: getattr(listing.row, name, None) for name in ScheduleForm.base_fields}
         form = ScheduleForm(require_scope(request), request.POST or None, initial=initial)
         return self._decide(request, listing, "schedule", "Set the date and venue", form, act)
 
@@ -165,7 +173,7 @@ class DecisionPages(PeriodPages):
                 messages.success(request, done)
                 show_warnings(request, write.warnings)
                 return redirect(address("period", listing.key, listing.period.end))
-        return self.show(request, template, title, listing, form=form, problems=problems, **context)
+        return self.show(request, f"decisions/{template}", title, listing, form=form, problems=problems, **context)
 
 
 def _heir(listing: Qualifiers, seat: Seat) -> Seat | None:

@@ -48,6 +48,13 @@ class StackForm(PlayerForm):
 class ScheduleForm(forms.Form):
     held_on = forms.DateField(label="Date", required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
     venue = forms.ModelChoiceField(Venue.objects.none(), required=False, empty_label="Not set")
+    time = forms.TimeField(label="Start time", required=False, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+    seat_limit = forms.IntegerField(
+        required=False, min_value=1, max_value=100_000, help_text="The door checks in no more than this."
+    )
+    not_played = forms.BooleanField(
+        label="It will not be played", required=False, help_text="Later finals then close without its result."
+    )
 
     def __init__(self, scope: Scope, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

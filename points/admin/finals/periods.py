@@ -19,11 +19,12 @@ from league.roster.finding import player_names
 from points.admin.finals.base import address
 from points.admin.finals.decisions import DecisionPages
 from points.admin.finals.door import DoorPages
+from points.admin.finals.heats import HeatPages
 from points.engine.periods import Period
 from points.finals.corrections import differences
 from points.finals.history import PastFinal, past_finals
 from points.finals.inputs import overrides_of
-from points.finals.lists import COLUMNS, Qualifiers, qualifiers
+from points.finals.lists import COLUMNS, Qualifiers, heat_lists, qualifiers
 from points.finals.missing import missing_results
 from points.finals.review import OVERVIEW, review_lists
 from points.finals.series import Series, final_names, periods_to_close
@@ -43,7 +44,7 @@ class _Line:
 
 
 @admin.register(FinalPeriod)
-class FinalAdmin(DecisionPages, DoorPages):
+class FinalAdmin(DecisionPages, DoorPages, HeatPages):
     def get_urls(self) -> list[URLPattern]:
         return [
             self.page("", self.overview, "changelist", needs="view"),
@@ -74,12 +75,14 @@ class FinalAdmin(DecisionPages, DoorPages):
 
     def by_id(self, request: HttpRequest, pk: int) -> HttpResponse:
         row = get_object_or_404(self.get_queryset(request), pk=pk)
-        return redirect(address("period", row.final, row.end))
+        return redirect(address("period", row.key, row.end))
 
     def period(self, request: HttpRequest, listing: Qualifiers) -> HttpResponse:
+        if listing.has_heats:
+            return self.heats(request, listing)
         league, period, search = require_scope(request).league, listing.period, request.GET.get("q", "").strip()
         seats = [seat for seat in listing.seats if fold(search) in fold(seat.name) or search == seat.number]
-        waiting = [one for one in periods_to_close(league) if (one.key, one.period) == (listing.key, period)]
+        waiting = [one for one in periods_to_close(league) if (one.key, one.period) == (listing.final.key, period)]
         unseated = {
             pk: own for pk, own in listing.selection.wins.items() if own.carried_out and not listing.seat_of(pk)
         }
@@ -104,18 +107,25 @@ class FinalAdmin(DecisionPages, DoorPages):
     def list_file(self, request: HttpRequest, listing: Qualifiers, format: str) -> HttpResponse:
         if format not in FORMATS:
             raise Http404
+        lists = (
+            heat_lists(require_scope(request).league, listing.key, listing.period.end)
+            if listing.has_heats
+            else [listing]
+        )
+        heats = listing.final.per != "league"
         rows = [
-            (*seat.cells(), seat.working, status)
-            for status, seats in (("seat", listing.seats), ("alternate", listing.alternates))
+            (*seat.cells(), seat.working, status, *[heat.heat] * heats)
+            for heat in lists
+            for status, seats in (("seat", heat.seats), ("alternate", heat.alternates))
             for seat in seats
         ]
-        return download(listing.title, (*COLUMNS, "working", "status"), rows, format)
+        return download(listing.title, (*COLUMNS, "working", "status", *["heat"] * heats), rows, format)
 
 
 def _summary(league: League, key: str, page: str | None) -> dict[str, Any]:
     series, today = Series(league, key), league.today()
     current = series.calendar.holding(today)
-    played = {final.period: final for final in past_finals(league, key)}
+    played = {final.period: final for final in past_finals(league, key) if not final.heat}
     decided = (series.calendar.holding(end) for end in series.rows)
     periods = sorted(filter(None, {*series.through(today), current, *decided}), reverse=True)
     lines = [_Line(one, series.state(one), series.rows.get(one.end), played.get(one)) for one in periods]

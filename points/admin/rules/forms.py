@@ -1,5 +1,6 @@
 """A ModelForm for each table of the rules. A box's name is its key in the rules file."""
 
+import datetime
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import partial
@@ -104,6 +105,8 @@ def _box(model: type[RulesTable], column: Field) -> forms.Field | None:
         return (YesOrNo if key.default or model is models.NightRule else Flag)(key.label, text)
     if key.item is Formula:
         return Value(key.label, text)
+    if key.item is datetime.date:
+        return column.formfield(help_text=text, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
     return column.formfield(help_text=text)
 
 

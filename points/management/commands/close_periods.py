@@ -32,6 +32,11 @@ class Command(LeagueCommand):
             for one in periods_to_close(league, today):
                 if one.closes_on is None:
                     self.stdout.write(f"{league}: {one.name}, {one.period.title} waits for close_period.")
+                elif one.waiting_for and one.closes_on <= today:
+                    heats = "; ".join(one.waiting_for)
+                    self.stdout.write(
+                        f"{league}: {one.name}, {one.period.title} stays open for the results of: {heats}."
+                    )
         if problems:
             raise Refused(*problems)
         if not closed:

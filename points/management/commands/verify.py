@@ -51,7 +51,7 @@ class Command(LeagueCommand):
     def _verify_closed_lists(self, league: League) -> None:
         """Only a warning: a closed list is meant to stay as it is when a result is corrected."""
         for row in league.final_periods.filter(state=FinalPeriod.State.CLOSED).defer("rules"):
-            if found := differences(league, row.final, row.end):
+            if found := differences(league, row.key, row.end):
                 first = f"{found[0].name} ({found[0].text})"
                 players = counted(len(found), "player")
                 self.warn(f"{league.slug}: the closed list of {row} differs for {players}, starting with {first}")

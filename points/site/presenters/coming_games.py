@@ -1,6 +1,7 @@
 """The games and finals that are still to be played, for the lists of next games and for calendars."""
 
 import datetime
+import zoneinfo
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -18,7 +19,7 @@ class ComingGame(NamedTuple):
     key: str
     title: str
     date: datetime.date
-    # A final has a day but no time, and may have no venue yet.
+    # A final may have no time and no venue yet.
     starts_at: datetime.datetime | None
     venue: Venue | None
     address: str
@@ -57,12 +58,21 @@ def _games(request: LeagueRequest, venue: Venue | None, days: int) -> Iterator[C
 
 
 def _finals(request: LeagueRequest, venue: Venue | None) -> Iterator[ComingGame]:
-    dated = request.league.final_periods.filter(held_on__gte=request.today).select_related("venue").defer("rules")
+    dated = (
+        request.league.final_periods.filter(held_on__gte=request.today)
+        .select_related("venue", "heat_region", "heat_venue")
+        .defer("rules")
+    )
     rows = list((dated.filter(venue=venue) if venue else dated).order_by("held_on", "pk"))
     played = {(final.key, final.period) for final in past_finals(request.league) if final.games} if rows else set()
     for row in rows:
         # The rules may have renamed or dropped a final since its date was set.
         final = row if row.state == row.State.CLOSED else request.book.on(row.end).finals.get(row.final)
-        if final and row.held_on and (row.final, row.period) not in played:
-            key, address = f"final-{row.pk}", f"{request.url('final', row.final)}?month={row.start:%Y-%m}"
-            yield ComingGame(key, final.name, row.held_on, None, row.venue, address, row.period.title, [])
+        if final and row.held_on and not row.not_played and (row.key, row.period) not in played:
+            key, address = f"final-{row.pk}", f"{request.url('final', row.key)}?month={row.period.slug}"
+            zone = zoneinfo.ZoneInfo(request.league.time_zone)
+            starts_at = None if row.time is None else datetime.datetime.combine(row.held_on, row.time, zone)
+            title = ", ".join(filter(None, (final.name, row.named_heat)))
+            yield ComingGame(
+                key, title, row.held_on, starts_at, row.venue, address, row.period.title, ["Final"] * bool(starts_at)
+            )

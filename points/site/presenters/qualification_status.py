@@ -4,27 +4,59 @@ from collections.abc import Iterator
 from typing import Any
 
 from league.core.phrases import listed
+from league.models.areas import Area
 from league.rules.engine.rules import Rules
+from league.rules.engine.stages import feeders_first
+from points.engine.periods import Period
 from points.engine.prospects import Prospect
-from points.finals.lists import current_lists
-from points.site.presenters.seats import PublicList
+from points.finals.lists import Qualifiers, qualifiers
+from points.finals.series import Series
+from points.models import Score
+from points.site.presenters.seats import PublicList, awaited_list
 from points.site.requests.league_request import LeagueRequest
 
 
 def qualification_status(request: LeagueRequest, player: int) -> list[dict[str, Any]]:
     """For each final's running period and, before it, any final yet to be played that concerns the player."""
     found = []
-    for listing in current_lists(request.league, request.today):
-        running = PublicList(request, listing)
-        if (earlier := running.awaited()) and earlier.listing.concerns(player):
-            found.append(_chance(earlier, player))
-        found.append(_chance(running, player))
+    for series in (Series(request.league, key) for key in feeders_first(request.rules)):
+        earlier = series.calendar.ended_before(request.today)
+        for heat in _heats_of(series, earlier, player):
+            if (coming := awaited_list(request, heat, earlier)) and _is_waiting(coming.listing, heat, player):
+                found.append(_chance(coming, player))
+        for heat in _heats_of(series, series.calendar.holding(request.today), player):
+            listing = qualifiers(request.league, heat.key, request.today)
+            if not (listing.race and player in listing.race.results.elsewhere) or listing.seat_of(player):
+                found.append(_chance(PublicList(request, listing), player))
     return found
+
+
+def _heats_of(series: Series, period: Period | None, player: int) -> list[Series]:
+    """Those in which the player has a result, or was given a seat."""
+    if period is None or not series.has_heats(period):
+        return [series] * (period is not None)
+    scores = Score.objects.live(series.league).filter(player=player, date__range=period).exclude(venue=None)
+    played = scores.values_list("venue", "date", "event__weekday")
+    nights = {Area(None, venue, date.weekday() if moved is None else moved) for venue, date, moved in played}
+    own = {series.areas.holding(night, series.final(period).per) for night in nights}
+    rows = series.league.final_periods.filter(final=series.key, end=period.end, overrides__player=player)
+    own.update(row.area for row in rows.defer("rules"))
+    return [heat for heat in series.heats(period) if heat.area in own]
+
+
+def _is_waiting(listing: Qualifiers, series: Series, player: int) -> bool:
+    """After its period, a final concerns those on its list, and those whom an earlier final may yet send on."""
+    if listing.concerns(player):
+        return True
+    is_fed = any(route.final for route in listing.final.routes)
+    played = Score.objects.live(series.league).filter(player=player, date__range=listing.period)
+    return is_fed and not listing.closed and played.exists()
 
 
 def _chance(public: PublicList, player: int) -> dict[str, Any]:
     own = public.listing.chances(player)
-    routes = own.routes if public.days_left and own.eligible and not own.seat else []
+    # Once the period is over, only an earlier final can still earn a seat.
+    routes = [one for one in own.routes if (public.days_left or one.route.final) and own.eligible and not own.seat]
     in_line = [seat for seat in public.listing.alternates if seat.player == player]
     # No stack is shown to a player who can't get in, or who has no win where only wins earn a seat.
     winless = own.wins.taken <= 0 and all(one.board.rank_by == "wins" for one in routes)
@@ -47,6 +79,8 @@ def _chance(public: PublicList, player: int) -> dict[str, Any]:
 def _conditions(prospect: Prospect, rules: Rules) -> Iterator[str]:
     """What else must hold for a route's games and points to count."""
     name, kinds = prospect.route.name, prospect.board.kinds
+    if prospect.route.final:
+        return
     if kinds is not None and rules.kinds.keys() - kinds:
         counted = (kind.name.lower() for key, kind in rules.kinds.items() if key in kinds)
         yield f"{name} counts only {listed(counted)} games."

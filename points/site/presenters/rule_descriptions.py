@@ -11,6 +11,7 @@ from league.rules.engine.formula import Formula, FormulaError
 from league.rules.engine.numbers import counted, ordinal
 from league.rules.engine.rules import REFERRAL, Award, Bounty, Final, Kind, Route, Rules, Tier, Worth
 from points.site.presenters import formatting
+from points.site.presenters.stages import HEATS, feeder_in_words
 from points.site.requests.league_request import LeagueRequest
 
 _TIES = {
@@ -191,13 +192,15 @@ def award_terms(award: Award, rules: Rules) -> str:
 
 
 def route_in_words(route: Route, rules: Rules, request: LeagueRequest) -> str:
+    if route.final:
+        return f"{feeder_in_words(route, rules)}."
     board = rules.boards[route.board]
     if not request.privacy.shows_board(board):
         return "Decided by figures that the league keeps private."
     limits = [] if route.top is None else [str(route.top)]
     if route.top_percent is not None:
         limits.append(f"{formatting.number(route.top_percent)}%")
-    where = {"league": "", "region": " in each region", "venue": " at each venue"}[route.per]
+    where = {"region": " in each region", "venue": " at each venue", "night": " of each venue night"}.get(route.per, "")
     least = "" if route.at_least is None else formatting.amount(route.at_least, board.rank_by, request.league.currency)
     games = f" It takes {counted(board.min_games, 'game')} to count." * bool(board.min_games)
     if not limits:
@@ -210,11 +213,28 @@ def route_in_words(route: Route, rules: Rules, request: LeagueRequest) -> str:
 
 
 def final_in_words(final: Final, request: LeagueRequest) -> Iterator[str]:
-    if final.months == 1:
+    if final.seasons:
+        named = "" if final.seasons == "*" else f" whose name is like “{final.seasons}”"
+        yield f"Each season{named} is a race of its own."
+    elif final.weeks and final.starts:
+        gap = f", with a break of {counted(final.gap_weeks, 'week')} before the next" * bool(final.gap_weeks)
+        yield f"Each race lasts {counted(final.weeks, 'week')}{gap}."
+        yield f"One of them starts on {final.starts.day} {final.starts:%B %Y}."
+    elif final.months == 1:
         yield "Each month is a race of its own."
     else:
         starts = sorted((final.first_month - 1 + step) % 12 + 1 for step in range(0, 12, final.months))
         yield f"Each race lasts {final.months} months, starting in {listed(calendar.month_name[n] for n in starts)}."
+    if final.per != "league":
+        yield f"It is played in heats: {HEATS[final.per].lower()}. Each counts only its own games."
+        yield (
+            "A player belongs to the heat where they played most." if final.one_heat else "A player can be in several."
+        )
+    if final.kind:
+        yield f"The final itself scores as a {request.rules.kinds[final.kind].name.lower()} game."
+    if final.absent_carries:
+        share = formatting.number(100 * final.absent_carries)
+        yield f"A player who misses it adds {share}% of their stack to the next one, if they have a seat there."
     yield "Routes are tried in order. Everyone level with the last slot gets a seat."
     if final.stack.names and request.privacy.shows_formula(final.stack):
         yield f"The starting stack is {formula_text(final.stack).replace('_', ' ')}."

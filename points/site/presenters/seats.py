@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from points.engine.periods import Period
 from points.engine.prospects import Cut
 from points.finals.lists import Qualifiers, Seat, qualifiers
 from points.finals.series import Series
@@ -25,7 +26,7 @@ class PublicList:
 
     @cached_property
     def address(self) -> str:
-        month = "" if self.is_current else f"{self.listing.period.start:%Y-%m}"
+        month = "" if self.is_current else self.listing.period.slug
         return self.request.url("final", self.listing.key) + query_string({"month": month})
 
     @cached_property
@@ -36,7 +37,11 @@ class PublicList:
     def hidden_routes(self) -> set[str]:
         """Those whose figures would give hidden money away."""
         boards, privacy = self.listing.rules.boards, self.request.privacy
-        return {route.name for route in self.listing.final.routes if not privacy.shows_board(boards[route.board])}
+        return {
+            route.name
+            for route in self.listing.final.routes
+            if not (route.final or privacy.shows_board(boards[route.board]))
+        }
 
     @property
     def cuts(self) -> list[Cut]:
@@ -69,11 +74,20 @@ class PublicList:
 
     def awaited(self) -> "PublicList | None":
         """The list of the period before, while its final is still to be played."""
-        league, today, key, period = self.request.league, self.request.today, self.listing.key, self.listing.previous
-        series = Series(league, key)
-        if period is None or (series.held_on(period) or period.end + _USUALLY_WITHIN) < today:
-            return None
-        if any(game.status == Game.Status.FINISHED for game in series.games(period)):
-            return None
-        earlier = qualifiers(league, key, period.start)
-        return PublicList(self.request, earlier) if earlier.seats or earlier.withdrawn else None
+        return awaited_list(self.request, Series(self.request.league, self.listing.key), self.listing.previous)
+
+
+def awaited_list(request: LeagueRequest, series: Series, period: Period | None) -> PublicList | None:
+    """The list of a period that has ended, while its final is still to be played."""
+    if period is None or (series.is_heat and series.area not in {heat.area for heat in series.heats(period)}):
+        return None
+    is_fed, row = any(route.final for route in series.final(period).routes), series.rows.get(period.end)
+    # A later stage waits for the ones before it.
+    if (series.held_on(period) or period.end + _USUALLY_WITHIN * (4 if is_fed else 1)) < request.today:
+        return None
+    if (row and row.not_played) or any(game.status == Game.Status.FINISHED for game in series.games(period)):
+        return None
+    earlier = qualifiers(request.league, series.key, period.start)
+    unplayed = earlier.has_heats and any(heat.awaits_result(period) for heat in series.heats(period))
+    expected = is_fed and not earlier.has_heats and series.awaits_result(period)
+    return PublicList(request, earlier) if earlier.seats or earlier.withdrawn or unplayed or expected else None

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from league.core.date_ranges import ALL_TIME, DateRange, month_of, month_range
@@ -9,6 +10,7 @@ from league.core.errors import Refused
 from league.models import Season
 from league.rules.engine.rules import Final
 from points.engine.periods import Calendar
+from points.engine.periods import Period as FinalsPeriod
 from points.site.requests.catalogue import SeasonRow
 from points.site.requests.league_request import LeagueRequest
 from points.standings.filters import find_season
@@ -44,6 +46,10 @@ def of_final(request: LeagueRequest, final: Final, day: datetime.date) -> Period
 
 
 def between(final: Final, first: datetime.date, last: datetime.date) -> Period:
+    period = FinalsPeriod(first, last)
+    if not period.is_whole_months:
+        name = f"{first.day} {first:%b}{f' {first.year}' * (first.year != last.year)}–{last.day} {last:%b %Y}"
+        return Period(name, DateRange(first, last), f"final:{final.key}:{period.slug}")
     if month_of(first).end == last:
         return month(first)
     opening = f"{first:%b}" if first.year == last.year else f"{first:%b %Y}"
@@ -81,13 +87,20 @@ def asked_for(request: LeagueRequest) -> Period | None:
 
 
 def first_day(text: str) -> datetime.date:
-    """Of a month such as 2026-03."""
+    """Of a month such as 2026-03. A final's period that starts later in a month is named by its whole date."""
+    with suppress(ValueError):
+        return datetime.datetime.strptime(text, "%Y-%m-%d").date()
     return month_range(text).start or datetime.date.min
 
 
 def back_from(request: LeagueRequest, day: datetime.date, final: Final | None = None) -> Iterator[Period]:
     """Months, or a final's periods, from the one that holds `day` back to the league's first result."""
     for _ in range(_MOST_LISTED):
+        if final and (final.weeks or final.seasons):
+            calendar = Calendar(request.book, final.key)
+            if (found := calendar.holding(day) or calendar.ended_before(day)) is None:
+                return
+            day = found.end
         period = of_final(request, final, day) if final else month(day)
         yield period
         if period.dates.start is None or period.dates.start <= (request.catalogue.first_day or day):
@@ -101,7 +114,8 @@ def menu(request: LeagueRequest, chosen: Period) -> list[tuple[str, list[Period]
     groups = [
         ("Seasons", [season(row) for row in request.catalogue.seasons if row.start <= max(latest, request.today)])
     ]
-    groups += [(f.name, list(back_from(request, latest, f))) for f in request.rules.finals.values() if f.months > 1]
+    longer = (final for final in request.rules.finals.values() if final.months > 1 or final.weeks)
+    groups += [(final.name, list(back_from(request, latest, final))) for final in longer]
     groups.append(("Months", list(back_from(request, latest))))
     unlisted = chosen != EVER and not any(chosen in periods for _, periods in groups)
     return [("", [chosen, EVER] if unlisted else [EVER]), *(group for group in groups if group[1])]

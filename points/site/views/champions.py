@@ -23,7 +23,7 @@ def champions_of(request: LeagueRequest, finals: Iterable[PastFinal]) -> list[di
         {
             "final": final,
             "names": [request.privacy.name(player.name) for player in final.champions],
-            "address": f"{request.url('final', final.key)}?month={final.period.start:%Y-%m}",
+            "address": f"{request.url('final', final.key)}?month={final.period.slug}",
         }
         for final in finals
     ]
@@ -36,7 +36,7 @@ def champions(request: LeagueRequest) -> HttpResponse:
     context = {
         "section": "results",
         "finals": finals,
-        "reigning": next((final for final in finals if final["names"]), None),
+        "reigning": next((final for final in finals if final["names"] and not final["final"].heat), None),
         "toppers": [_topper(BoardSelection(request, period, pinned=True)) for period in page],
         "page": page,
     }

@@ -1,22 +1,27 @@
 """The race for a final."""
 
 import datetime
+from contextlib import suppress
 from itertools import groupby
+from typing import Any
 
 from django.http import Http404, HttpResponse
 
 from league.core.errors import Refused
-from points.finals.history import past_finals
+from league.rules.engine.numbers import counted
+from points.finals.history import PastFinal, past_finals
 from points.finals.lists import Qualifiers, qualifiers
-from points.finals.series import final_names
+from points.finals.series import Series
 from points.site.presenters.pools import pool_links
 from points.site.presenters.rule_descriptions import route_in_words
 from points.site.presenters.seats import PublicList
+from points.site.presenters.stages import stages
 from points.site.requests import periods
 from points.site.requests.league_request import LeagueRequest, public, query_string
 from points.site.views.champions import champions_of
 
 _PER_PAGE = 100
+_HEATS_PER_PAGE = 40
 _MOST_ALTERNATES = 15
 _MOST_CUTS = 12
 
@@ -33,8 +38,8 @@ def final(request: LeagueRequest, key: str) -> HttpResponse:
         seats = [seat for seat in seats if seat.player in found]
     page = request.page(seats, _PER_PAGE)
     past = past_finals(request.league, key)
-    played = next((one for one in past if one.period == listing.period and one.games), None)
-    month = f"{listing.period.start:%Y-%m}"
+    played = next((one for one in past if (one.key, one.period) == (listing.key, listing.period) and one.games), None)
+    month = listing.period.slug
     context = {
         "section": "final",
         "notices": notices,
@@ -52,9 +57,22 @@ def final(request: LeagueRequest, key: str) -> HttpResponse:
         "past": champions_of(request, [one for one in past if one.period != listing.period][:5]),
         "others": list(request.rules.finals.values()) if len(request.rules.finals) > 1 else [],
         "summary": f"{len(listing.seats):,} qualified{'' if listing.closed else ' so far'} for {listing.title}.",
+        "stages": stages(listing.rules, listing.final.key),
         **_neighbours(request, listing),
     }
+    if listing.has_heats:
+        return request.render("finals/heats", context | _heats(request, listing, past))
     return request.render("finals/final", context)
+
+
+def _heats(request: LeagueRequest, listing: Qualifiers, past: list[PastFinal]) -> dict[str, Any]:
+    page = request.page(Series(request.league, listing.key).heats(listing.period), _HEATS_PER_PAGE)
+    won = {
+        one.key: [request.privacy.name(p.name) for p in one.champions] for one in past if one.period == listing.period
+    }
+    lists = (qualifiers(request.league, heat.key, listing.period.start) for heat in page)
+    heats = [(PublicList(request, heat), won.get(heat.key)) for heat in lists]
+    return {"page": page, "heats": heats, "summary": f"{listing.title}: {counted(page.paginator.count, 'heat')}."}
 
 
 def _listing(request: LeagueRequest, key: str, notices: list[str]) -> Qualifiers:
@@ -66,15 +84,29 @@ def _listing(request: LeagueRequest, key: str, notices: list[str]) -> Qualifiers
             notices.append(str(refusal))
     running, latest = _on(request, key, request.today), request.catalogue.last_day
     if running is None:
-        # The rules may have dropped this final since.
-        past = past_finals(request.league, key) if key in final_names(request.league) else []
-        if not past:
-            raise Http404
-        return qualifiers(request.league, key, past[0].period.start)
-    if not running.seats and latest and latest < running.period.start and (earlier := _on(request, key, latest)):
+        return _between_periods(request, key)
+    if (
+        not (running.seats or running.has_heats)
+        and latest
+        and latest < running.period.start
+        and (earlier := _on(request, key, latest))
+    ):
         notices.append(f"There are no results in {running.period.title} yet, so this is {earlier.period.title}.")
         return earlier
     return running
+
+
+def _between_periods(request: LeagueRequest, key: str) -> Qualifiers:
+    """In a gap, the period before or else the next. If the rules have dropped the final, the last that was held."""
+    with suppress(Refused):
+        series = Series(request.league, key)
+        starts = [one.period.start for one in past_finals(request.league, key)[:1]]
+        if series.final_key in request.rules.finals:
+            sides = series.calendar.ended_before(request.today), next(series.calendar.onward(request.today), None)
+            starts[:0] = [period.start for period in sides if period]
+        if listing := next(filter(None, (_on(request, key, day) for day in starts)), None):
+            return listing
+    raise Http404
 
 
 def _on(request: LeagueRequest, key: str, day: datetime.date) -> Qualifiers | None:
@@ -89,7 +121,7 @@ def _neighbours(request: LeagueRequest, listing: Qualifiers) -> dict[str, tuple[
     first = request.catalogue.first_day or request.today
     sides = {"earlier": listing.previous, "later": listing.next}
     return {
-        side: (periods.between(listing.final, *period).name, query_string({"month": f"{period.start:%Y-%m}"}))
+        side: (periods.between(listing.final, *period).name, query_string({"month": period.slug}))
         for side, period in sides.items()
         if period and period.end >= first and period.start <= max(request.today, request.catalogue.last_day or first)
     }
@@ -102,7 +134,11 @@ def _routes(race: PublicList) -> list[tuple[str, str, list[tuple[str, str]], str
     for route in listing.final.routes:
         hidden = route.name in race.hidden_routes
         cuts = [(cut.where, cut.text) for cut in race.cuts if cut.route == route and cut.slots is not None]
-        board = "" if hidden else query_string({"board": route.board, "period": period.key})
+        board = (
+            ""
+            if hidden or route.final or listing.final.per != "league"
+            else query_string({"board": route.board, "period": period.key})
+        )
         rule = route_in_words(route, listing.rules, race.request)
         routes.append((route.name, rule, cuts if len(cuts) <= _MOST_CUTS else [], board))
     return routes

@@ -29,7 +29,7 @@ _LEADERS, _AROUND = 5, 3
 @public()
 def home(request: LeagueRequest) -> HttpResponse:
     finals = [PublicList(request, listing) for listing in current_lists(request.league, request.today)]
-    race = _race(request, finals[0]) if finals else None
+    race = next((_race(request, final) for final in finals if not final.listing.has_heats), None)
     if race is None:
         selection = current(request)
         race = {"selection": selection, "leaders": leaders(selection, _TOP)}

@@ -23,7 +23,8 @@ from points.site.requests.board_selection import BoardSelection, chosen, current
 from points.site.requests.league_request import LeagueRequest, public, query_string
 from points.site.views.results import label_name
 from points.standings.ledger import LedgerEntry, ledger, rounding
-from tournaments.models import Game, Knockout
+from tournaments.models import Knockout
+from tournaments.models.games import scoring_games
 
 _TILES = ("points", "games", "wins", "average", "knockouts", "bounties", "cards", "final_chips")
 _MONEY_TILES = ("spent", "prizes", "profit", "bounty_money", "season_prizes")
@@ -141,7 +142,7 @@ def _entry(request: LeagueRequest, entry: LedgerEntry) -> dict[str, Any]:
 
 
 def scoring_knockouts() -> QuerySet[Knockout]:
-    return Knockout.objects.filter(game__status=Game.Status.FINISHED, game__final="")
+    return Knockout.objects.filter(scoring_games("game__"))
 
 
 def _knockouts(selection: BoardSelection, pk: int) -> list[tuple[str, int, list[tuple[int, str, int]]]]:

@@ -13,6 +13,7 @@ from league.core.phrases import plural
 from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.player import find_player, scoring_knockouts
 from tournaments.models import Finish, Game
+from tournaments.models.games import scoring_games
 
 _MOST_OFFERED = 12
 _PER_PAGE = 30
@@ -61,7 +62,7 @@ def versus(request: LeagueRequest, pk: int, other: int) -> HttpResponse:
     one, two = find_player(request, pk), find_player(request, other)
     if one == two:
         return redirect(request.url("rivals", one.pk))
-    finishes = Finish.objects.filter(game__status=Game.Status.FINISHED, game__final="")
+    finishes = Finish.objects.filter(scoring_games("game__"))
     theirs = dict(finishes.filter(player=two).values_list("game_id", "place"))
     own = finishes.filter(player=one).order_by("-game__event__date", "-game_id")
     rows = own.values_list("game_id", "game__event__date", "game__event__venue__name", "place")

@@ -17,9 +17,9 @@ from points.finals.closing import close_through, reopen
 from points.finals.corrections import differences, settle_differences
 from points.finals.door import door_list
 from points.finals.history import past_finals
-from points.finals.inputs import run_race
 from points.finals.lists import qualifiers, read_list
 from points.finals.overrides import override, undo_override
+from points.finals.races import run_race
 from points.finals.series import Series
 from points.models import Credit, SeatOverride
 from tests.support.examples import examples

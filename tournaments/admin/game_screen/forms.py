@@ -62,7 +62,8 @@ class GameForm(forms.Form):
     tables = _count("Tables", 1, "Default: the venue's.")
     remaining = _count("Closed early with", 1, "So many still in.")
     buy_in = _figure("Buy-in", help_text="Default: the rules'.")
-    final = forms.ChoiceField(label="This game is a final", required=False, help_text="It then earns nothing.")
+    final = forms.ChoiceField(label="This game is a final", required=False, help_text="Most earn nothing.")
+    heat = forms.CharField(required=False, max_length=200, help_text="Default: the one that holds this venue.")
     final_period = forms.DateField(widget=forms.HiddenInput, required=False)
     token = forms.UUIDField(widget=forms.HiddenInput)
     # The stored game, and its awards, as they were when the screen was opened.
@@ -75,13 +76,15 @@ class GameForm(forms.Form):
         venues.queryset = scope.venues()
         _offer(self.fields["kind"], vocabulary.kinds)
         _offer(self.fields["final"], vocabulary.finals, "No")
+        self.has_heats = vocabulary.has_heats
         self.has_kinds, self.has_finals = len(vocabulary.kinds) > 1, bool(vocabulary.finals)
 
     def main_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in ("venue", "date", "players", "label", *["kind"] * self.has_kinds)]
 
     def rare_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("tables", "remaining", "buy_in", *["final"] * self.has_finals)]
+        finals = [*["final"] * self.has_finals, *["heat"] * self.has_heats]
+        return [self[name] for name in ("tables", "remaining", "buy_in", *finals)]
 
     def shows_rare_fields(self) -> bool:
         return any(field.errors or (field.value() and field.name != "tables") for field in self.rare_fields())

@@ -158,7 +158,7 @@ def _fields(record: object, *names: str) -> dict[str, Any]:
 
 
 def _head(draft: GameDraft) -> dict[str, Any]:
-    head = _fields(draft, "venue", "date", "players", "label", "kind", "tables", "remaining", "buy_in", "final")
+    head = _fields(draft, "venue", "date", "players", "label", "kind", "tables", "remaining", "buy_in", "final", "heat")
     # Left blank, the field follows the list when a forgotten player is added.
     return head | ({"players": None} if draft.players == len(draft.finishes) else {})
 

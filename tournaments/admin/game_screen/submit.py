@@ -73,7 +73,9 @@ class _Submission:
         if repeated := Game.objects.filter(league=self.write.league, token=token).first():
             return repeated
         head, old, outcome = self.head, self.screen.game, self.outcome
-        details = {name: head[name] for name in GAME_COLUMNS} | {"tables": head["tables"] or head["venue"].tables}
+        details = {name: head[name] for name in (*GAME_COLUMNS, "heat")} | {
+            "tables": head["tables"] or head["venue"].tables
+        }
         draft = GameDraft(head["date"], head["venue"].pk, tuple(self._finishes(old)), **details)
         awards = self._awards(draft)
         save = GameSave(draft, old.pk if old else None, head["version"] or 0, token, awards, head["awards_seen"])

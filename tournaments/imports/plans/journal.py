@@ -15,7 +15,7 @@ from league.core.fixed_point import exact
 from tournaments.results.drafts import Bust, FinishDraft, GameDraft
 
 _FIGURES = ("spent", "prize", "adjustment", "points")
-_settings = attrgetter(*(item.name for item in fields(GameDraft) if item.name != "finishes"))
+_settings = attrgetter(*(item.name for item in fields(GameDraft) if item.name not in ("finishes", "heat")))
 
 
 @dataclass
@@ -52,6 +52,8 @@ class Journal:
 def game_digest(game: GameDraft) -> str:
     """Equal for equal results, whether drafted or loaded. Made for every game imported, so it must be quick."""
     settings = [exact(value) if isinstance(value, Decimal) else value for value in _settings(game)]
+    # Only where there is one, so that older journals' digests still hold.
+    settings += [game.heat] * bool(game.heat)
     finishes = sorted(f"{finish.player} {_as_text(finish[1:])}" for finish in game.finishes)
     return hashlib.blake2b(f"{settings} {' '.join(finishes)}".encode(), digest_size=8).hexdigest()
 

@@ -25,6 +25,7 @@ from tournaments.models import Award, Game
 from tournaments.results.checks import check_game
 from tournaments.results.drafts import FinishDraft, GameDraft
 from tournaments.results.games import GameSave
+from tournaments.results.heats import heat_as_stored
 from tournaments.results.issues import Issue
 from tournaments.results.loading import describe, differences, load_drafts
 from tournaments.results.scoring import Earned, earned_in_game, preview_game
@@ -113,7 +114,7 @@ class ResultsPlan(Plan):
         given = GameDraft(game.date, game.venue, tuple(finishes), old.draft.label if old else game.label, **settings)
         tables = (old and old.draft.tables) or self.venues.tables(game.venue)
         checked = check_game(given, self.vocabulary(game.date), self.players.name, tables)
-        draft = checked.game
+        draft = replace(checked.game, heat=heat_as_stored(self.league, checked.game)) if given.heat else checked.game
         for issue in checked.problems:
             reading.problem(*self._located(issue, game, draft))
         if self.findings.problems.count > known_problems or self._is_repeat(game, draft):

@@ -47,6 +47,7 @@ class OpenForm(forms.Form):
     venue = forms.ModelChoiceField(Venue.objects.none(), empty_label=None)
     game = forms.ChoiceField()
     date = forms.DateField(widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    heat = forms.CharField(required=False, max_length=200)
     token = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4)
     another = forms.BooleanField(label="A second game at the same time", required=False)
 
@@ -54,6 +55,8 @@ class OpenForm(forms.Form):
         today, names = scope.league.today(), vocabulary(scope.league, scope.league.today())
         tonight = scope.venues().filter(events__date=today, events__cancelled=False).first()
         super().__init__(data, initial={"date": today, "venue": tonight}, label_suffix="")
+        if not names.has_heats:
+            del self.fields["heat"]
         self.today, self.first_kind = today, next(iter(names.kinds))
         self.fields["venue"].queryset = scope.venues()  # type: ignore[attr-defined]
         self.fields["game"].choices = [  # type: ignore[attr-defined]
@@ -71,7 +74,9 @@ class OpenForm(forms.Form):
         chosen = self.cleaned_data
         sort, _, key = chosen["game"].partition("/")
         kind, final = (key, "") if sort == "kind" else (self.first_kind, key)
-        return GameDraft(chosen["date"], chosen["venue"].pk, (), kind=kind, final=final)
+        return GameDraft(
+            chosen["date"], chosen["venue"].pk, (), kind=kind, final=final, heat=chosen.get("heat", "") if final else ""
+        )
 
 
 def _hosted_games(scope: Scope) -> GameQuerySet:

@@ -1,0 +1,189 @@
+"""Running the race of one period, or of one of its heats."""
+
+import datetime
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from operator import itemgetter
+from typing import Any
+
+from django.db.models import Count, QuerySet
+
+from league.core.bulk import batches, raw_rows
+from league.models.areas import Area
+from league.rules.engine.numbers import UNIT
+from league.rules.engine.rules import Final, Route, Rules
+from points.engine.feeds import Feed
+from points.engine.finals import SCORE_COLUMNS, Race, Results
+from points.engine.periods import Period
+from points.engine.seats import Selection, with_changes
+from points.finals.inputs import carried_into, changes_to, frozen_selection, suspended_on
+from points.finals.results import heat_result
+from points.finals.series import Series
+from points.models import Score
+from points.scores.rows import board_points
+from points.standings.boards import changed_since
+from tournaments.models import Event, Game
+
+_VENUE = SCORE_COLUMNS.index("venue_id")
+_Row = tuple[Any, ...]
+# A row of a race is `SCORE_COLUMNS`, then these where they are needed.
+_date, _board_points = itemgetter(-2), itemgetter(-1)
+
+
+def qualifying_inputs(series: Series, period: Period, final: Final) -> Results:
+    """All of a period's `Results` but the scores."""
+    races = {per: _race_names(series, per, _has_nights(final)) for per in {r.per for r in final.routes} - {"league"}}
+    return Results(
+        races=races,
+        carried=carried_into(series, period),
+        suspended=suspended_on(series.league, series.held_on(period) or period.day_after),
+        currency=series.league.currency,
+        feeds={row: list(_feeds(series, period, route)) for row, route in enumerate(final.routes) if route.final},
+        elsewhere=_in_other_heats(series, period, final) if final.one_heat and series.is_heat else frozenset(),
+        unused_stacks=_unused_stacks(series, period),
+    )
+
+
+def run_race(
+    series: Series,
+    period: Period,
+    rules: Rules,
+    known: Results | None = None,
+    before: tuple[Race, int] | None = None,
+    proposed: list[tuple[Any, ...]] | None = None,
+) -> Race:
+    """Given an earlier race of the period, and the revision it was run at, only those who changed since are read.
+
+    `proposed` stands in for the stored scores: rows of `SCORE_COLUMNS`, each followed by its date and board points.
+    """
+    league, final = series.league, rules.finals[series.final_key]
+    results = known or qualifying_inputs(series, period, final)
+    boards = [rules.boards[key] for key in (final.board, *(route.board for route in final.routes))]
+    nights, venues = _has_nights(final), series.areas.venues(series.area) if series.is_heat else None
+    changed = changed_since(league, before[1]) if before and not nights else None
+    formulas = {board.formula.text for board in boards if board.formula}
+    columns = (*SCORE_COLUMNS, *["date"] * nights, *["board_points"] * bool(formulas or nights))
+    if proposed is None:
+        rows = [row for part in _scores(series, period, venues, changed) for row in raw_rows(part, *columns)]
+    else:
+        rows = proposed if venues is None else [row for row in proposed if row[_VENUE] in venues]
+    if nights:
+        rows = list(_by_night(series, period, rows))
+    worth = {text: [board_points(_board_points(row), text) for row in rows] for text in formulas}
+    held = _games_held(series, period, venues, nights) if any(board.drop is not None for board in boards) else {}
+    results = replace(results, scores=rows, board_points=worth, held=held)
+    if before is None or changed is None:
+        return Race(rules, final, results)
+    if before[0].leads_to(rules, results):
+        return Race(rules, final, results, before[0], changed)
+    return run_race(series, period, rules, known)
+
+
+def selection_of(series: Series, period: Period) -> Selection:
+    """A list as it stands, closed or live, with the manager's changes."""
+    changes = changes_to(series, period)
+    if period in series.closed:
+        return with_changes(frozen_selection(series.closed[period]), changes)
+    race = run_race(series, period, series.rules(period))
+    return with_changes(race.selection({change.player for change in changes}), changes)
+
+
+def _scores(
+    series: Series, period: Period, venues: Collection[int] | None, players: Collection[int] | None
+) -> list[QuerySet[Score]]:
+    scores = Score.objects.live(series.league)
+    if players is not None:
+        scores = scores.filter(player_id__in=players)
+    if venues is None:
+        return [scores.filter(date__range=period)]
+    # By event, so that one heat's list doesn't read the whole league's season.
+    events = Event.objects.filter(venue__in=venues, date__range=period).values("pk")
+    return [scores.filter(event__in=events), scores.filter(event=None, venue__in=venues, date__range=period)]
+
+
+def _has_nights(final: Final) -> bool:
+    return "night" in (final.per, *(route.per for route in final.routes))
+
+
+def night_id(venue: int, weekday: int) -> int:
+    """Where a final tells venue nights apart, its race is given these in place of the venues' ids."""
+    return 7 * venue + weekday
+
+
+def _race_names(series: Series, per: str, nights: bool) -> dict[int, str]:
+    areas, names = series.areas, {}
+    for venue in areas.venues(series.area) or areas.every_venue:
+        for weekday in range(7) if nights else [None]:
+            if race := areas.holding(Area(venue=venue, weekday=weekday), per):
+                names[venue if weekday is None else night_id(venue, weekday)] = areas.name(race)
+    return names
+
+
+def _by_night(series: Series, period: Period, rows: list[_Row]) -> Iterator[_Row]:
+    moved, own = _moved_events(series, period), series.area.weekday
+    for row in rows:
+        venue, date = row[_VENUE], _date(row)
+        if venue is None:
+            yield row
+        elif own in (None, weekday := moved.get((venue, date), date.weekday())):
+            yield (*row[:_VENUE], night_id(venue, weekday), *row[_VENUE + 1 :])
+
+
+def _moved_events(series: Series, period: Period) -> dict[tuple[int, datetime.date], int]:
+    moved = series.league.events.filter(date__range=period, weekday__isnull=False)
+    return {(event.venue_id, event.date): event.night_weekday for event in moved}
+
+
+def _games_held(
+    series: Series, period: Period, venues: Collection[int] | None, nights: bool
+) -> dict[tuple[int, str], int]:
+    games = Game.objects.scoring().filter(event__league=series.league, event__date__range=period)
+    games = games if venues is None else games.filter(event__venue__in=venues)
+    if not nights:
+        counts = games.values_list("event__venue_id", "kind").annotate(held=Count("pk"))
+        return {(venue, kind): held for venue, kind, held in counts}
+    played = ((game.event, game.kind) for game in games.select_related("event"))
+    own = (pair for pair in played if series.area.weekday in (None, pair[0].night_weekday))
+    return Counter((night_id(event.venue_id, event.night_weekday), kind) for event, kind in own)
+
+
+def _feeds(series: Series, period: Period, route: Route) -> Iterator[Feed]:
+    for heat, earlier in series.feeder_heats(period, route.final):
+        result, unlimited = heat_result(heat, earlier), route.top is None and route.top_percent is None
+        seated = [seat.player for seat in selection_of(heat, earlier).seats] if unlimited else []
+        yield Feed(heat.name, heat.heat_name, result and result.places, result.field if result else 0, seated)
+
+
+def _in_other_heats(series: Series, period: Period, final: Final) -> frozenset[int]:
+    """Of the players who could be seated here, those who played more in another heat."""
+    parts = _scores(series, period, series.areas.venues(series.area), None)
+    players = {player for part in parts for (player,) in raw_rows(part, "player_id")}
+    for route in final.routes:
+        for feed in _feeds(series, period, route) if route.final else ():
+            players.update(feed.seated, (placing.player for placing in feed.places or ()))
+    names, moved = {heat.area: heat.heat_name for heat in series.heats(period)}, _moved_events(series, period)
+    played: dict[int, dict[Area, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    scores = Score.objects.live(series.league).filter(date__range=period, venue__isnull=False)
+    for batch in batches(players):
+        own = scores.filter(player__in=batch)
+        for player, venue, date, games, points in raw_rows(own, "player_id", "venue_id", "date", "games", "points"):
+            night = Area(venue=venue, weekday=moved.get((venue, date), date.weekday()))
+            if (area := series.areas.holding(night, final.per)) in names and area:
+                played[player][area].update(games=games, points=points)
+
+    def home(heats: Mapping[Area, Counter[str]]) -> Area:
+        return min(heats, key=lambda area: (-heats[area]["games"], -heats[area]["points"], names[area].casefold()))
+
+    return frozenset(player for player, heats in played.items() if home(heats) != series.area)
+
+
+def _unused_stacks(series: Series, period: Period) -> dict[int, int]:
+    """In units, for those who had a seat in the last final and stayed away."""
+    earlier = series.calendar.ended_before(period.start)
+    share = series.final(earlier).absent_carries if earlier else None
+    if not (earlier and share and (result := heat_result(series, earlier))):
+        return {}
+    absent = (seat for seat in selection_of(series, earlier).seats if seat.player not in result.present)
+    return {seat.player: math.floor(share * (seat.stack or 0) / UNIT) * UNIT for seat in absent}
