@@ -41,16 +41,19 @@ def season_prizes(
         found.append(SeasonPrize(one.player_id, one.date, where, one.amount, reason, one.venue))
     finals = dates.limit(Game.objects.finished().filter(league=league, final__gt=""), "event__date")
     typed = Finish.objects.filter(game__in=finals, guest=False, disqualified=False, player__guest=False, **whose)
-    for finish in typed.exclude(prize=0).select_related("game__event__venue").order_by("pk"):
+    finishes = list(typed.exclude(prize=0).select_related("game__event__venue").order_by("pk"))
+    if not (found or finishes):
+        return []
+    areas = Areas(league)
+    for finish in finishes:
         game = finish.game
-        final = rulebook(league).on(game.event.date).finals.get(game.final)
+        final = rulebook(league).on(game.final_period or game.event.date).finals.get(game.final)
         reason = line_reason("final_prize", final.name if final else title(game.final))
         event, amount = game.event, to_units(finish.prize)
-        found.append(SeasonPrize(finish.player_id, event.date, WHOLE_LEAGUE, amount, reason, event.venue, game))
-    if found and area != WHOLE_LEAGUE:
-        areas = Areas(league)
-        return [prize for prize in found if areas.holds(area, prize.area)]
-    return found
+        named = Area(venue=event.venue_id, weekday=event.night_weekday) if game.area == WHOLE_LEAGUE else game.area
+        heat = areas.holding(named, final.per if final else "league") or named
+        found.append(SeasonPrize(finish.player_id, event.date, heat, amount, reason, event.venue, game))
+    return [prize for prize in found if areas.holds(area, prize.area)]
 
 
 def prize_totals(league: League, dates: DateRange, area: Area = WHOLE_LEAGUE) -> dict[int, int]:

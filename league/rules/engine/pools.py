@@ -7,10 +7,12 @@ from typing import Annotated, NamedTuple
 
 from league.rules.engine.formula import Formula, parse_formula
 from league.rules.engine.keys import Key
+from league.rules.engine.limits import Limits
+from league.rules.engine.standings_names import RACE_NAMES
 
 _CENT = Decimal("0.01")
 _NOTHING = parse_formula("0", ())
-_PER = {"league": "The whole pool", "region": "Each region", "venue": "Each venue"}
+_PER = {"league": "The whole pool", "region": "Each region", "venue": "Each venue", "night": "Each venue night"}
 
 
 class GameTotals(NamedTuple):
@@ -35,6 +37,8 @@ class Payout:
     share: Annotated[Decimal | None, Key("Share", "A percent of what the fixed amounts leave.", most=100)] = None
     percent: Annotated[tuple[Decimal, ...], Key("Split", "Percents by place, such as 50, 30, 20.", most=100)] = ()
     items: Annotated[tuple[str, ...], Key("Items", "One on each line, by place.")] = ()
+    only_if: Annotated[bool, Key("Only if", "Such as games_held >= 8.", variables=RACE_NAMES)] = True
+    limits: Limits = ()
 
     def problems(self) -> Iterator[tuple[str, str]]:
         if bool(self.board) == bool(self.final):

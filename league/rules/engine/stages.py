@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from league.rules.engine.keys import Document
+from league.rules.engine.pools import Pool
 from league.rules.engine.rules import Final, Rulebook, Rules
 
 # Each way to give a period's length, with the keys that go with it.
@@ -27,6 +28,8 @@ def stage_problems(rules: Rules, document: Document, whole: bool) -> Iterator[st
     """A document that is not `whole` has lost the keys that were refused, so nothing is said to be missing."""
     for key, final in rules.finals.items():
         yield from (f"finals.{key}{problem}" for problem in _problems(rules, final, document["finals"][key], whole))
+    for key, pool in rules.pools.items():
+        yield from (f"pools.{key}{problem}" for problem in _pool_problems(rules, pool, document["pools"][key]))
     try:
         feeders_first(rules)
     except CycleError as error:
@@ -54,6 +57,19 @@ def _problems(rules: Rules, final: Final, table: Mapping[str, Any], whole: bool)
             yield from (f"{at}.{name}: a route that reads a final can't have {name} too" for name in extra)
             if _is_wider(feeder := rules.finals[route.final].per, final.per):
                 yield f"{at}.final: {route.final} is per {feeder}, so it can't feed a final per {final.per}"
+
+
+def _pool_problems(rules: Rules, pool: Pool, table: Mapping[str, Any]) -> Iterator[str]:
+    per = rules.finals[pool.final].per if pool.final in rules.finals else "league"
+    for row, (payout, written) in enumerate(zip(pool.payouts, table.get("payouts", ()), strict=True), 1):
+        at = f".payouts[{row}]"
+        if payout.final in rules.finals:
+            if _is_wider(own := rules.finals[payout.final].per, per):
+                yield f"{at}.final: {payout.final} is per {own}, so it can't be paid from a pool per {per}"
+            elif written.get("per", own) not in (own, per):
+                yield f"{at}.per: the races of {payout.final} are its heats, which are per {own}"
+        elif "per" in written and _is_wider(payout.per, per):
+            yield f"{at}.per: {payout.per} is wider than the pool, which is per {per}"
 
 
 def _is_wider(per: str, than: str) -> bool:

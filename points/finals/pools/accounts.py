@@ -27,7 +27,8 @@ from points.engine.periods import Period
 from points.finals.inputs import survivors
 from points.finals.pools.income import part_of, played_games
 from points.finals.pools.periods import PoolCalendar, PoolPeriod
-from points.finals.pools.races import Contests
+from points.finals.pools.races import Lineups
+from points.finals.series import Series
 from points.models import FrozenPool
 from tournaments.models import PoolEntry
 
@@ -66,7 +67,6 @@ class Books:
     def __init__(self, league: League, key: str) -> None:
         self.league, self.calendar = league, PoolCalendar(league, key)
         self._areas = Areas(league)
-        self._contests = Contests(league, self._areas)
         self._frozen: dict[tuple[str, Period], dict[Area, list[FrozenPool]]] = defaultdict(lambda: defaultdict(list))
         frozen = FrozenPool.objects.filter(period__league=league, pool=key).select_related("period")
         for row in frozen.defer("period__rules").prefetch_related("payouts").order_by("pk"):
@@ -75,7 +75,7 @@ class Books:
         finals = {payout.final for pool in pools for payout in pool.payouts if payout.final}
         # The last days of the periods that are closed, and of those whose finals are played.
         self._settled = [period.end for _, period in self._frozen]
-        self._settled += [period.end for final in finals for period in self._contests.results(final)]
+        self._settled += [period.end for final in finals for period, _ in Series(league, final).games_by_heat()]
 
     def settled(self) -> Iterator[Account]:
         """Every account up to the last that can have a prize on the ledger."""
@@ -105,12 +105,10 @@ class Books:
         carried: dict[Area, int] = {}
         for within in periods:
             from_games: Counter[Area] = Counter()
-            nights: dict[Area, set[Area]] = defaultdict(set)
             while games and games[0].date <= within.period.end:
                 game = games.popleft()
                 if game.date >= within.period.start and (heat := self._areas.holding(game.area, within.per)):
                     from_games[heat] += part_of(game, within)
-                    nights[heat].add(game.area)
             # An entry that a change of dates has left between two periods counts in the later one.
             by_hand: dict[Area, list[PoolEntry]] = defaultdict(list)
             while entries and entries[0].date <= within.period.end:
@@ -119,13 +117,13 @@ class Books:
             carried_in: Counter[Area] = Counter()
             for area, amount in carried.items():
                 carried_in[self._heat_of(area, within)] += amount
-            heats = {*nights, *by_hand, *carried_in, *self._frozen[within.series.key, within.period]}
-            carried = {}
+            heats = {*from_games, *by_hand, *carried_in, *self._frozen[within.series.key, within.period]}
+            carried, lineups = {}, Lineups(within, self._areas)
             for heat in sorted({WHOLE_LEAGUE} if within.per == "league" else heats, key=self._by_name):
                 added = to_units(within.pool.added) if heat in from_games else 0
                 entered = sum(to_units(entry.amount) for entry in by_hand[heat])
                 balance = Balance(carried_in[heat], added, from_games[heat], entered)
-                account = self._account(within, heat, balance, nights[heat], by_hand[heat])
+                account = self._account(within, heat, balance, lineups, heat in from_games, by_hand[heat])
                 if account.balance.carried_out:
                     carried[heat] = account.balance.carried_out
                 yield account
@@ -138,12 +136,12 @@ class Books:
         return self._areas.name(area).casefold()
 
     def _account(
-        self, within: PoolPeriod, heat: Area, balance: Balance, nights: set[Area], entries: list[PoolEntry]
+        self, within: PoolPeriod, heat: Area, balance: Balance, lineups: Lineups, played: bool, entries: list[PoolEntry]
     ) -> Account:
         pool, frozen = within.pool, self._frozen[within.series.key, within.period].get(heat, [])
-        running = heat.per == within.per and (bool(nights) or heat == WHOLE_LEAGUE)
+        running = heat.per == within.per and (played or heat == WHOLE_LEAGUE)
         rows = [
-            (row, payout, self._contests.of(payout, within, heat, nights))
+            (row, payout, lineups.of(payout, heat))
             for row, payout in enumerate(pool.payouts)
             if (heat.per == within.per if payout.final else running and not within.closed)
         ]
@@ -181,9 +179,11 @@ def accounts_on(league: League, key: str, day: datetime.date | None = None) -> l
     within = PoolCalendar(league, key).holding(day or league.today())
     if is_writing():
         return Books(league, key).of(within)
-    if (found := _accounts.get((stamp, key, within.period), revision)) is None:
+    # A rolling board moves with the day.
+    version = revision, league.today()
+    if (found := _accounts.get((stamp, key, within.period), version)) is None:
         found = Books(league, key).of(within)
-        _accounts.put((stamp, key, within.period), revision, found, 50 + sum(1 + len(one.races) for one in found))
+        _accounts.put((stamp, key, within.period), version, found, 50 + sum(1 + len(one.races) for one in found))
     return found
 
 

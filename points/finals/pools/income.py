@@ -45,8 +45,9 @@ def played_games(league: League, book: Rulebook, last: datetime.date) -> Iterato
         )
     )
     bought = {game: figures for game, *figures in sums}
-    columns = ("pk", "event__date", "event__venue", "kind", "final", "players", "buy_in")
-    for pk, day, venue, key, final, players, own_buy_in in games.order_by("event__date").values_list(*columns):
+    columns = ("pk", "event__date", "event__venue", "event__weekday", "kind", "final", "players", "buy_in")
+    rows = games.order_by("event__date").values_list(*columns)
+    for pk, day, venue, weekday, key, final, players, own_buy_in in rows:
         totals = None
         if not final and pk in bought and (kind := book.on(day).kinds.get(key)):
             typed, buy_ins, priced_rebuys, priced_addons, rebuys, addons = bought[pk]
@@ -54,7 +55,7 @@ def played_games(league: League, book: Rulebook, last: datetime.date) -> Iterato
             rebuy, addon = (buy_in if price is None else price for price in (kind.rebuy, kind.addon))
             pot = from_units(typed or 0) + buy_ins * buy_in + priced_rebuys * rebuy + priced_addons * addon
             totals = GameTotals(players, buy_in, pot, rebuys, addons)
-        yield PlayedGame(day, Area(venue=venue, weekday=day.weekday()), key, totals)
+        yield PlayedGame(day, Area(venue=venue, weekday=day.weekday() if weekday is None else weekday), key, totals)
 
 
 def part_of(game: PlayedGame, within: PoolPeriod) -> int:

@@ -29,7 +29,7 @@ class PoolPeriod(NamedTuple):
 
     @property
     def per(self) -> str:
-        return "league"
+        return self.rules.finals[self.pool.final].per
 
 
 def pool_names(league: League) -> dict[str, str]:

@@ -1,65 +1,80 @@
 """From the database to the engine: the races that a pool pays, and who stands where in each."""
 
 import datetime
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache
-from itertools import takewhile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from league.core.date_ranges import DateRange
-from league.models import League
 from league.models.areas import WHOLE_LEAGUE, Area
 from league.roster.areas import Areas
 from league.rules.engine.pools import Payout
+from points.engine.boards import Ranking
+from points.engine.contests import Contests
 from points.engine.payouts import Finisher, in_paying_order
 from points.engine.periods import Period
-from points.finals.history import past_finals
 from points.finals.inputs import suspended_on
 from points.finals.pools.periods import PoolPeriod
 from points.finals.series import Series
 from points.standings.boards import BoardFilter, standings
+from points.standings.records import contests
 from tournaments.models import Game
 
 
-class Contest(NamedTuple):
+class Lineup(NamedTuple):
+    """One race."""
+
     area: Area
     # Best first, to be read once. None for a final that has no result yet.
     finishers: Iterable[Finisher] | None
 
 
-class Contests:
-    """Finds races. It remembers what it has read, so make a new one after a change."""
+class Lineups:
+    """The races of one period of a pool. Its results are read once, however many heats there are."""
 
-    def __init__(self, league: League, areas: Areas) -> None:
-        self._league, self._areas = league, areas
-        self._suspended = cache(lambda day: suspended_on(league, day))
-        self._series = cache(lambda key: Series(league, key))
-        self.results = cache(self._deciding_games)
+    def __init__(self, within: PoolPeriod, areas: Areas) -> None:
+        self._within, self._areas, self._league = within, areas, within.series.league
+        self._suspended = cache(lambda day: suspended_on(self._league, day))
+        self._feeders = cache(self._feeders_by_heat)
 
-    def of(self, payout: Payout, within: PoolPeriod, heat: Area, nights: Collection[Area]) -> list[Contest]:
-        """One row's races in one heat, by name. `nights` are the heat's venue nights that had a game."""
-        found = self._finals(payout, within, heat) if payout.final else self._boards(payout, within, heat, nights)
-        return sorted(found, key=lambda contest: self._areas.name(contest.area).casefold())
+    def of(self, payout: Payout, heat: Area) -> list[Lineup]:
+        """One row's races in one heat, by name, without those that fail `only_if`."""
+        found = self._finals(payout, heat) if payout.final else self._boards(payout, heat)
+        return sorted(found, key=lambda lineup: self._areas.name(lineup.area).casefold()) if payout.only_if else []
 
-    def _boards(self, payout: Payout, within: PoolPeriod, heat: Area, nights: Collection[Area]) -> Iterator[Contest]:
-        whole = payout.per in ("league", heat.per)
-        for area in {heat} if whole else {self._areas.holding(night, payout.per) for night in nights}:
-            if area is None:
-                continue
-            board, dates = within.rules.boards[payout.board], DateRange(*within.period)
-            ranking = standings(self._league, BoardFilter(board, dates, self._areas.venues(area), area))
-            if whole or ranking.contenders:
-                barred = self._suspended(_final_day(within.series, within.period))
-                yield Contest(area, (Finisher(row.rank, row.player, row.player not in barred) for row in ranking))
+    @cached_property
+    def _contests(self) -> Contests:
+        return contests(self._league, self._within.rules)
 
-    def _finals(self, payout: Payout, within: PoolPeriod, heat: Area) -> Iterator[Contest]:
-        series = self._series(payout.final)
-        for period in takewhile(lambda one: one.end <= within.period.end, series.calendar.onward(within.period.start)):
-            game = self.results(payout.final).get(period)
-            yield Contest(WHOLE_LEAGUE, self._finishers(game, _final_day(series, period)) if game else None)
+    def _boards(self, payout: Payout, heat: Area) -> Iterator[Lineup]:
+        barred = self._suspended(_final_day(self._within.series.heat(heat), self._within.period))
+        for area, ranking in self._rankings(payout, heat):
+            yield Lineup(area, (Finisher(row.rank, row.player, row.player not in barred) for row in ranking))
 
-    def _deciding_games(self, final: str) -> dict[Period, Game]:
-        return {one.period: one.games[-1] for one in past_finals(self._league, final) if one.games}
+    def _rankings(self, payout: Payout, heat: Area) -> list[tuple[Area, Ranking]]:
+        board, days = self._within.rules.boards[payout.board], self._within.period
+        if payout.per not in ("league", heat.per):
+            races = self._contests.inside(board, days, heat, payout.per)
+        elif heat != WHOLE_LEAGUE or payout.limits:
+            races = {heat: self._contests.of(board, days, heat)}
+        else:
+            # The rankings page keeps this one up to date.
+            return [(heat, standings(self._league, BoardFilter(board, DateRange(*days))))]
+        return [(Area(*area), race.ranking) for area, race in races.items() if race.within(payout).only_if]
+
+    def _feeders_by_heat(self, final: str) -> dict[Area | None, list[tuple[Series, Period]]]:
+        found = defaultdict(list)
+        for feeder, period in self._within.series.feeder_heats(self._within.period, final):
+            found[self._areas.holding(feeder.area, self._within.per)].append((feeder, period))
+        return found
+
+    def _finals(self, payout: Payout, heat: Area) -> Iterator[Lineup]:
+        board = self._within.rules.boards[self._within.rules.finals[payout.final].board]
+        for feeder, period in self._feeders(payout.final).get(heat, ()):
+            if not payout.limits or self._contests.of(board, period, feeder.area).within(payout).only_if:
+                games = [game for game in feeder.games(period) if game.status == Game.Status.FINISHED]
+                yield Lineup(feeder.area, self._finishers(games[-1], _final_day(feeder, period)) if games else None)
 
     def _finishers(self, game: Game, day: datetime.date) -> Iterator[Finisher]:
         rows = list(game.finishes.values_list("place", "player", "disqualified", "guest", "player__guest"))

@@ -14,6 +14,7 @@ from league.rules.engine.pools import Payout, Pool
 from league.rules.engine.rules import Rules
 from points.engine.periods import Period
 from points.finals.pools.accounts import accounts_on
+from points.site.presenters.formatting import limit_in_words
 from points.site.presenters.rule_descriptions import formula_text
 from points.site.requests.league_request import LeagueRequest, query_string
 
@@ -52,14 +53,15 @@ def pools_in_words(request: LeagueRequest, rules: Rules) -> list[tuple[Pool, lis
         (
             pool,
             list(_pool_in_words(pool, rules, currency)),
-            [(payout.name, " ".join(_payout_in_words(payout, rules, currency))) for payout in pool.payouts],
+            [(payout.name, " ".join(_payout_in_words(payout, pool, rules, currency))) for payout in pool.payouts],
         )
         for pool in (rules.pools.values() if request.privacy.shows_money else ())
     ]
 
 
 def _pool_in_words(pool: Pool, rules: Rules, currency: str) -> Iterator[str]:
-    yield f"The pool runs over each period of the {rules.finals[pool.final].name}."
+    final = rules.finals[pool.final]
+    yield f"There is a pool{_EACH[final.per]} for each period of the {final.name}."
     games = "game" if pool.kinds is None else f"{listed((rules.kinds[k].name.lower() for k in pool.kinds), 'or')} game"
     source = "which comes off the night's prizes" if pool.from_pot else "which doesn't come off the night's prizes"
     if pool.per_game.names and pool.kinds != ():
@@ -78,16 +80,21 @@ def _pool_in_words(pool: Pool, rules: Rules, currency: str) -> Iterator[str]:
     yield "Whatever is not paid out goes on to the next period."
 
 
-def _payout_in_words(payout: Payout, rules: Rules, currency: str) -> Iterator[str]:
+def _payout_in_words(payout: Payout, pool: Pool, rules: Rules, currency: str) -> Iterator[str]:
     if payout.final:
         yield f"By the result of the {rules.finals[payout.final].name}."
     else:
         yield f"By the {rules.boards[payout.board].name} board{_EACH[payout.per]}."
+    for limit in payout.limits:
+        yield f"Only where this holds: {limit_in_words(limit, rules)}."
+    if not payout.only_if:
+        yield "It is switched off."
     if payout.amounts:
         yield f"{_by_place([money(amount, currency) for amount in payout.amounts])}."
     if payout.share is not None:
         split = _by_place([f"{exact(percent)}%" for percent in payout.percent])
-        evenly = ", divided evenly among them" * (payout.per != "league")
+        per = rules.finals[payout.final].per if payout.final else payout.per
+        evenly = ", divided evenly among the races" * (per not in ("league", rules.finals[pool.final].per))
         yield f"A share of {exact(payout.share)}%{evenly}: {split}."
     yield from (f"{ordinal(place)} wins: {item}." for place, item in enumerate(payout.items, 1))
 
