@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.conf import settings
 from django.db import models, transaction
@@ -34,9 +35,15 @@ class Write:
     standings_changed: bool = False
     warnings: list[str] = field(default_factory=list)
     _entries: list[AuditEntry] = field(default_factory=list)
+    # Those of `events` that have been rescored early, as a later game needed to know who led.
+    rescored: set[int] = field(default_factory=set)
+    # Where bounties place themselves, a `GameChange` for each game that was saved, voided or removed.
+    game_changes: list[Any] = field(default_factory=list)
 
     def touch_events(self, ids: Iterable[int]) -> None:
-        self.events.update(ids)
+        touched = set(ids)
+        self.events |= touched
+        self.rescored -= touched
 
     def touch_players(self, ids: Iterable[int | None]) -> None:
         self.players.update(pk for pk in ids if pk is not None)

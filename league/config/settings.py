@@ -72,11 +72,13 @@ AFTER_WRITE = [
     "points.scores.rescoring.rescore_changed",
     "points.finals.results.check_heats",
     "points.finals.review.note_corrections",
+    "tournaments.results.wearer_warnings.warn_about_wearers",
     "tournaments.results.games.drop_empty_events",
 ]
 CARDS_HELD = "points.scores.cards.cards_held"
 # These get it once, last of all, if it changed anything that standings depend on.
 BEFORE_COMMIT = ["points.finals.pools.ledger.post_payouts"]
+TITLE_HOLDERS = "points.finals.title_holders.TitleHolders"
 DOOR_LIST = "points.finals.door.door_list_for_game"
 POOL_IS_PER = "points.finals.pools.periods.pool_is_per"
 

@@ -1,5 +1,6 @@
 """Reading and writing rules files."""
 
+import calendar
 import codecs
 import datetime
 import re
@@ -14,6 +15,7 @@ import tomli_w
 from django.conf import settings
 
 from league.core.errors import Refused
+from league.models.rules import WEEKDAYS
 from league.rules.engine.keys import Document, Key, keys_of
 from league.rules.engine.parse import Builder, RulesError, build_rules
 from league.rules.engine.rules import STANDARD_BOARDS, Rules
@@ -22,6 +24,13 @@ from league.rules.engine.validation import read_date, valid_part
 
 LARGEST_FILE = 1_000_000
 _FirstDay = Annotated[datetime.date, Key("First day", name="from", read=read_date, required=True)]
+
+
+def _weekday(written: str) -> int:
+    for day, names in enumerate(zip(WEEKDAYS, calendar.day_name, strict=True)):
+        if written.strip().casefold() in map(str.casefold, names):
+            return day
+    raise ValueError(f"must be a list drawn from {', '.join(WEEKDAYS)}, not “{written}”")
 
 
 @dataclass(frozen=True)
@@ -42,11 +51,14 @@ class PromotionSpec(SeasonSpec):
     venue: Annotated[str, Key("Venue")] = ""
     points: Annotated[Decimal | None, Key("Points times", most=1000)] = None
     wins: Annotated[int | None, Key("Wins times", most=1000)] = None
+    weekdays: Annotated[tuple[int, ...] | None, Key("Only on", item=str, shape="list", read=_weekday)] = None
 
     def problems(self) -> Iterator[tuple[str, str]]:
         yield from super().problems()
         if self.points is None and self.wins is None:
             yield "", "needs a multiplier for points, for wins or for both"
+        if self.weekdays == ():
+            yield "weekdays", "needs at least one day; leave it out for every day"
 
 
 @dataclass(frozen=True)

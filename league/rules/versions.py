@@ -31,7 +31,8 @@ def rulebook(league: League) -> engine.Rulebook:
 
 
 def as_engine_promotion(promotion: Promotion) -> engine.Promotion:
-    return engine.Promotion(promotion.start, promotion.end, promotion.venue_id, promotion.points, promotion.wins)
+    offer = promotion.points, promotion.wins, promotion.weekday_numbers
+    return engine.Promotion(promotion.start, promotion.end, promotion.venue_id, *offer)
 
 
 def documents(league: League) -> dict[datetime.date, Document]:
@@ -78,6 +79,7 @@ def _promotion_table(promotion: Promotion) -> Document:
         "name": promotion.name or None,
         "from": promotion.start,
         "to": promotion.end,
+        "weekdays": promotion.weekdays.split() or None,
         "venue": promotion.venue.name if promotion.venue else None,
         "points": None if promotion.points is None else as_written(exact(promotion.points)),
         "wins": promotion.wins,

@@ -16,6 +16,7 @@ from points.api.serializers import Json, earned, player, venue
 from points.standings.ledger import game_lines
 from tournaments.models import Game
 from tournaments.results.loading import load_draft
+from tournaments.results.scoring import bounties_worn
 
 router = Router(tags=["games"])
 
@@ -52,13 +53,14 @@ def get_game(request: HttpRequest, league: str, id: int) -> Any:
     lines = game_lines(privacy.league, game, names)
     busts = (by for one in finishes for by in (one.eliminated_by, *(bust.by for bust in one.earlier_busts)))
     knockouts = Counter(pk for sharers in busts for pk in sharers)
-    serialized = []
+    worn, serialized = bounties_worn(privacy.league, game), []
     for finish in finishes:
         who = players[finish.player]
         details = {
             "player": player(privacy, who.pk, who.name, who.number),
             "guest": finish.guest or who.guest,
             "knockouts": knockouts[who.pk] if finish.knockouts is None else finish.knockouts,
+            "bounties_worn": worn.get(who.pk, []),
             "prize": number(finish.prize) if privacy.shows_money else None,
         }
         serialized.append(finish._asdict() | details | earned(privacy, lines.get(who.pk, ())))

@@ -14,7 +14,7 @@ from league.changes.writing import Write, snapshot, writing
 from league.core.errors import Refused
 from league.core.phrases import listed
 from league.models import AuditEntry, League, Season, User
-from league.models.rules import FROM_THE_START, Promotion
+from league.models.rules import FROM_THE_START, Promotion, weekdays_as_text
 from league.roster.finding import venue_named
 from league.roster.saving import add_venue
 from league.rules.engine import rules as engine
@@ -80,9 +80,8 @@ def proposed_rulebook(
         venue = venue_named(league, spec.venue) if spec.venue else None
         # A venue that is yet to be made has no games to promote.
         if venue or not spec.venue:
-            promotions.append(
-                engine.Promotion(spec.start, spec.end, venue.pk if venue else None, spec.points, spec.wins)
-            )
+            offer = spec.points, spec.wins, spec.weekdays or ()
+            promotions.append(engine.Promotion(spec.start, spec.end, venue.pk if venue else None, *offer))
     seasons = {season.name: season for season in current.seasons}
     for dates in file.seasons:
         known = seasons.get(dates.name)
@@ -162,7 +161,15 @@ def _add_dated_records(write: Write, file: RulesFile) -> None:
             write.log("changed" if before else "added", season, before, snapshot(season))
     for offer in file.promotions:
         venue = (venue_named(league, offer.venue) or add_venue(write, offer.venue)) if offer.venue else None
-        values = {"start": offer.start, "end": offer.end, "venue": venue, "points": offer.points, "wins": offer.wins}
+        weekdays = weekdays_as_text(offer.weekdays or ())
+        values = {
+            "start": offer.start,
+            "end": offer.end,
+            "weekdays": weekdays,
+            "venue": venue,
+            "points": offer.points,
+            "wins": offer.wins,
+        }
         if not league.promotions.filter(**values).exists():
             promotion = Promotion.objects.create(league=league, name=offer.name, **values)
             write.log("added", promotion, after=snapshot(promotion))

@@ -64,6 +64,15 @@ def rescore_changed(write: Write) -> None:
     write.warnings += [*in_words(warnings), *_overspent(scores, spenders)]
 
 
+def rescore_so_far(write: Write) -> None:
+    """Bring the scores of a write's events up to date, and leave every warning and all else to its end."""
+    if events := write.events - write.rescored:
+        early = Write(write.league, write.user, events)
+        rescore_changed(early)
+        write.standings_changed |= early.standings_changed
+        write.rescored |= events
+
+
 def _events_of(players: set[int]) -> set[int]:
     events: set[int] = set()
     for batch in batches(players):

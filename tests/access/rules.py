@@ -53,7 +53,7 @@ RULES = {
     **model("tournaments_event", STAFF, STAFF, VENUE, NOBODY),
     **model("tournaments_game", STAFF, STAFF, VENUE, NOBODY),
     **model("tournaments_schedule", STAFF, MANAGER, VENUE, MANAGER),
-    **each(STAFF, "admin:tournaments_", "event_attendance game_players"),
+    **each(STAFF, "admin:tournaments_", "event_attendance game_players game_wearers"),
     **each(VENUE, "admin:tournaments_", "event_cancel event_venue_attendance event_report game_result game_status"),
     **model("tournaments_import", STAFF, NOBODY, MANAGER, NOBODY),
     **each(STAFF, "admin:tournaments_import_", "import process_import template"),

@@ -12,12 +12,12 @@ from django.views.decorators.http import require_POST
 
 from league.access.scope import Scope, require_scope
 from league.admin.base import ScopedAdmin, ScopedFilter, attempt, show_warnings
-from tournaments.admin.game_screen.screen import Screen, read_day, renumbered, with_more_rows
+from tournaments.admin.game_screen.screen import Screen, read_day, renumbered, wearers_in_words, with_more_rows
 from tournaments.admin.game_screen.submit import Outcome, submit
 from tournaments.identity.search import search_players
 from tournaments.models import Finish, Game
 from tournaments.results.games import set_status
-from tournaments.results.scoring import earned_in_game
+from tournaments.results.scoring import bounties_worn, earned_in_game
 
 RESULT = "admin:tournaments_game_result"
 
@@ -36,6 +36,7 @@ class GameAdmin(ScopedAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [
             self.page("players/", self.find_players, "players", needs="add"),
+            self.page("wearers/", self.find_wearers, "wearers", needs="add"),
             self.page("<int:pk>/result/", self.result, "result", needs="view"),
             self.page("<int:pk>/status/", require_POST(self.change_status), "status"),
             *super().get_urls(),
@@ -103,17 +104,21 @@ class GameAdmin(ScopedAdmin):
         ]
         return JsonResponse({"players": found})
 
+    def find_wearers(self, request: HttpRequest) -> HttpResponse:
+        return JsonResponse({"sentences": wearers_in_words(require_scope(request), None, request.GET)})
+
     def result(self, request: HttpRequest, pk: int) -> HttpResponse:
         game, league = self.object_or_404(request, pk), require_scope(request).league
         earned = earned_in_game(league, game.pk)
         finishes = sorted(game.finishes.select_related("player"), key=lambda f: (f.disqualified, not f.place, f.place))
+        worn = bounties_worn(league, game)
         labels = set(game.event.games.values_list("label", flat=True))
         return self.render(
             request,
             "tournaments/games/result.html",
             _heading(game),
             game=game,
-            rows=[(finish, earned.get(finish.player_id)) for finish in finishes],
+            rows=[(finish, earned.get(finish.player_id), worn.get(finish.player_id)) for finish in finishes],
             used={name: any(getattr(own, name) for own in earned.values()) for name in ("points", "wins", "cards")},
             has_money=any(own.spent or own.prizes or own.bounty_money for own in earned.values()),
             spent=sum(own.spent for own in earned.values()),

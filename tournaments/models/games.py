@@ -83,6 +83,8 @@ class Game(InHeat):
     tables = models.PositiveIntegerField(default=1)
     remaining = models.PositiveIntegerField(null=True, blank=True)
     buy_in = FigureField(null=True, blank=True)
+    # Whether its `Wearer` rows have been worked out, even if there are none.
+    has_wearers = models.BooleanField(default=False, db_default=False, editable=False)
     # Rises with each change, so that an edit made from an older copy can be refused.
     version = models.PositiveIntegerField(default=1)
     # Whether the last change was typed by a person, and so would be lost to a sheet imported over it.
@@ -140,3 +142,17 @@ class Knockout(models.Model):
 
     def __str__(self) -> str:
         return f"{self.by} knocked out {self.loser}"
+
+
+class Wearer(models.Model):
+    """A player on whom a bounty placed itself for one game. They wear it only if they play, and not as a guest."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="wearers", db_index=False)
+    bounty = models.CharField(max_length=KEY_LENGTH)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "bounty", "player"], name="one_wearer_per_bounty")]
+
+    def __str__(self) -> str:
+        return f"{self.bounty} on {self.player} in {self.game}"

@@ -13,6 +13,7 @@ from league.access.scope import scope_in
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.models import League, Player, User
+from league.rules.versions import rulebook
 from tournaments.models import Event, Game
 from tournaments.night import undoing
 from tournaments.night.actions import door, ending
@@ -22,6 +23,7 @@ from tournaments.night.actions.delays import ask_if_overtaken
 from tournaments.night.checking_in import arrival, chosen_player
 from tournaments.night.hosted_game import HostedGame
 from tournaments.night.state.replay import UNDO
+from tournaments.night.wearers import fix_wearers
 from tournaments.results.awards import awards_of, save_awards
 from tournaments.results.drafts import ZERO, AwardDraft, GameDraft
 from tournaments.results.games import GameSave, call_off, call_on, open_game, set_status
@@ -94,7 +96,10 @@ def _take(write: Write, hosted: HostedGame, kind: str, action: ActionInput, toke
     elif len(hosted.steps) >= MOST_STEPS:
         raise Refused(f"A game can't have more than {MOST_STEPS:,} steps.")
     else:
+        was_waiting = hosted.state.started is None
         hosted.add(kind, DECIDE[kind](hosted.state, action), write.user, token)
+        if was_waiting and hosted.state.started is not None:
+            fix_wearers(write, hosted)
     if kind != UNDO:
         ask_if_overtaken(kind, action, hosted.steps[-1].players)
 
@@ -236,11 +241,15 @@ def _next(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) ->
     order = door.next_game_order(hosted.state) if new.state.started is None else []
     players = Player.objects.in_bulk([hosted.kept.get(entry.player, entry.player) for entry in order])
     how = new.action_input({"as": ["expected"]} if new.settings.rules.pay_first else {})
+    # One that places itself is named for one game only.
+    carried = {key for key, bounty in rulebook(write.league).on(hosted.event.date).bounties.items() if not bounty.on}
     for entry in order:
         # Someone who was suspended during the game is left off, and the other host may have checked some in.
         with contextlib.suppress(Refused):
             player = players[hosted.kept.get(entry.player, entry.player)]
-            _check_in(write, new, player, how, bounty="" if entry.drawn else entry.bounty)
+            _check_in(
+                write, new, player, how, bounty=entry.bounty if entry.bounty in carried and not entry.drawn else ""
+            )
     hosted.add("next", {"game": new.game.pk}, write.user, token)
 
 

@@ -4,7 +4,7 @@ Players and venues are ids. A plan may use negative ids for those that it has ye
 """
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -16,6 +16,13 @@ class Bust(NamedTuple):
 
     by: tuple[int, ...]
     bounty: str = ""
+
+
+class Wearing(NamedTuple):
+    """A bounty that places itself, and a player whom it falls on."""
+
+    bounty: str
+    player: int
 
 
 class FinishDraft(NamedTuple):
@@ -56,6 +63,13 @@ class GameDraft:
     buy_in: Decimal | None = None
     # For a final with heats: the heat's name. Blank for the one that holds the game's venue.
     heat: str = ""
+    # In order, and with any who are absent. None leaves them as they are stored or, in a new game, to the rules.
+    wearers: tuple[Wearing, ...] | None = field(default=None, compare=False, kw_only=True)
+
+    @property
+    def listed_wearers(self) -> list[Wearing]:
+        listed = {finish.player for finish in self.finishes} if self.wearers else ()
+        return [wearing for wearing in self.wearers or () if wearing.player in listed]
 
     @property
     def identity(self) -> tuple[datetime.date, int, str]:

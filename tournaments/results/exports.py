@@ -10,11 +10,15 @@ from league.core.bulk import batches
 from league.core.names import natural_order
 from league.core.tabular import Cell
 from league.models import League, Player, PlayerAlias
+from league.rules.engine.rules import Rulebook
+from league.rules.versions import rulebook
 from tournaments.models import Game
 from tournaments.results.drafts import Bust, FinishDraft, GameDraft
 from tournaments.results.loading import load_drafts
 
 _GAMES_PER_BATCH = 300
+# In the `wearers` column, where a blank would leave them to the rules.
+NOBODY = "nobody"
 # What separates names, busts and a bounty within one cell, and what marks a number.
 _SEPARATORS = frozenset(";|[]#")
 
@@ -54,18 +58,27 @@ def results_table(league: League, games: QuerySet[Game]) -> Table:
         *("rebuys", "addons", "spent", "prize", "adjustment", "points"),
     )
     heats = games.exclude(heat_region=None, heat_venue=None).exists()
-    return Table((*header, *["heat"] * heats), _results(league, games.filter(status=Game.Status.FINISHED), heats))
+    with_wearers = rulebook(league).places_bounties or games.filter(has_wearers=True).exists()
+    header_end = (*["heat"] * heats, *["wearers"] * with_wearers)
+    finished = games.filter(status=Game.Status.FINISHED)
+    return Table((*header, *header_end), _results(league, finished, heats, with_wearers))
 
 
-def _results(league: League, games: QuerySet[Game], heats: bool) -> Iterator[Sequence[Cell]]:
+def _results(league: League, games: QuerySet[Game], heats: bool, with_wearers: bool) -> Iterator[Sequence[Cell]]:
     listed = games.values_list("event__date", "event__venue__key", "label", "pk")
     order = [row[3] for row in sorted(listed, key=lambda row: (*row[:2], natural_order(row[2])))]
     roster, venues = Roster(league), dict(league.venue_set.values_list("pk", "name"))
     for batch in batches(order, _GAMES_PER_BATCH):
         drafts = load_drafts(Game.objects.filter(pk__in=batch))
         for game in map(drafts.__getitem__, batch):
+            wearers = (_wearers(rulebook(league), game, roster),) if with_wearers else ()
             for finish in game.finishes:
-                yield (*_result(game, finish, venues[game.venue], roster), *[game.heat] * heats)
+                yield (*_result(game, finish, venues[game.venue], roster), *[game.heat] * heats, *wearers)
+
+
+def _wearers(book: Rulebook, game: GameDraft, roster: Roster) -> str:
+    worn = (wearing for wearing in game.listed_wearers if wearing.bounty in book.on(game.date).bounties)
+    return "" if game.final else " | ".join(roster.bust(Bust((player,), key)) for key, player in worn) or NOBODY
 
 
 def _result(game: GameDraft, finish: FinishDraft, venue: str, roster: Roster) -> Sequence[Cell]:

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import F
@@ -14,10 +14,10 @@ from league.core.errors import Refused
 from league.core.fixed_point import to_units
 from league.models import League, Player, Venue
 from league.rules.versions import rulebook
-from tournaments.models import Award, Event, Finish, Game, Knockout
-from tournaments.results.drafts import AwardDraft, Bust, GameDraft
+from tournaments.models import Award, Event, Finish, Game, Knockout, Wearer
+from tournaments.results.drafts import AwardDraft, Bust, GameDraft, Wearing
 from tournaments.results.heats import named_area
-from tournaments.results.loading import FINISH_COLUMNS, GAME_COLUMNS, describe, load_drafts
+from tournaments.results.loading import FINISH_COLUMNS, GAME_COLUMNS, describe, load_draft, load_drafts
 
 EventKey = tuple[datetime.date, int]
 
@@ -36,6 +36,14 @@ class GameSave:
     awards_seen: str | None = None
     # For a final: the last day of the period that it is entered for. None leaves that as it is stored.
     final_period: datetime.date | None = None
+
+
+class GameChange(NamedTuple):
+    game_id: int
+    # None for a game's first result.
+    before: GameDraft | None
+    # None where the game was not saved, but voided, restored or removed.
+    after: GameDraft | None = None
 
 
 class Stale(Refused):
@@ -57,6 +65,16 @@ def set_status(write: Write, game: Game, status: Game.Status, reason: str = "") 
         _reinstate(write, [game.event_id])
     write.touch_events([game.event_id])
     write.standings_changed = True
+    if rulebook(write.league).places_bounties and game.finishes.exists():
+        write.game_changes.append(GameChange(game.pk, load_draft(game)))
+
+
+def store_wearers(game: Game, wearers: Iterable[Wearing]) -> None:
+    game.wearers.all().delete()
+    Wearer.objects.bulk_create(Wearer(game=game, bounty=bounty, player_id=player) for bounty, player in wearers)
+    if not game.has_wearers:
+        game.has_wearers = True
+        game.save(update_fields=["has_wearers"])
 
 
 def open_game(write: Write, draft: GameDraft) -> Game:
@@ -127,7 +145,8 @@ class GameBatch:
         drafts = [*(save.draft for save in saves), *self.before.values()]
         self.venues = Venue.objects.filter(league=league).in_bulk({draft.venue for draft in drafts})
         self.names: dict[int, str] = {}
-        for batch in batches({finish.player for draft in drafts for finish in draft.finishes}):
+        players = {finish.player for draft in drafts for finish in draft.finishes}
+        for batch in batches(players | {wearing.player for draft in drafts for wearing in draft.wearers or ()}):
             found = Player.objects.current().filter(pk__in=batch).values_list("pk", "name", "league_id")
             self.names.update((pk, name) for pk, name, owner in found if owner == league.pk)
         nearby = Game.objects.filter(event__date__in={draft.date for draft in drafts}, event__venue__in=self.venues)
@@ -170,6 +189,8 @@ class GameBatch:
         insert_rows(Knockout, ("game_id", "loser_id", "by_id", "bust", "position", "bounty"), _knockout_rows(pairs))
         for game, save in zip(games, saves, strict=True):
             old = self.before.get(game.pk)
+            if save.draft.wearers is not None and save.draft.wearers != (old.wearers if old else None):
+                store_wearers(game, save.draft.wearers)
             was = self._describe(old) if old and old.finishes else None
             now, title = self._describe(save.draft), self.title(save.draft)
             write.log("changed" if was else "added", game, was, now, title=title)

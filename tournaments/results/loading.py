@@ -11,9 +11,9 @@ from django.db.models import QuerySet
 from league.core.bulk import batches, raw_rows
 from league.core.fixed_point import exact, from_units
 from league.models.areas import area_name
-from tournaments.models import Finish, Game, Knockout
+from tournaments.models import Finish, Game, Knockout, Wearer
 from tournaments.results.checks import Namer
-from tournaments.results.drafts import Bust, FinishDraft, GameDraft, finishing_order
+from tournaments.results.drafts import Bust, FinishDraft, GameDraft, Wearing, finishing_order
 
 _NOT_COLUMNS = ("player", "eliminated_by", "earlier_busts")
 # In the order of `FinishDraft`'s fields.
@@ -27,16 +27,27 @@ _figures = attrgetter(*_FIGURES)
 def load_drafts(games: QuerySet[Game]) -> dict[int, GameDraft]:
     """Each game by id, equal to the checked draft that it was saved from."""
     drafts = {}
-    for batch in batches(games.values_list("pk", "event__date", "event__venue_id", *_HEAT, *GAME_COLUMNS)):
+    columns = ("pk", "has_wearers", "event__date", "event__venue_id", *_HEAT, *GAME_COLUMNS)
+    for batch in batches(games.values_list(*columns)):
         finishes = _load_finishes([pk for pk, *_ in batch])
-        for pk, date, venue, region, heat_venue, weekday, *rest in batch:
+        wearers = load_wearers([pk for pk, has_wearers, *_ in batch if has_wearers])
+        for pk, _, date, venue, region, heat_venue, weekday, *rest in batch:
             values: tuple[Any, ...] = (*rest, area_name(region or heat_venue or "", weekday))
-            drafts[pk] = GameDraft(date, venue, tuple(sorted(finishes[pk], key=finishing_order)), *values)
+            in_order = tuple(sorted(finishes[pk], key=finishing_order))
+            drafts[pk] = GameDraft(date, venue, in_order, *values, wearers=wearers.get(pk))
     return drafts
 
 
 def load_draft(game: Game) -> GameDraft:
     return load_drafts(Game.objects.filter(pk=game.pk))[game.pk]
+
+
+def load_wearers(game_ids: list[int]) -> dict[int, tuple[Wearing, ...]]:
+    found: dict[int, list[Wearing]] = {pk: [] for pk in game_ids}
+    if game_ids:
+        for game, *wearing in Wearer.objects.filter(game__in=game_ids).values_list("game", "bounty", "player"):
+            found[game].append(Wearing._make(wearing))
+    return {pk: tuple(sorted(own)) for pk, own in found.items()}
 
 
 def _load_finishes(game_ids: list[int]) -> dict[int, list[FinishDraft]]:
@@ -76,6 +87,8 @@ def describe(game: GameDraft, venue: str, name: Namer) -> dict[str, str]:
         "remaining": str(game.remaining or ""),
         "buy-in": "" if game.buy_in is None else exact(game.buy_in),
     }
+    if game.wearers:
+        facts["wearers"] = ", ".join(f"{name(player)} ({bounty})" for bounty, player in game.listed_wearers)
     labels = set(facts)
     described = {label: text for label, text in facts.items() if text}
     namesakes: Counter[str] = Counter()

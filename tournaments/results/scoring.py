@@ -11,13 +11,13 @@ from league.models import League
 from league.roster.finding import player_names
 from league.rules.engine.event import PlayedEvent, score_event
 from league.rules.engine.facts import ZERO, Claim, Entry, Line, Played, Score, ScoringError, reason_of
-from league.rules.engine.game import score_game
+from league.rules.engine.game import placed_bounties, score_game
 from league.rules.engine.numbers import decimal
 from league.rules.engine.rules import Rulebook
 from league.rules.versions import rulebook
 from tournaments.models import Award, Event, Finish, Game
 from tournaments.results.drafts import AwardDraft, GameDraft
-from tournaments.results.loading import load_drafts
+from tournaments.results.loading import load_draft, load_drafts
 
 EVENTS_PER_BATCH = 200
 # Stands for a game that is not stored, among the ids of its event's stored ones.
@@ -32,7 +32,8 @@ def as_played(game_id: int, draft: GameDraft, guests: Collection[int] = ()) -> P
         # A final's prize is a season prize, which is in no game's profit.
         entries = [entry._replace(prize=ZERO) for entry in entries]
     players, tables = draft.players or len(entries), draft.tables or 1
-    return Played(game_id, draft.date, draft.venue, draft.kind, players, entries, tables, draft.remaining, draft.buy_in)
+    details = draft.remaining, draft.buy_in, draft.wearers or ()
+    return Played(game_id, draft.date, draft.venue, draft.kind, players, entries, tables, *details)
 
 
 def stored_events(event_ids: list[int], book: Rulebook | None = None) -> Iterator[tuple[int, PlayedEvent]]:
@@ -100,6 +101,19 @@ def earned_in_game(league: League, game_id: int) -> dict[int, Earned]:
     """What a stored game gives each player."""
     ids = list(Game.objects.scoring().filter(pk=game_id, league=league).values_list("event_id", flat=True))
     return next((_earned_in(league, event, game_id) for _, event in stored_events(ids)), {})
+
+
+def bounties_worn(league: League, game: Game) -> dict[int, list[str]]:
+    """By player, the names of the bounties that they wore at the end of a stored game, named or self-placed."""
+    rules = rulebook(league).on(game.event.date)
+    if not rules.bounties:
+        return {}
+    worn = {pk: [key] for pk, key in game.finishes.exclude(bounty_worn="").values_list("player", "bounty_worn")}
+    if game.has_wearers:
+        guests = set(game.finishes.filter(player__guest=True).values_list("player", flat=True))
+        for player, keys in placed_bounties(rules, as_played(game.pk, load_draft(game), guests)).items():
+            worn.setdefault(player, []).extend(keys)
+    return {pk: [rules.bounties[key].name for key in keys if key in rules.bounties] for pk, keys in worn.items()}
 
 
 def event_with(game: GameDraft, awards: Sequence[AwardDraft] = ()) -> PlayedEvent:

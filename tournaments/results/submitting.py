@@ -8,14 +8,16 @@ from league.changes.writing import Write, writing
 from league.core.bulk import batches
 from league.core.errors import Refused
 from league.models import League, Suspension, User
+from league.rules.versions import rulebook
 from league.rules.vocabulary import vocabulary
 from tournaments.models import Game
 from tournaments.results.awards import awards_of, save_awards
 from tournaments.results.checks import check_game
 from tournaments.results.door_lists import door_list_for
 from tournaments.results.drafts import GameDraft
-from tournaments.results.games import GameBatch, GameSave, Stale
+from tournaments.results.games import GameBatch, GameChange, GameSave, Stale
 from tournaments.results.issues import Issue, fingerprint
+from tournaments.results.wearers import Placer, position
 
 # As `confirmed`: the person has accepted a preview of the result, so nothing more is asked or remarked on.
 EVERYTHING = frozenset({"everything"})
@@ -64,18 +66,46 @@ def submit(
     A game whose token is already stored is left as it is. `Refused` is raised only by the awards and the scoring.
     """
     if dry_run:
-        return _review(actor, GameBatch(actor.league, saves), saves, confirmed)
+        batch = GameBatch(actor.league, saves)
+        verdicts, placer = _review(actor, batch, saves, confirmed), Placer(actor.league)
+        for save, verdict in zip(saves, verdicts, strict=True):
+            if rulebook(actor.league).places_bounties and not (verdict.problems or verdict.game_id):
+                _place_bounties(placer, batch, save, verdict)
+        return verdicts
     with writing(actor.league, actor.user) as write:
         batch = GameBatch(write.league, saves)
         verdicts = _review(actor, batch, saves, confirmed)
         if any(v.problems or any(question.key not in confirmed for question in v.questions) for v in verdicts):
             return verdicts
-        waiting = [(replace(s, draft=v.game), v) for s, v in zip(saves, verdicts, strict=True) if v.game_id is None]
-        for (save, verdict), game in zip(waiting, batch.store(write, [s for s, _ in waiting], by_hand), strict=True):
-            verdict.game_id = game.pk
-            if save.awards is not None:
-                save_awards(write, [*(replace(award, count=0) for award in awards_of(game)), *save.awards])
+        waiting = [(save, verdict) for save, verdict in zip(saves, verdicts, strict=True) if verdict.game_id is None]
+        (_store_in_turn if rulebook(write.league).places_bounties else _store)(write, batch, waiting, by_hand)
         return verdicts
+
+
+def _store(write: Write, batch: GameBatch, waiting: list[tuple[GameSave, Verdict]], by_hand: bool) -> None:
+    games = batch.store(write, [replace(save, draft=verdict.game) for save, verdict in waiting], by_hand)
+    for (save, verdict), game in zip(waiting, games, strict=True):
+        verdict.game_id = game.pk
+        if save.awards is not None:
+            save_awards(write, [*(replace(award, count=0) for award in awards_of(game)), *save.awards])
+
+
+def _store_in_turn(write: Write, batch: GameBatch, waiting: list[tuple[GameSave, Verdict]], by_hand: bool) -> None:
+    """Oldest first, as each game's wearers follow from the games before it."""
+    placer = Placer(write.league, write)
+    for save, verdict in sorted(waiting, key=lambda each: placer.position(each[1].game)):
+        _place_bounties(placer, batch, save, verdict)
+        _store(write, batch, [(save, verdict)], by_hand)
+        old = batch.before.get(save.game_id or 0)
+        write.game_changes.append(GameChange(verdict.game_id or 0, old if old and old.finishes else None, verdict.game))
+        if verdict.game.final or (old and old.final):
+            placer.forget()
+
+
+def _place_bounties(placer: Placer, batch: GameBatch, save: GameSave, verdict: Verdict) -> None:
+    if save.draft.wearers is None:
+        wearers = placer.to_store(verdict.game, save.game_id, batch.before.get(save.game_id or 0))
+        verdict.game = replace(verdict.game, wearers=wearers)
 
 
 def submit_all(
@@ -83,7 +113,12 @@ def submit_all(
 ) -> list[int]:
     """Store any number of games, asking nothing, and return their ids in order. Raises `Refused` for a problem."""
     ids: list[int] = []
-    with writing(actor.league, actor.user):
+    with writing(actor.league, actor.user) as write:
+        order = None
+        if rulebook(write.league).places_bounties:
+            given = list(saves)
+            order = _oldest_first(write.league, [save.draft for save in given])
+            saves = [given[index] for index in order]
         for batch in batches(saves, _GAMES_PER_BATCH):
             verdicts = submit(actor, batch, EVERYTHING, by_hand=by_hand)
             if problems := [(verdict.title, problem) for verdict in verdicts for problem in verdict.problems]:
@@ -92,7 +127,13 @@ def submit_all(
             ids += [verdict.game_id for verdict in verdicts if verdict.game_id]
             if progress:
                 progress(len(ids))
-    return ids
+    return ids if order is None else [pk for _, pk in sorted(zip(order, ids, strict=True))]
+
+
+def _oldest_first(league: League, games: list[GameDraft]) -> list[int]:
+    venues = dict(league.venue_set.values_list("pk", "name"))
+    positions = [position(game.date, venues.get(game.venue, ""), game.label) for game in games]
+    return sorted(range(len(games)), key=positions.__getitem__)
 
 
 def save_games(
@@ -107,7 +148,7 @@ def save_game(write: Write, save: GameSave, *, by_hand: bool = True) -> Game:
 
 def _review(actor: Actor, batch: GameBatch, saves: Sequence[GameSave], confirmed: Collection[str]) -> list[Verdict]:
     verdicts = []
-    for position, save in enumerate(saves, 1):
+    for number, save in enumerate(saves, 1):
         old, draft = batch.edited.get(save.game_id or 0), save.draft
         verdicts.append(verdict := Verdict(draft, game_id=batch.tokens.get(save.token)))
         if verdict.game_id:
@@ -115,10 +156,15 @@ def _review(actor: Actor, batch: GameBatch, saves: Sequence[GameSave], confirmed
         if problem := _right_to_save(actor, batch, save, old):
             verdict.problems.append(problem)
             continue
+        if draft.wearers:
+            # One who was absent may have been merged away or removed since these were read.
+            draft = replace(draft, wearers=tuple(sorted({w for w in draft.wearers if w.player in batch.names})))
+        elif draft.wearers is None and old and old.has_wearers:
+            draft = replace(draft, wearers=batch.before[old.pk].wearers)
         tables = (old or batch.venues[draft.venue]).tables
         checked = check_game(draft, vocabulary(batch.league, draft.date), batch.name, tables)
         verdict.game, verdict.title, verdict.problems = checked.game, batch.title(checked.game), checked.problems
-        mine = save.game_id or -position
+        mine = save.game_id or -number
         holder, status = batch.labels.setdefault(checked.game.identity, (mine, Game.Status.FINISHED))
         if holder != mine and not verdict.problems:
             code = "label_void" if status == Game.Status.VOID else "label_taken"

@@ -47,6 +47,8 @@ class Played:
     tables: int = 1
     remaining: int | None = None
     buy_in: Decimal | None = None
+    # Each bounty that places itself, with a player whom it falls on if they are in the game.
+    wearers: Sequence[tuple[str, int]] = ()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from league.rules.engine.formula import Formula, FormulaError
 from league.rules.engine.numbers import LARGEST, units
 from league.rules.engine.pools import GameTotals
 from league.rules.engine.reasons import Reason, line_reason
-from league.rules.engine.rules import Bounty, Rulebook
+from league.rules.engine.rules import Bounty, Rulebook, Rules
 from league.rules.engine.wins import win_lines
 
 Values = dict[str, Decimal | int | None]
@@ -43,6 +43,19 @@ def score_game(book: Rulebook, game: Played) -> list[Score]:
     return scores
 
 
+def placed_bounties(rules: Rules, game: Played) -> dict[int, list[str]]:
+    """By player, the bounties that placed themselves on them. One that is named in the game is worn as named."""
+    if not game.wearers:
+        return {}
+    members = {entry.player for entry in game.entries if not entry.guest}
+    named = {key for entry in game.entries for key in (entry.bounty_worn, *(key for _, key in entry.earlier_busts))}
+    worn: dict[int, list[str]] = {}
+    for key, player in game.wearers:
+        if player in members and key in rules.bounties and key not in named:
+            worn.setdefault(player, []).append(key)
+    return worn
+
+
 class _Scoresheet:
     def __init__(self, book: Rulebook, game: Played) -> None:
         self.game = game
@@ -65,6 +78,10 @@ class _Scoresheet:
         for entry in game.entries:
             if entry.eliminated_by or entry.earlier_busts or entry.bounty_worn:
                 self._credit_busts(entry)
+        if placed := placed_bounties(self.rules, game):
+            for entry in game.entries:
+                for key in placed.get(entry.player, ()):
+                    self._pay(key, entry, entry.eliminated_by)
 
         # All that a score depends on besides the entry itself. A league's games repeat a few of these.
         setting = (
@@ -184,17 +201,21 @@ class _Scoresheet:
 
     def _credit_busts(self, loser: Entry) -> None:
         for sharers, key in (*loser.earlier_busts, (loser.eliminated_by, loser.bounty_worn)):
-            for position, player in enumerate(sharers):
+            for player in sharers:
                 self.knockouts[player] += 1
-                if key:
-                    bounty = self._bounty(key, loser)
-                    reason = ("bounty_share", bounty.name, len(sharers)) if sharers[1:] else ("bounty", bounty.name)
-                    line = _bounty_line(line_reason(*reason), bounty, len(sharers), count=int(position == 0))
-                    self.bounties[player].append(line._replace(about=loser.player))
+            if key and sharers:
+                self._pay(key, loser, sharers)
         if loser.bounty_worn and not loser.eliminated_by:
-            bounty = self._bounty(loser.bounty_worn, loser)
-            if bounty.winner_keeps and loser.place == 1:
-                self.bounties[loser.player].append(_bounty_line(line_reason("bounty_kept", bounty.name), bounty))
+            self._pay(loser.bounty_worn, loser, ())
+
+    def _pay(self, key: str, wearer: Entry, sharers: tuple[int, ...]) -> None:
+        bounty = self._bounty(key, wearer)
+        reason = ("bounty_share", bounty.name, len(sharers)) if sharers[1:] else ("bounty", bounty.name)
+        for position, player in enumerate(sharers):
+            line = _bounty_line(line_reason(*reason), bounty, len(sharers), count=int(position == 0))
+            self.bounties[player].append(line._replace(about=wearer.player))
+        if not sharers and bounty.winner_keeps and wearer.place == 1:
+            self.bounties[wearer.player].append(_bounty_line(line_reason("bounty_kept", bounty.name), bounty))
 
     def _bounty(self, key: str, entry: Entry) -> Bounty:
         if key not in self.rules.bounties:

@@ -32,6 +32,7 @@ _TABLE = parse_formula("table", FINISH_VARIABLES)
 
 _TIES = {"higher": "The higher place", "lower": "The lower place", "share": "The mean"}
 _PER = {"league": "The league", "region": "Each region", "venue": "Each venue", "night": "Each venue night"}
+_WEARERS = {"last-winner": "The last winner", "leader": "The leader", "champion": "The champion"}
 _DATE_ORDERS = {"mdy": "March 4th", "dmy": "The 3rd of April"}
 _count = partial(Key, most=MOST)
 _signed = partial(Key, least=-LARGEST)
@@ -124,6 +125,27 @@ class Bounty:
     name: _Name
     worth: Annotated[Worth, Key("Worth", shape="inline", without=("chips",))]
     winner_keeps: Annotated[bool, Key("A wearer who wins keeps it")] = False
+    on: Annotated[
+        str,
+        Key("Always worn by", "By default, a host names the wearer.", choices=_WEARERS, heading="Placing itself"),
+    ] = ""
+    per: Annotated[
+        str, Key("Last winner or leader of", choices={per: _PER[per] for per in ("league", "region", "venue")})
+    ] = "league"
+    board: Annotated[str, Key("Board", "Which the leader leads.", choices="boards")] = ""
+    final: Annotated[
+        str, Key("Final", "Whose period the leader leads, or which the champion won.", choices="finals")
+    ] = ""
+    from_players: Annotated[int, _count("Only in a field of at least")] = 1
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        for name, wearers in (("board", ("leader",)), ("final", ("leader", "champion"))):
+            if self.on in wearers and not getattr(self, name):
+                yield name, f"is needed for a bounty on the {self.on}"
+            elif self.on not in wearers and getattr(self, name):
+                yield name, f"is only for a bounty on the {' or the '.join(wearers)} (see the key on)"
+        if not self.on and (self.per, self.from_players) != ("league", 1):
+            yield "on", "is needed with per or from_players, which are for a bounty that places itself"
 
 
 @dataclass(frozen=True)
@@ -281,6 +303,12 @@ class Promotion:
     venue: int | None
     points: Decimal | None
     wins: int | None
+    # 0 for Monday. With none, every day.
+    weekdays: tuple[int, ...] = ()
+
+    def covers(self, day: datetime.date, venue: int) -> bool:
+        on_the_day = self.start <= day <= self.end and (not self.weekdays or day.weekday() in self.weekdays)
+        return on_the_day and self.venue in (None, venue)
 
 
 @dataclass(frozen=True)
@@ -309,7 +337,7 @@ class Rulebook:
 
     def multipliers(self, day: datetime.date, venue: int) -> tuple[Decimal, int]:
         """For points and for wins. Where promotions overlap, the largest applies."""
-        running = [p for p in self.promotions if p.start <= day <= p.end and p.venue in (None, venue)]
+        running = [p for p in self.promotions if p.covers(day, venue)]
         points = max((p.points for p in running if p.points is not None), default=Decimal(1))
         return points, max((p.wins for p in running if p.wins is not None), default=1)
 
@@ -333,6 +361,11 @@ class Rulebook:
             if board.formula and day < last_day and (board.kinds is None or kind in board.kinds)
         }
         return list(found.values())
+
+    @cached_property
+    def places_bounties(self) -> bool:
+        """Whether any version has a bounty that places itself."""
+        return any(bounty.on for _, rules in self.versions for bounty in rules.bounties.values())
 
     @cached_property
     def token(self) -> object:

@@ -174,9 +174,20 @@ def worth_in_words(worth: Worth, request: LeagueRequest) -> str:
     return ", ".join(parts)
 
 
-def bounty_terms(bounty: Bounty) -> str:
+def bounty_terms(bounty: Bounty, rules: Rules | None = None) -> str:
     keeps = " A wearer who wins the game keeps it." * bounty.winner_keeps
-    return f"For knocking out the player who wears it.{keeps}"
+    if not (bounty.on and rules):
+        return f"For knocking out the player who wears it.{keeps}"
+    where = {"league": "", "region": " in the same region", "venue": " at the same venue"}[bounty.per]
+    if bounty.on == "last-winner":
+        wearer = f"the winner of the previous game{where}"
+    elif bounty.on == "leader":
+        board, final = rules.boards[bounty.board].name, rules.finals[bounty.final].name
+        wearer = f"the leader of {board}{where}, counting the current period of {final} up to the day before"
+    else:
+        wearer = f"the player who last won {rules.finals[bounty.final].name}"
+    field = f" It is worn only in a field of {bounty.from_players:,} or more." * (bounty.from_players > 1)
+    return f"For knocking out {wearer}. Players who are level all wear it. If they are away, nobody does.{field}{keeps}"
 
 
 def award_terms(award: Award, rules: Rules) -> str:

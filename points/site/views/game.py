@@ -16,6 +16,7 @@ from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.results import game_name
 from points.standings.ledger import game_lines
 from tournaments.models import Game
+from tournaments.results.scoring import bounties_worn
 
 
 @public()
@@ -43,6 +44,7 @@ def _rows(request: LeagueRequest, game: Game) -> Iterator[dict[str, Any]]:
     names = {finish.player_id: request.privacy.name(finish.player.name) for finish in finishes}
     holders = Counter(finish.place for finish in finishes)
     lines_of = game_lines(request.league, game, names)
+    worn = bounties_worn(request.league, game) if game.has_wearers else {}
     out_by = defaultdict(list)
     for loser, by in game.knockouts.filter(bust=0).order_by("position").values_list("loser_id", "by_id"):
         out_by[loser].append(names.get(by, "another player"))
@@ -55,6 +57,7 @@ def _rows(request: LeagueRequest, game: Game) -> Iterator[dict[str, Any]]:
             "Guest": finish.guest or finish.player.guest,
             "Disqualified": finish.disqualified,
             "Tied": finish.place and holders[finish.place] > 1,
+            f"Bounty: {listed(worn.get(finish.player_id, ()))}": worn.get(finish.player_id),
             f"Out to {listed(out_by[finish.player_id])}": out_by[finish.player_id],
         }
         yield {

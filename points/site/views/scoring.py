@@ -41,7 +41,7 @@ def scoring(request: LeagueRequest) -> HttpResponse:
             for kind in rules.kinds.values()
         ],
         "bounties": [
-            (b.name, describe.bounty_terms(b), describe.worth_in_words(b.worth, request))
+            (b.name, describe.bounty_terms(b, rules), describe.worth_in_words(b.worth, request))
             for b in rules.bounties.values()
         ],
         **awards,

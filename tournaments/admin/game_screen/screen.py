@@ -3,6 +3,7 @@
 import datetime
 import uuid
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any
@@ -13,7 +14,9 @@ from django.utils.dateparse import parse_date
 
 from league.access.scope import Scope
 from league.core.fixed_point import exact
+from league.core.phrases import listed
 from league.models import Player
+from league.rules.versions import rulebook
 from league.rules.vocabulary import vocabulary
 from tournaments.admin.game_screen.forms import (
     MOST_ROWS,
@@ -28,6 +31,7 @@ from tournaments.results.awards import awards_of
 from tournaments.results.drafts import FinishDraft, GameDraft
 from tournaments.results.issues import fingerprint
 from tournaments.results.loading import load_draft
+from tournaments.results.wearers import Placer
 
 _BLANK_ROWS = 10
 _BLANK_AWARDS = 1
@@ -83,16 +87,46 @@ class Screen:
         earlier = self.game.knockouts.filter(bust__gt=0) if self.game else Knockout.objects.none()
         return earlier.select_related("by", "loser").order_by("pk")
 
+    @property
+    def places_bounties(self) -> bool:
+        return rulebook(self.scope.league).places_bounties
+
+    def wearers(self) -> list[str]:
+        typed = {name: str(self.form[name].value() or "") for name in ("venue", "date", "label", "final")}
+        return wearers_in_words(self.scope, self.game, typed)
+
     def groups(self) -> list[tuple[str, bool]]:
         """Each group of columns, and whether it is shown: asked for, or holding something."""
         asked = self.form.data.getlist("show") if isinstance(self.form.data, QueryDict) and self.form.is_bound else None
         if asked is None:
-            asked = ["money"] if self.vocabulary.uses_money else []
+            # A bounty that places itself is paid to whoever is named as knocking the wearer out.
+            asked = ["money"] * self.vocabulary.uses_money + ["knockouts"] * self.places_bounties
         return [
             (group, group in asked or any(row[name].value() for row in self.finishes for name in names))
             for group, names in FinishForm.GROUPS.items()
             if self.vocabulary.bounties or group != "bounties"
         ]
+
+
+def wearers_in_words(scope: Scope, game: Game | None, typed: Mapping[str, Any]) -> list[str]:
+    """Who wears each bounty that places itself: in a stored game, or in one with the venue, date and label typed."""
+    placer = Placer(scope.league)
+    if game:
+        day, wearers = game.event.date, load_draft(game).wearers or ()
+    else:
+        venue = next((pk for pk in scope.venues().values_list("pk", flat=True) if str(pk) == typed.get("venue")), None)
+        if not (venue and (asked := read_day(typed.get("date")))):
+            return []
+        blank = GameDraft(asked, venue, (), typed.get("label") or "1", final=typed.get("final", ""))
+        day, wearers = asked, placer.due(blank, None, placer.bounties(asked))
+    members = Player.objects.filter(pk__in=[wearing.player for wearing in wearers], guest=False).order_by("key")
+    sentences = []
+    for bounty in () if typed.get("final") else placer.bounties(day):
+        names = listed(player.name for player in members if (bounty.key, player.pk) in wearers)
+        field = f" in a field of {bounty.from_players:,} or more" * (bounty.from_players > 1)
+        who = f"{names}, if they play{field}" if names else "nobody"
+        sentences.append(f"The {bounty.name} bounty is on {who}.")
+    return sentences
 
 
 def with_more_rows(data: QueryDict) -> QueryDict:

@@ -13,6 +13,7 @@ from league.core.errors import Refused
 from league.models import AuditEntry, Player, PlayerAlias, Region, Suspension, User, Venue, VenueAlias
 from league.roster.finding import player_names, player_numbered
 from league.roster.saving import provisional_numbers
+from league.rules.versions import rulebook
 from tournaments.imports.parsing.findings import Messages
 from tournaments.imports.plans.adjustments import Key, figures_of, set_adjustment
 from tournaments.imports.plans.base import Progress
@@ -20,10 +21,10 @@ from tournaments.imports.plans.create_players import edit
 from tournaments.imports.plans.journal import Journal, game_digest, unpack_game
 from tournaments.imports.plans.planning import no_progress
 from tournaments.imports.plans.pool_entries import journalled_entry, set_amount
-from tournaments.models import Adjustment, Award, ColumnChoice, Event, Game, Import
+from tournaments.models import Adjustment, Award, ColumnChoice, Event, Game, Import, Wearer
 from tournaments.results.awards import load_awards, save_awards
 from tournaments.results.drafts import AwardDraft, GameDraft
-from tournaments.results.games import GameSave
+from tournaments.results.games import GameChange, GameSave
 from tournaments.results.loading import describe, load_drafts
 from tournaments.results.submitting import save_games
 
@@ -154,6 +155,8 @@ def _remove_games(write: Write, ids: list[int], progress: Progress) -> None:
             write.log("removed", game, describe(drafts[game.pk], game.event.venue.name, names.__getitem__))
             write.touch_events([game.event_id])
             write.touch_players(finish.player for finish in drafts[game.pk].finishes)
+        if rulebook(write.league).places_bounties:
+            write.game_changes += [GameChange(pk, draft) for pk, draft in drafts.items()]
         games.delete()
         write.standings_changed = True
 
@@ -208,7 +211,7 @@ def _remove_unused(write: Write, model: Any, ids: list[int]) -> int:
     links: list[Any] = [
         link
         for link in model._meta.get_fields(include_hidden=True)
-        if isinstance(link, models.ManyToOneRel) and link.related_model is not ColumnChoice
+        if isinstance(link, models.ManyToOneRel) and link.related_model not in (ColumnChoice, Wearer)
         if link.on_delete is not models.DO_NOTHING
     ]
     removed, kept = 0, []

@@ -13,7 +13,7 @@ from tournaments.imports.parsing.table import BAD, Parser, Table, Values
 from tournaments.imports.parsing.values import quoted, read_label, read_name, read_optional
 from tournaments.results.drafts import FinishDraft
 
-GAME_WIDE = frozenset({"players", "kind", "final", "heat", "tables", "remaining", "buy_in"})
+GAME_WIDE = frozenset({"players", "kind", "final", "heat", "tables", "remaining", "buy_in", "wearers"})
 
 
 def game_parsers(table: Table) -> dict[str, Parser]:
@@ -22,6 +22,7 @@ def game_parsers(table: Table) -> dict[str, Parser]:
         "date": table.date,
         "venue": read_name,
         "game": read_label,
+        "wearers": str,
         **dict.fromkeys(("kind", "final", "heat"), read_optional),
         **dict.fromkeys(("players", "tables", "remaining"), table.numbers.count),
         "buy_in": table.numbers.money,

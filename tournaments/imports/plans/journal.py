@@ -12,10 +12,10 @@ from typing import Any
 from django.db import models
 
 from league.core.fixed_point import exact
-from tournaments.results.drafts import Bust, FinishDraft, GameDraft
+from tournaments.results.drafts import Bust, FinishDraft, GameDraft, Wearing
 
 _FIGURES = ("spent", "prize", "adjustment", "points")
-_settings = attrgetter(*(item.name for item in fields(GameDraft) if item.name not in ("finishes", "heat")))
+_settings = attrgetter(*(item.name for item in fields(GameDraft) if item.name not in ("finishes", "heat", "wearers")))
 
 
 @dataclass
@@ -84,6 +84,8 @@ def unpack_game(packed: dict[str, Any]) -> GameDraft:
     values["date"] = datetime.date.fromisoformat(packed["date"])
     values["finishes"] = tuple(map(_unpack_finish, packed["finishes"]))
     values["buy_in"] = packed["buy_in"] and Decimal(packed["buy_in"])
+    if packed.get("wearers") is not None:
+        values["wearers"] = tuple(map(Wearing._make, packed["wearers"]))
     return GameDraft(**values)
 
 

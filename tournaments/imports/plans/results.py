@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 from league.access.scope import Scope
@@ -12,6 +13,7 @@ from league.core.bulk import batches
 from league.core.errors import Refused
 from league.core.fixed_point import plain
 from league.core.names import fold
+from league.rules.versions import rulebook
 from tournaments.imports.columns import RESULTS
 from tournaments.imports.layouts.known import read_results
 from tournaments.imports.layouts.packing import PackedFinishes
@@ -21,9 +23,10 @@ from tournaments.imports.parsing.values import BadValue
 from tournaments.imports.plans.base import CHANGED, NEW, SAME, Ids, Item, Plan, Progress
 from tournaments.imports.plans.journal import Journal, game_digest, pack_game, with_players
 from tournaments.imports.plans.typed_points import disagreements, likely_slips
+from tournaments.imports.plans.wearers import read_wearers
 from tournaments.models import Award, Game
 from tournaments.results.checks import check_game
-from tournaments.results.drafts import FinishDraft, GameDraft
+from tournaments.results.drafts import FinishDraft, GameDraft, Wearing
 from tournaments.results.games import GameSave
 from tournaments.results.heats import heat_as_stored
 from tournaments.results.issues import Issue
@@ -58,6 +61,16 @@ class _SavedGame:
     draft: GameDraft
 
 
+@dataclass(frozen=True, slots=True)
+class _Unscored:
+    """A game whose points are known only once it is stored, after the games that decide who wears its bounties."""
+
+    item: Item | None
+    reading: Reading
+    typed: Mapping[int, Decimal]
+    rows: Mapping[int, int]
+
+
 class ResultsPlan(Plan):
     what, noun, form, hosts_may = "results", "game", RESULTS, True
 
@@ -67,6 +80,8 @@ class ResultsPlan(Plan):
         self.written: list[SheetGame] = []
         self.saves: list[tuple[_Packed, _SavedGame | None]] = []
         self._replacing: dict[int, tuple[Item, _Packed]] = {}
+        # By position in `saves`.
+        self._unscored: dict[int, _Unscored] = {}
         self._seen: dict[Identity, tuple[_Packed, Reading]] = {}
 
     def read(self, reading: Reading) -> None:
@@ -111,6 +126,8 @@ class ResultsPlan(Plan):
             typed = {finish.player: finish.points for finish in finishes if finish.points is not None}
             finishes = [finish._replace(points=None) for finish in finishes] if typed else finishes
         settings = {column: value for column, (value, _) in game.settings.items()}
+        if "wearers" in settings:
+            settings["wearers"] = self._wearers(game, finishes, old)
         given = GameDraft(game.date, game.venue, tuple(finishes), old.draft.label if old else game.label, **settings)
         tables = (old and old.draft.tables) or self.venues.tables(game.venue)
         checked = check_game(given, self.vocabulary(game.date), self.players.name, tables)
@@ -130,8 +147,10 @@ class ResultsPlan(Plan):
             self.saves.append((packed, old))
         by_hand = bool(old and old.by_hand and action == CHANGED)
         listed = self.tally(action, by_hand)
-        earned = self._score(game, draft) if typed or (action != SAME and (score or listed)) else {}
-        odd = list(disagreements(typed, earned, old.pk if old else None))
+        scored = replace(draft, wearers=old.draft.wearers) if old and old.draft.wearers and action == SAME else draft
+        earned = self._score(game, scored) if typed or (action != SAME and (score or listed)) else {}
+        later = action != SAME and rulebook(self.league).places_bounties
+        odd = [] if later else list(disagreements(typed, earned, old.pk if old else None))
         if action != SAME and draft.finishes[0].points is not None:
             odd += likely_slips(self.league, draft, self.players.name)
         for player, message in odd:
@@ -143,6 +162,20 @@ class ResultsPlan(Plan):
             self.items.append(Item(self._title(draft), action, details, by_hand, lines))
             if old and lines:
                 self._replacing[old.pk] = self.items[-1], packed
+        if later and (listed or typed):
+            rows = {finish.player: row for finish, row in zip(finishes, game.rows, strict=True)}
+            self._unscored[len(self.saves) - 1] = _Unscored(self.items[-1] if listed else None, reading, typed, rows)
+
+    def _wearers(self, game: SheetGame, finishes: list[FinishDraft], old: _SavedGame | None) -> Any:
+        """None where the sheet says what is stored, which may hold absent players too."""
+        (text, row), listed = game.settings["wearers"], {finish.player for finish in finishes}
+        with game.reading.noting_problems(row, "wearers"):
+            vocabulary = self.vocabulary(game.date)
+            given = read_wearers(text, vocabulary, lambda name: self.players.among(name, listed))
+            kept = (old.draft.wearers if old else None) or ()
+            if not old or set(given) != {w for w in kept if w.player in listed and w.bounty in vocabulary.bounties}:
+                return given
+        return None
 
     def _look_up(self, game: SheetGame) -> list[FinishDraft]:
         players = self.players
@@ -200,7 +233,7 @@ class ResultsPlan(Plan):
         void = old.status == Game.Status.VOID
         if old.status == Game.Status.RUNNING:
             game.reading.problem(f"{title} is still being played; finish or void it first", row)
-        elif old.draft == draft:
+        elif old.draft == draft and draft.wearers is None:
             if void:
                 game.reading.warn(f"{title} is stored but void, and stays void", row)
             return SAME
@@ -218,6 +251,7 @@ class ResultsPlan(Plan):
         def name(pk: int) -> str:
             return self.players.name(pk) if pk in self.players.people else "someone"
 
+        after = replace(after, wearers=before.wearers) if after.wearers is None else after
         found = differences(describe(before, "", name), describe(after, "", name)) or ["a namesake played instead"]
         more = len(found) - _MOST_DIFFERENCES
         return found[:_MOST_DIFFERENCES] + [f"and {more} more"] * (more > 0)
@@ -253,6 +287,7 @@ class ResultsPlan(Plan):
 
     def apply(self, write: Write, ids: Ids, journal: Journal, progress: Progress) -> None:
         total, replaced = len(self.saves), [old for _, old in self.saves]
+        unscored = {index: self.saves[index][0] for index in self._unscored}
         self.saves.reverse()
         planned = (self.saves.pop() for _ in range(total))
         actor = Scope(write.user, write.league, self.venues.allowed) if write.user else System(write.league)
@@ -261,9 +296,22 @@ class ResultsPlan(Plan):
         journal.add(Game, (pk for pk, old in zip(saved, replaced, strict=True) if old is None))
         journal.replaced_games = [[s.pk, s.version, s.status, s.by_hand, pack_game(s.draft)] for s in replaced if s]
         journal.digests = dict(zip(map(str, saved), digests, strict=True))
+        for index, packed in unscored.items():
+            self._score_as_stored(self._unscored[index], packed.open(), saved[index], ids)
         for pk, item, draft in self._with_awards():
             earned = earned_in_game(self.league, pk)
             item.lines = self._lines(draft, {f.player: earned.get(ids.player(f.player)) for f in draft.finishes})
+
+    def _score_as_stored(self, unscored: _Unscored, draft: GameDraft, pk: int, ids: Ids) -> None:
+        guests = {ids.player(f.player) for f in draft.finishes if self.players.people[f.player].guest}
+        stored = load_drafts(Game.objects.filter(pk=pk))[pk]
+        finishes = tuple(f._replace(guest=f.guest or f.player in guests) for f in stored.finishes)
+        by_id = preview_game(self.league, replace(stored, finishes=finishes))
+        earned = {f.player: own for f in draft.finishes if (own := by_id.get(ids.player(f.player)))}
+        if unscored.item:
+            unscored.item.lines = self._lines(draft, earned)
+        for player, message in disagreements(unscored.typed, earned, pk):
+            unscored.reading.warn(message, unscored.rows[player], "points", self.players.name(player))
 
 
 def _saves(planned: Iterable[tuple[_Packed, _SavedGame | None]], ids: Ids, digests: list[str]) -> Iterator[GameSave]:
@@ -271,5 +319,7 @@ def _saves(planned: Iterable[tuple[_Packed, _SavedGame | None]], ids: Ids, diges
         draft = packed.open()
         finishes = tuple(with_players(finish, ids.player(finish.player), ids.player) for finish in draft.finishes)
         draft = replace(draft, venue=ids.venue(draft.venue), finishes=finishes)
+        if draft.wearers:
+            draft = replace(draft, wearers=tuple(Wearing(key, ids.player(pk)) for key, pk in draft.wearers))
         digests.append(game_digest(draft))
         yield GameSave(draft, old.pk, old.version) if old else GameSave(draft)

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -13,6 +14,7 @@ from tournaments.night.actions.prompts import prompts
 from tournaments.night.hosted_game import HostedGame, told_apart
 from tournaments.night.state.clock import MINUTE
 from tournaments.night.state.game_state import Entry, GameState, Status
+from tournaments.night.wearers import self_placed
 
 
 class Timer(NamedTuple):
@@ -35,6 +37,7 @@ class Person:
     name: str
     place: int | None
     number: str = ""
+    self_placed: Sequence[str] = ()
 
     @property
     def id(self) -> int:
@@ -46,7 +49,8 @@ class Person:
 
     @property
     def bounty(self) -> str:
-        return self.state.settings.bounties.get(self.entry.bounty, self.entry.bounty)
+        named = self.state.settings.bounties.get(self.entry.bounty, self.entry.bounty)
+        return " + ".join(filter(None, (named, *self.self_placed)))
 
     @property
     def time_out(self) -> Timer | None:
@@ -92,8 +96,16 @@ class GameViewModel:
         if public:
             shortened = {pk: hosted.settings.public_name(hosted.real_names.get(pk, "")) for pk in self.state.entries}
             names = told_apart(shortened, hosted.numbers)
+        worn = self_placed(hosted)
         self.people = {
-            pk: Person(self.state, entry, names.get(pk, "Someone"), places.get(pk), hosted.numbers.get(pk, ""))
+            pk: Person(
+                self.state,
+                entry,
+                names.get(pk, "Someone"),
+                places.get(pk),
+                hosted.numbers.get(pk, ""),
+                worn.get(pk, ()),
+            )
             for pk, entry in self.state.entries.items()
         }
 
@@ -131,7 +143,7 @@ class GameViewModel:
 
     @property
     def wearers(self) -> list[Person]:
-        return [person for person in self.playing if person.entry.bounty]
+        return [person for person in self.playing if person.bounty]
 
     @property
     def timed_out(self) -> list[Person]:
@@ -196,7 +208,7 @@ class GameViewModel:
             self.hosted.game.version,
             str(self.hosted.league.rules_stamp),
         ]
-        facts += [self.shows_money, [person.name for person in self.people.values()]]
+        facts += [self.shows_money, [(person.name, person.bounty) for person in self.people.values()]]
         facts += [self.clock.index, self.clock.held, self.closed, self.late, self.prompts, door.stand_in_problem(state)]
         facts += [[what for what, _ in self.deadlines], decision is not None and [decision.running]]
         facts += [[(bool(p.time_out), p.minutes_away) for p in self.playing], len(door.waited_in_vain(state))]

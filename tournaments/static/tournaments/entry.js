@@ -201,3 +201,15 @@ form.autocomplete = "off";
 refresh();
 const drafts = new Drafts(form, { add, notes, refresh });
 drafts.start(document.getElementById("drafts"));
+
+// Who wears a bounty that places itself depends on which game this is.
+const WHICH_GAME = ["venue", "date", "label", "final"];
+const whichGame = () => String(new URLSearchParams(WHICH_GAME.map((name) => [name, form.elements[name]?.value ?? ""])));
+form.addEventListener("change", async ({ target }) => {
+  const note = document.getElementById("wearers");
+  if (!note?.dataset.source || !WHICH_GAME.includes(target.name)) return;
+  const asked = whichGame();
+  note.textContent = "";
+  const { sentences } = await (await fetch(`${note.dataset.source}?${asked}`)).json();
+  if (asked === whichGame()) note.textContent = sentences.join(" ");
+});
