@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("points", "0008_heats"),
+        ("points", "0009_payouts_by_race"),
     ]
 
     operations = [
