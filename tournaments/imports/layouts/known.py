@@ -14,6 +14,7 @@ from tournaments.imports.layouts.checks.plausibility import check_plausibility
 from tournaments.imports.layouts.cutting import cut
 from tournaments.imports.layouts.finish_cells import settle_money
 from tournaments.imports.layouts.grids import games_across, places_across, places_down, players_across
+from tournaments.imports.layouts.grids.headings import game_columns
 from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.layouts.tables import Part, parts_of, read_parts
 from tournaments.imports.matching.players import PlayerDirectory
@@ -57,7 +58,11 @@ def reason_for_no_games(reading: Reading) -> str:
 
 
 def layout_of(reading: Reading) -> ModuleType:
-    return next(layout for layout in LAYOUTS if layout.fits(reading))
+    first = reading.sheet.head[0][1] if reading.sheet.head else []
+    # Most sheets are plain, and show it in their first row.
+    is_plain = {"date", "player", "place"} <= {RESULTS.claim(cell)[0] for cell in first} and not game_columns(first)
+    layouts = (*_WHOLE_SHEET, clock_log, finishes) if is_plain and not reading.source.answers.heading_row else LAYOUTS
+    return next(layout for layout in layouts if layout.fits(reading))
 
 
 def _parts(reading: Reading) -> list[Part]:

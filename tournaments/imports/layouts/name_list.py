@@ -11,7 +11,6 @@ from tournaments.imports.files.sources import NO_HEADINGS, Row
 from tournaments.imports.layouts import finishes
 from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.matching.players import PlayerDirectory
-from tournaments.imports.parsing.dates import WEEKDAY
 from tournaments.imports.parsing.headings import WEAK, kind_of
 from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.row_labels import looks_like_note
@@ -26,6 +25,7 @@ _PLACE = r"[t=#]?\d{1,3}(?:st|nd|rd|th|er|e|°|º)?=?(?: place)?|winner|runner[ 
 _NUMBERED = re.compile(rf"(?:(?P<medal>[🥇🥈🥉]) ?)?(?:(?P<place>{_PLACE})(?: ?[-–—.):,] ?| )+)?(?P<rest>.*)", re.I)
 _PRIZE = re.compile(r"(.+?)[ ,(–—:-]+([$€£] ?[\d.,]+|[\d.,]+ ?[$€£])\)?\Z")
 _DECORATION = re.compile("[\u2190-\u2bff\ufe0f\u200d\u20e3\U0001f000-\U0001f946\U0001f94a-\U0001faff•]|\\A[-*] |\\*")
+_STARTS_LIST = re.compile(r"\Z|\D*1(?!\d)|🥇|winner|first", re.IGNORECASE)
 _FIELD = re.compile(r"\b(players|entries|runners)\b", re.IGNORECASE)
 _TIE = re.compile(r" ?[&/;] ?| and ")
 
@@ -57,16 +57,21 @@ def fits(reading: Reading) -> bool:
 
 
 def _is_header(cells: list[str]) -> bool:
-    """Among names, Nick is one more. `Name` is a heading."""
-    claims = [RESULTS.claim(cell) for cell in cells if not cell.rstrip().endswith(":")]
-    return any(column in RESULTS.keys and weakness < WEAK for column, weakness in claims) or (
-        sum(map(is_heading, cells)) > 1 and not any(map(str.isdigit, "".join(cells)))
-    )
+    """Among names, Nick is one more. `Name` is a heading, and `Players:` is a title."""
+    headings = [cell for cell in cells if is_heading(cell) and heading_key(cell) != "nick" and ":" not in cell]
+    if any(map(str.isdigit, "".join(cells))):
+        return any(column in RESULTS.keys and weakness < WEAK for column, weakness in map(RESULTS.claim, headings))
+    return len(headings) > 1 or any(RESULTS.claim(cell)[0] in (*RESULTS.keys, "players") for cell in headings)
 
 
 def _lines(reading: Reading, rows: list[Row]) -> list[_Line]:
     texts = [(row, _message(cells)) for row, cells in rows]
     lines = [_line(reading, row, part) for row, text in texts if text for part in _parts(text, len(texts))]
+    for at, (line, below) in enumerate(pairwise(lines)):
+        # "3 March" is a date above a list, but "3 Jan" is a player within one.
+        if line.place and reading.title_dates(line.text) and below.names and _STARTS_LIST.match(below.place):
+            is_counted_down = at > 0 and lines[at - 1].place and lines[at - 1].names and line.place.startswith("2")
+            lines[at] = line if is_counted_down else line._replace(place="", names=[])
     if sum(bool(line.place and line.names) for line in lines) > 1:
         return [line if line.place else line._replace(names=[]) for line in lines]
     return lines
@@ -92,13 +97,11 @@ def _line(reading: Reading, row: int, text: str) -> _Line:
     rest, prize = (paid[1], paid[2]) if paid and is_money(paid[2]) else (rest, "")
     names = _TIE.split(rest) if place else [rest]
     is_listed = all(is_name(name) and not re.search(r"\d\d|\b\d|,", name) for name in names)
-    if not all(map(reading.is_player, names)):
-        # `24 players` and `Tuesday results` are titles.
-        words = {heading_key(word) for word in rest.split()} - {"the"}
-        is_title = reading.is_title(text) or looks_like_note(rest) or not words.isdisjoint(word_keys("filler"))
-        is_listed &= not is_title and not WEEKDAY.fullmatch(rest)
-    else:
-        is_listed = True
+    # `24 players` and `Tuesday results` are titles.
+    is_title = bool(_FIELD.match(rest)) or looks_like_note(rest)
+    if is_listed and not place:
+        is_title |= reading.is_title(text) or not name_in(rest) or heading_key(rest.split()[-1]) in word_keys("filler")
+    is_listed = (is_listed and not is_title) or all(map(reading.is_player, names))
     return _Line(row, text, place.replace("runner up", "runner-up"), names if is_listed else [], prize)
 
 

@@ -105,3 +105,17 @@ def test_numbered_lists_take_the_names_above_them(league):
 @pytest.mark.parametrize("text", ["Place,Omaha,Stud\n1,Ann,Bob\n2,Bob,Ann", "Navn\tBasis\tPoints\nAnn\t1\t20"])
 def test_a_table_with_unknown_headings_is_no_list(league, text):
     assert "there is no player column" in refusal(league, text, date=MARCH_3)
+
+
+def test_a_numbered_name_is_no_date_or_title(league):
+    load(league, "Season 2026\n3 March\n1. Poker Pete\n2. Jan Smit\n3. May\n10 March\n1 April Jones\n2 June")
+    assert places(league) == {
+        "2026-03-03 Home 1": "Poker Pete 1, Jan Smit 2, May 3",
+        "2026-03-10 Home 1": "April Jones 1, June 2",
+    }
+
+
+@pytest.mark.parametrize("heading", ["Name", "Names", "Players"])
+def test_names_under_a_heading_have_only_played(league, heading):
+    load(league, f"{heading}\nAnn\nBob", date=MARCH_3)
+    assert places(league) == {"2026-03-03 Home 1": "Ann -, Bob -"}
