@@ -73,7 +73,7 @@ class Header:
 
     def is_chosen(self, index: int) -> bool:
         """Whether a person has said what this column is, or that it is to be left out."""
-        return self._choice(index) is not None
+        return self._given_meaning(index) is not None
 
     def unused(self) -> list[int]:
         """The columns that hold something, and that nobody has said anything about."""
@@ -90,6 +90,8 @@ class Header:
         if not self.has_headings:
             message = f"there is no row of headings, so nothing says which is the {choices[0]} column"
             problem(message, ask="columns", flags=f"each column's letter, as in {self._likely_flags(choices[0])}")
+        elif not (self.below or self._is_unknown):
+            problem("there are no rows of data")
         elif self._is_unknown and all(sum(map(bool, cells)) < 2 for _, cells in self.reading.sheet.head):
             problem(
                 f"this is text with no table in it; put one {choices[0]} on each row, under the heading {choices[0]}"
@@ -120,7 +122,7 @@ class Header:
         listed = self.sample(self.index["venue"]) if "venue" in self.index else []
         return venues.known(listed[0] if listed else self.reading.named_venue or venues.only_name())
 
-    def _choice(self, index: int) -> tuple[str, int] | None:
+    def _given_meaning(self, index: int) -> tuple[str, int] | None:
         """What a person said of a column, by its heading or its letter, now or in an earlier import."""
         key, letter = heading_key(self.label(index)), letters(index).casefold()
         if key in self.chosen:
@@ -134,7 +136,7 @@ class Header:
 
     def _name_columns(self, complain: bool) -> bool:
         labels = {index: self.label(index) for index in range(len(self.headings)) if index not in self.grid_columns}
-        chosen = {index: choice for index in labels if (choice := self._choice(index))}
+        chosen = {index: meaning for index in labels if (meaning := self._given_meaning(index))}
         claims = claim_columns(self.form, labels, chosen, self.sample)
         self.index = {column: min(rivals)[1] for column, rivals in claims.items()}
         self.guessed = {column for column, rivals in claims.items() if min(rivals)[0] >= WEAK}

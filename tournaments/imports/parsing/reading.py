@@ -251,5 +251,6 @@ class Reading:
 
     @cached_property
     def default_label(self) -> str:
-        texts = (*reversed(list(self._title_texts())), self.sheet.tab if self.among_data else "")
+        cells = (text for _, cells in reversed(self.titles) for text in (title_text(cells), *map(clean, cells)))
+        texts = (*cells, self.sheet.tab if self.among_data else "")
         return next(filter(None, map(game_label, texts)), "1")

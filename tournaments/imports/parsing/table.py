@@ -70,7 +70,7 @@ class Table(Header):
         self.header_repeated = self.totalled = False
         self.cells: list[str] = []
         # The rows of data since the last row that was not.
-        self._run = 0
+        self._rows_together = 0
 
     def _numeric_cells(self) -> Iterator[tuple[int, str]]:
         wanted = [*(index for column, index in self.index.items() if column in _NUMERIC), *self.grid_columns]
@@ -106,7 +106,7 @@ class Table(Header):
                 if len(self.other_rows) < _MOST_REMEMBERED:
                     self.other_rows.append((number, cells))
                 readers, keys, width = self._readers(memos)
-                self._run = 0
+                self._rows_together = 0
                 continue
             values: Values = {}
             errors = []
@@ -122,7 +122,7 @@ class Table(Header):
             if errors or len(cells) > width:
                 self._complain((number, cells), values, errors)
             found, self.cells, self.totalled = True, cells, False
-            self._run += 1
+            self._rows_together += 1
             yield number, values
             if self.between or self.header_repeated:
                 self.between, self.header_repeated = [], False
@@ -217,10 +217,14 @@ class Table(Header):
             return not own.keys().isdisjoint(("award", "email", "aliases", "eliminated_by")) or (
                 self.reading.is_player(name) and ("place" not in self.index or "date" in own)
             )
-        is_sum = self._run > 1 and (int(place[0]) == self._run or 2 * int(place[0]) >= self._run * (self._run + 1))
+        is_sum = self._rows_together > 1 and (
+            int(place[0]) == self._rows_together or 2 * int(place[0]) >= self._rows_together * (self._rows_together + 1)
+        )
         is_own = name.casefold() == "sum" or self.reading.is_player(name) or place[0] != place.string
         return (
-            is_own or not is_sum or (int(place[0]) <= self._run + 1 and not own.keys().isdisjoint(("date", "number")))
+            is_own
+            or not is_sum
+            or (int(place[0]) <= self._rows_together + 1 and not own.keys().isdisjoint(("date", "number")))
         )
 
     def _is_header(self, row: Row, texts: list[str]) -> bool:

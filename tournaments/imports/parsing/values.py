@@ -32,7 +32,10 @@ _ORDINAL = r"(?:st|nd|rd|th|er|re|e|ème|eme|ste|de|\.?[oa°]|\.|\))"
 _PLACE = re.compile(rf"(?:{_TIE}[ -]?|#)?([\d.,]+?) ?{_ORDINAL}?(?: place)?(?:[ -]?{_TIE})?\Z")
 _UNITS = r"(?:points?|pts?\.?|chips|each|usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|kr\.?|zł|(?:us|ca?|au?|nz|r)?[$€£¥₹])"
 _AMOUNT = re.compile(rf"([+-]?) ?({_UNITS})? ?([+-]?)([\d.,' ]*\d[.,]?) ?({_UNITS})?(?: each)?(-?)\Z")
+# Vowel signs, as in Devanagari and Thai, are no letters to a regular expression.
+_VOWEL_SIGNS = re.compile(r"(?!\w)[\u0300-\u0eff]")
 _NAME = re.compile(r"@?[^\W\d_][\w .'’\"“”()?*-]*(, [^\W\d_][\w .'’-]*)?\Z")
+_EXPONENT = re.compile(r"-?\d(?:[.,]\d{1,15})?e[+-]?\d\d?\Z", re.IGNORECASE)
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}\Z")
 _WRITTEN_WITH = {
     mark: re.compile(
@@ -77,7 +80,7 @@ def is_error(text: str) -> bool:
 
 def is_figure(text: str) -> bool:
     """Whether it is a number, an amount or a place, however it would be read."""
-    return bool(_parts(text) or _PLACE.match(unicodedata.normalize("NFKC", text).casefold()))
+    return bool(_parts(text) or _EXPONENT.match(text) or _PLACE.match(unicodedata.normalize("NFKC", text).casefold()))
 
 
 def is_money(text: str) -> bool:
@@ -88,7 +91,7 @@ def is_money(text: str) -> bool:
 
 def is_name(text: str) -> bool:
     """Whether it is written as a person's name could be."""
-    return bool(_NAME.match(text)) and len(text.split()) <= 4
+    return bool(_NAME.match(_VOWEL_SIGNS.sub("", text))) and len(text.split()) <= 4
 
 
 def worked_out(text: str) -> str:
@@ -243,7 +246,7 @@ class Numbers:
     def _read(self, text: str, must_group: Callable[[str, str], bool]) -> Decimal | None:
         if is_nothing(text):
             return None
-        if re.fullmatch(r"-?\d(?:[.,]\d{1,15})?e[+-]?\d\d?", text, re.IGNORECASE):
+        if _EXPONENT.match(text):
             return Decimal(text.replace(",", "."))
         negative, digits, unit = _parts(text) or (False, "?", "")
         if _EITHER_WAY.match(digits):

@@ -139,3 +139,7 @@ def test_the_leagues_own_columns_are_read_to_the_letter(league):
 def test_more_english_headings(league):
     load(league, "Place,User,PlayerNo,Bought-In\n1,Ann,12,£40", date=MARCH_3)
     assert (Player.objects.get().number, figures(league, "spent")) == ("12", {"Ann": 40})
+
+
+def test_headings_alone_are_refused_for_having_no_rows(league):
+    assert "no rows of data" in refusal(league, "Time,Event,Players,Eliminated By", date=MARCH_3)

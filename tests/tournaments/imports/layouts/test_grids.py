@@ -17,6 +17,7 @@ NET = "Date,Ann,Bob,Nick,Total\n2026-03-03,55,-40,-15,0\n2026-03-10,-30,,30,0\n"
         "Place,2026-03-03,2026-03-10\n1,Ann,Bob\n2,Bob,Ann\n3,Cy,",
         ",3 March 2026,10 March 2026,17 March 2026\nWinner,Ann,Bob,Cancelled\n2nd,Bob,Ann,\n3rd,Cy,-,\nDealer,Hal,Hal,",
         "2026-03-03,2026-03-10\nAnn,Bob\nBob,Ann\nCy,",
+        "Place,46084,46091\n1,Ann,Bob\n2,Bob,Ann\n3,Cy,",
         "Pos,Week 1,Week 2\n1st,Ann,Bob\n2nd,Bob,Ann\n3rd,Cy,",
         ",2026-03-03,,2026-03-10,\nPlace,Name,KOs,Name,KOs\n1,Ann,2,Bob,1\n2,Bob,,Ann,\n3,Cy,,,",
         "Date,Ann,Bob,Cy\n2026-03-03,1st,2nd,3rd\n2026-03-10,2nd,1st,DNP",
@@ -139,3 +140,15 @@ def test_rows_with_no_dates_need_one(league):
 )
 def test_a_spreadsheets_error_is_refused_in_every_layout(league, text):
     assert "#REF!" in refusal(league, text, date=MARCH_3)
+
+
+def test_a_game_with_results_but_no_date_is_not_lost(league):
+    text = "Name,2026-03-03,,Final,\n,Place,KOs,Place,KOs\nAnn,1,1,2,0\nBob,2,0,1,1"
+    assert "“Final Place” holds results" in refusal(league, text)
+    load(league, text, columns={"D": ""})
+    assert places(league) == {"2026-03-03 Home 1": "Ann 1, Bob 2"}
+
+
+def test_unheaded_names_are_found_beside_a_column_of_remarks(league):
+    load(league, ",2026-03-03,2026-03-10,Remarks\nAnn,1st,2nd,ok\nBob,2nd,1st,ok\nCy,3rd,,late")
+    assert places(league) == TWO_WEEKS

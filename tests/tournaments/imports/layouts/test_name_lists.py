@@ -119,3 +119,8 @@ def test_a_numbered_name_is_no_date_or_title(league):
 def test_names_under_a_heading_have_only_played(league, heading):
     load(league, f"{heading}\nAnn\nBob", date=MARCH_3)
     assert places(league) == {"2026-03-03 Home 1": "Ann -, Bob -"}
+
+
+def test_a_list_may_be_in_any_script(league):
+    load(league, "1. अनिल\n2. Ольга", date=MARCH_3)
+    assert places(league) == {"2026-03-03 Home 1": "अनिल 1, Ольга 2"}

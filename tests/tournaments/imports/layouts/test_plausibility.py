@@ -140,3 +140,10 @@ def test_a_new_venue_may_have_a_tab_beside_a_known_ones(league):
 def test_a_given_date_does_not_make_a_game_of_a_summary_tab(league, tab):
     book = workbook({"Results": RESULTS, tab: [["Rank", "Name", "Points"], [1, "Ann", 50]]})
     assert "--skip-sheet" in refusal(league, book, date=day("2026-03-10"))
+
+
+def test_naming_a_column_as_a_count_settles_it(league):
+    text = "Name,Place,Rebuy\nAnn,1,10\nBob,2,12"
+    assert "for a count, --column Rebuy=rebuys" in refusal(league, text, date=MARCH_3)
+    load(league, text, date=MARCH_3, columns={"Rebuy": "rebuys"})
+    assert places(league) == ANN_BOB

@@ -137,3 +137,8 @@ def test_a_title_with_two_venues_gives_neither(league, pubs):
 def test_a_row_of_data_with_words_that_are_headings_starts_no_table(league):
     load(league, "date,venue,player,place\n2026-03-03,Bar,Ann,1\n2026-03-03,Bar,First,2\n2026-03-03,Bar,Nick,3rd")
     assert places(league) == {"2026-03-03 Bar 1": "Ann 1, First 2, Nick 3"}
+
+
+def test_a_label_counts_beside_other_words_in_its_row(league):
+    load(league, "Game 1,,,Game 2,,Remarks\nPlace,Name,,Place,Name,\n1,Ann,,1,Bob,", date=MARCH_3)
+    assert places(league) == {"2026-03-03 Home 1": "Ann 1", "2026-03-03 Home 2": "Bob 1"}

@@ -91,10 +91,11 @@ def _own_cells(grid: GridGames, game: GridGame, row: int, name: str) -> dict[str
 
 
 def _find_names(table: Table) -> None:
-    """The names often have no heading."""
+    """The names often have no heading. Words to the right of the games are more likely remarks."""
     worded = [
         at for at in table.unused() if 2 * sum(text[0].isalpha() for text in table.sample(at)) > len(table.sample(at))
     ]
+    worded = [at for at in worded if at < min(table.grid_columns, default=0)] or worded
     if len(worded) == 1:
         table.choose({table.label(worded[0]): "player"})
 

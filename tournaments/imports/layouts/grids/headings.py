@@ -26,6 +26,7 @@ _ROUND_WORD = rf"{word_pattern('round', 'game')} ?[.#]? ?"
 _ROUND = re.compile(rf"(?:{_ROUND_WORD})?(\d{{1,3}})(?: (?:points|pts|\([^()\d]*\)))?\Z")
 _ROUND_THEN = re.compile(rf"{_ROUND_WORD}\d{{1,3}}[:,]? [-–( ]*(.+?)\)?\Z")
 _GAME_OF_NIGHT = re.compile(rf"{word_pattern('game')} ?#? ?[1-4]\b", re.IGNORECASE)
+_SERIAL_DATE = re.compile(r"4\d{4}\Z")
 _SPELT = "one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: str(number) for number, word in enumerate(_SPELT.split(), 1)}
 _SESSION = re.compile(
@@ -74,7 +75,7 @@ def heading_date(heading: str) -> Written | None:
 
 
 def _is_game(text: str) -> bool:
-    return round_number(text) is not None or bool(heading_date(text) or re.fullmatch(r"4\d{4}", text))
+    return round_number(text) is not None or bool(heading_date(text) or _SERIAL_DATE.match(text))
 
 
 def own_column(heading: str) -> str:
@@ -190,7 +191,7 @@ def _top_row(reading: Reading) -> int | None:
         placed = not totalled and any(column == "place" and weakness < WEAK for column, weakness in claims)
         return named if len(games) > 1 or (filled and not placed) else None
     for position, (_, cells) in enumerate(head[: None if named is None else named + 1]):
-        games = game_columns(cells)
+        games = game_columns(cells) or [at for at, cell in enumerate(cells) if _SERIAL_DATE.match(cell)]
         if games and not is_data_row(reading, RESULTS, position):
             is_headed = any(ACROSS.claim(cell)[0] for cell in cells)
             if len(games) > 1 or is_headed or _has_names_before(head[position + 1 :], games[0]):

@@ -82,7 +82,7 @@ def _is_player(reading: Reading, heading: str) -> bool:
     if reading.is_player(heading) or RESULTS.claim(heading) == ("player", WEAK):
         return True
     is_other = is_heading(heading) or is_about_games(heading) or heading_key(heading) in _NOT_PLAYERS
-    return is_name(heading) and not is_other
+    return kind_of(heading) == "text" and not is_other
 
 
 def read(reading: Reading, players: PlayerDirectory) -> list[SheetGame]:
