@@ -16,7 +16,7 @@ from league.core.names import fold, fold_number, tidy
 from league.models import League, Player, User
 from league.rules.engine.facts import Line
 from league.rules.engine.formula import Formula
-from league.rules.engine.rules import MEASURES, MONEY_MEASURES, Board, Rules
+from league.rules.engine.rules import MEASURES, MONEY_MEASURES, Board, Route, Rules
 from league.rules.engine.standings_names import ranking_formula
 from league.rules.versions import rulebook
 
@@ -96,6 +96,11 @@ class Privacy:
 
     def shows_board(self, board: Board) -> bool:
         return bool(self.measures([board.rank_by])) and self.shows_formula(board.formula)
+
+    def shows_route(self, route: Route, rules: Rules) -> bool:
+        return all(map(self.shows_formula, route.formulas)) and bool(
+            route.final or self.shows_board(rules.boards[route.board])
+        )
 
     def boards(self, rules: Rules) -> dict[str, Board]:
         """The public boards by key, the default one first. The rules' own default may be hidden."""

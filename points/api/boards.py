@@ -80,8 +80,8 @@ def list_qualifiers(request: HttpRequest, league: str, final: str, asked: Query[
         heats = heat_lists(privacy.league, final, asked.date) if listing.has_heats else [listing]
     except Refused as refusal:
         raise HttpError(404, str(refusal)) from None
-    boards, shows_stacks = listing.rules.boards, privacy.shows_formula(listing.final.stack)
-    hidden_routes = {route.name for route in listing.final.routes if not privacy.shows_board(boards[route.board])}
+    shows_stacks = privacy.shows_formula(listing.final.stack)
+    hidden_routes = {route.name for route in listing.final.routes if not privacy.shows_route(route, listing.rules)}
 
     def serialized(heat: str, seat: Seat) -> dict[str, Any]:
         return seat._asdict() | {

@@ -25,6 +25,8 @@ class Feed(NamedTuple):
     field: int
     # Who held a seat there. Only a route with no limit reads it.
     seated: Sequence[int] = ()
+    # Where the route has limits that follow the venue: the route as it applies to this heat.
+    applied: Route | None = None
 
 
 class Advance(NamedTuple):
@@ -45,7 +47,7 @@ def route_slots(route: Route, players: int) -> int | None:
 
 def advance(route: Route, feed: Feed, skipped: Collection[int], suspended: Collection[int]) -> Advance:
     """Who goes on from one heat. Those who are `skipped` or `suspended` use no slot."""
-    slots, found = route_slots(route, feed.field), Advance([], [], [])
+    slots, found = route_slots(feed.applied or route, feed.field), Advance([], [], [])
     # A seat holder has no place, which the reason gives as 0.
     placings = [Placing(0, player) for player in feed.seated] if slots is None else feed.places or ()
     last = None if slots != 0 else -1
@@ -62,7 +64,12 @@ def advance(route: Route, feed: Feed, skipped: Collection[int], suspended: Colle
 
 def what_it_takes(route: Route, feed: Feed, player: int) -> str:
     """For a player whom this heat has not sent on."""
+    route = feed.applied or route
     slots = route_slots(route, feed.field)
+    if route.top == 0:
+        return f"No seats from the {feed.name} so far"
+    if any(limit.key == "top" for limit in route.limits):
+        return f"Finish near the top of the {feed.name}: each heat has its own number of seats"
     if route.top is None and route.top_percent is None:
         return f"Earn a seat in the {feed.name}"
     if feed.places is not None:

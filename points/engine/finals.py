@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property, partial
 from itertools import islice
 from operator import itemgetter
@@ -54,6 +55,8 @@ class Results:
     elsewhere: frozenset[int] = frozenset()
     # In units: what each player keeps of a stack that they didn't use in the last final.
     unused_stacks: Mapping[int, int] = field(default_factory=dict)
+    # The money of each pool that a route reads, by the name that formulas have for it.
+    pools: Mapping[str, Decimal] = field(default_factory=dict)
 
 
 class Race:
@@ -79,9 +82,6 @@ class Race:
         self._ahead: dict[tuple[int, str, int], tuple[Standing | None, int | None]] = {}
         self.cuts: list[Cut] = []
         self._leaders: list[Leaders] = []
-        ranked = (
-            {(id(c.route), c.where): old for c, old in zip(before.cuts, before._leaders, strict=True)} if before else {}
-        )
         self._seats: dict[int, QualifierEntry] = {}
         self._barred: dict[int, QualifierEntry] = {}
         # For each route that reads a final, by its position: who is in line from each heat.
@@ -92,13 +92,27 @@ class Race:
                 for feed in results.feeds.get(position, ()):
                     self._next_places[position].append(self._seat_from(route, feed, earlier))
                 continue
-            board, carried = rules.boards[route.board], results.carried if route.per == "league" else {}
-            for where, scores in self._races(board, route.per, before, changed).items():
-                old = ranked.get((id(route), where))
-                self._leaders.append(
-                    old if old is not None and old.scores is scores else Leaders(board, scores, carried)
-                )
-                self.cuts.append(self._seat(route, where, self._leaders[-1], earlier))
+            for where, leaders in self._races_of(route, before, changed):
+                self._leaders.append(leaders)
+                self.cuts.append(self._seat(route, where, leaders, earlier))
+
+    def _races_of(self, route: Route, before: "Race | None", changed: Collection[int]) -> list[tuple[str, Leaders]]:
+        board, carried = self.rules.boards[route.board], self.results.carried if route.per == "league" else {}
+        earlier = zip(before.cuts, before._leaders, strict=True) if before else ()
+        ranked = {cut.where: leaders for cut, leaders in earlier if cut.route is route}
+        return [
+            (
+                where,
+                ranked[where]
+                if where in ranked and ranked[where].scores is scores
+                else Leaders(board, scores, carried),
+            )
+            for where, scores in self._races(board, route.per, before, changed).items()
+        ]
+
+    def _applied(self, route: Route, leaders: Leaders) -> Route:
+        """With its limits as they stand in one race."""
+        return route
 
     def leads_to(self, rules: Rules, results: Results) -> bool:
         """Whether nothing but some players' scores has changed, so that the rest of this race's work still holds."""
@@ -122,14 +136,18 @@ class Race:
 
     def stack(self, player: int, wins: int | None = None) -> tuple[int | None, str]:
         """A player's stack and its working, with their wins for the final or with as many as given."""
-        if wins is None:
-            wins = self.wins[player].taken if player in self.wins else 0
-        names, counted = self.final.stack.names, max(wins, self._least_wins) if self._least_wins else wins
+        names, (wins, counted) = self.final.stack.names, self._wins_for_stack(player, wins)
         key = tuple([counted if name == "wins" else self._for_stacks.measure(player, name) for name in names])
         if key not in self._stacks:
             self._stacks[key] = work_out_stack(self.final.stack, Totals(**dict(zip(names, key, strict=True))))
         stack, working = self._stacks[key]
         return stack, f"The base stack: {working}" if counted > wins else working
+
+    def _wins_for_stack(self, player: int, wins: int | None) -> tuple[int, int]:
+        """A player's wins, and those that their stack is worked out from."""
+        if wins is None:
+            wins = self.wins[player].taken if player in self.wins else 0
+        return wins, max(wins, self._least_wins) if self._least_wins else wins
 
     def prospects(self, player: int) -> list[Prospect]:
         """One for each league-wide route, and one for each venue or region where the player has a result."""
@@ -154,11 +172,21 @@ class Race:
 
     def _first_result(self, route: Route, races: Sequence[tuple[Cut, Leaders]], player: int) -> Prospect:
         """For a player who is in none of a route's races: the one with the lowest cut."""
-        board = self.rules.boards[route.board]
-        unplayed = Leaders(board, Scores((), board.games_counted(0)), {})
-        empty = Cut(route, board, "", route_slots(route, 0), 0, None, self.results.currency), unplayed
+        unplayed = self._unplayed(route)
+        empty = self._cut(route, "", unplayed), unplayed
         easiest = min(races, key=lambda race: (race[0].last is not None, race[0].value or 0), default=empty)
         return self._prospect(*easiest, player)._replace(hint=f"No result in any {route.per} yet")
+
+    def _unplayed(self, route: Route) -> Leaders:
+        board = self.rules.boards[route.board]
+        return Leaders(board, Scores((), board.games_counted(0)), {})
+
+    def _cut(self, route: Route, where: str, leaders: Leaders) -> Cut:
+        """Before anyone is seated."""
+        applied = self._applied(route, leaders)
+        return Cut(
+            route, leaders.board, where, route_slots(applied, len(leaders)), 0, None, self.results.currency, applied
+        )
 
     def _prospect(self, cut: Cut, leaders: Leaders, player: int) -> Prospect:
         return prospect(cut, leaders, player, partial(self._look_ahead, cut, leaders))
@@ -213,10 +241,10 @@ class Race:
         return rows if kinds is None else [row for row in rows if row[GAME] is None or row[_KIND] in kinds]
 
     def _seat(self, route: Route, where: str, leaders: Leaders, earlier: Collection[int]) -> Cut:
-        slots, used = route_slots(route, len(leaders)), 0
+        cut, used = self._cut(route, where, leaders), 0
+        slots = cut.slots
         last: Standing | None = None
-        cut = Cut(route, leaders.board, where, slots, 0, None, self.results.currency)
-        for row in leaders.down_to(route.at_least) if slots != 0 else ():
+        for row in leaders.down_to(cut.limits.at_least) if slots != 0 else ():
             if last and row.rank > last.rank:
                 break
             if row.player in self.results.elsewhere:
@@ -230,10 +258,16 @@ class Race:
                     self._seats[row.player] = self._place(cut, row)
         return cut._replace(seated=used, last=last)
 
+    def _left_out(self, route: Route, feed: Feed) -> frozenset[int]:
+        """Those whom a feeder heat can't send here."""
+        return self.results.elsewhere
+
     def _seat_from(self, route: Route, feed: Feed, earlier: frozenset[int]) -> list[QualifierEntry]:
         """Returns the next places, which are the alternates."""
-        skipped = self.results.elsewhere | earlier if route.pass_down else self.results.elsewhere
-        found = advance(route, feed, skipped, self.results.suspended - self.results.elsewhere)
+        left_out = self._left_out(route, feed)
+        found = advance(
+            route, feed, left_out | earlier if route.pass_down else left_out, self.results.suspended - left_out
+        )
         for entries, players in ((self._seats, found.seats), (self._barred, found.barred)):
             for player, reason in players:
                 entries.setdefault(player, self.place(player, route.name, feed.where, reason))
@@ -252,7 +286,7 @@ class Race:
         for cut, leaders in zip(self.cuts, self._leaders, strict=True):
             wanted, position = ALTERNATES[cut.route.per], self.final.routes.index(cut.route)
             line: list[Standing] = []
-            for row in leaders.down_to(cut.route.at_least) if cut.last else ():
+            for row in leaders.down_to(cut.limits.at_least) if cut.last else ():
                 if len(line) >= wanted and row.rank > line[-1].rank:
                     break
                 if row.player not in self._seats and row.player not in passed:

@@ -33,15 +33,26 @@ class Cut(NamedTuple):
     # The last player in, once the slots are full.
     last: Standing | None
     currency: str = ""
+    applied: Route | None = None
+
+    @property
+    def limits(self) -> Route:
+        """The route, with numbers for the limits that follow the venue."""
+        return self.applied or self.route
 
     def in_words(self, value: Decimal, more: bool = False) -> str:
         """So much of what the board ranks by."""
-        return amount(value, self.board.rank_by, more, self.currency)
+        return amount(value, self.board.measure, more, self.currency)
 
     def reason(self, row: Standing, carried: int = 0) -> str:
         """Why a player of this race is in, or in line."""
-        rank, measure = 0 if self.slots is None else row.rank, self.board.rank_by
-        worth = (measure, row.totals.compared(measure), self.currency, carried)
+        rank, measure = 0 if self.slots is None else row.rank, self.board.measure
+        worth = (
+            measure,
+            None if row.totals.score(self.board) is None else row.totals.compared(measure),
+            self.currency,
+            carried,
+        )
         return seat_reason("standing", rank, self.route.per, self.where, *worth)
 
     @property
@@ -59,8 +70,8 @@ class Cut(NamedTuple):
             return f"The cut is at {ordinal(self.last.rank)}, with {worth}"
         if self.slots is not None and self.slots > self.seated:
             return f"{counted(self.slots - self.seated, 'seat')} still open"
-        if self.route.at_least is not None:
-            return f"Everyone with {self.in_words(self.route.at_least)} or more"
+        if self.limits.at_least is not None:
+            return f"Everyone with {self.in_words(self.limits.at_least)} or more"
         return "Everyone on the board" if self.slots is None else "No seats yet"
 
 
@@ -84,13 +95,19 @@ LookAhead = Callable[[int], tuple[Standing | None, int | None]]
 def prospect(cut: Cut, leaders: Leaders, player: int, look_ahead: LookAhead) -> Prospect:
     route, board, totals = cut.route, cut.board, leaders.totals(player)
     race = (route, board, cut.where)
-    if 0 in (route.top, route.top_percent):
+    if 0 in (cut.limits.top, route.top_percent):
         return Prospect(*race, False, "This route has no seats")
     behind = cut.last is not None and level(board, totals) > level(board, cut.last.totals)
-    short = route.at_least is not None and totals.compared(board.rank_by) < route.at_least * 100
+    least = cut.limits.at_least
+    short = least is not None and totals.compared(board.rank_by) < least * 100
     if not (behind or short) and (rank := leaders.rank_of(player)):
         return Prospect(*race, True, cut._replace(where="").reason(Standing(rank, player, "", "", totals)))
     games = max(0, board.min_games - totals.games)
+    if board.measure == "score":
+        own = "No score yet" if (score := totals.score(board)) is None else f"Has {cut.in_words(score)}"
+        return Prospect(
+            *race, False, own + f", and {amount(games, 'games', more=True)} to count" * bool(games), cut.text
+        )
     if board.rank_by == "average" or (board.rank_by == "points" and leaders.scores.counted is not None):
         return Prospect(*race, False, *_games_to_play(cut, leaders, player, max(1, games), look_ahead))
     return Prospect(*race, False, *_gap_to_close(cut, totals, games, behind))
@@ -141,10 +158,12 @@ def _bar(cut: Cut, last: Standing | None) -> int | None:
     """The figure to reach, in hundredths. None while any figure earns a seat."""
     if last:
         return last.totals.compared(cut.board.rank_by)
-    return None if cut.route.at_least is None else math.ceil(cut.route.at_least * 100)
+    return None if cut.limits.at_least is None else math.ceil(cut.limits.at_least * 100)
 
 
 def _wins_a_tie(board: Board, totals: Totals, last: Standing) -> bool:
     """Whether drawing level with the last player in is sure to be enough."""
     own, theirs = ([one.compared(measure) for measure in board.tiebreaks] for one in (totals, last.totals))
-    return not own or (own >= theirs and board.drop is None and _CAN_FALL.isdisjoint(board.tiebreaks))
+    return not own or (
+        own >= theirs and board.drop is None and _CAN_FALL.isdisjoint(board.tiebreaks) and not board.formulas
+    )

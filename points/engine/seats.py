@@ -12,7 +12,7 @@ from typing import NamedTuple
 from league.rules.engine.formula import Formula, FormulaError
 from league.rules.engine.numbers import decimal, ordinal, units
 from league.rules.engine.reasons import wording
-from league.rules.engine.rules import MONEY_MEASURES, Final, Rules
+from league.rules.engine.rules import MEASURES, MONEY_MEASURES, Final, Rules
 from points.engine.boards import Totals
 
 GRANT, WITHDRAW, SET_STACK, ADD_CHIPS = "grant", "withdraw", "stack", "chips"
@@ -118,12 +118,16 @@ def figure(value: Decimal | int) -> str:
 
 def amount(value: Decimal | int, measure: str, more: bool = False, currency: str = "") -> str:
     """Such as "35 points", "1 more win" or "$20 in profit"."""
+    if measure == "score":
+        return f"a score of {figure(value)}"
     text = f"{'-' * (value < 0)}{currency}{figure(abs(Decimal(value)))}" if measure in MONEY_MEASURES else figure(value)
     return f"{text} {'more ' * more}{_NOUNS[measure][abs(value) != 1]}"
 
 
-def _standing(rank: int, per: str, where: str, measure: str, hundredths: int, currency: str, carried: int) -> str:
-    worth = amount(Decimal(hundredths) / 100, measure, currency=currency)
+def _standing(
+    rank: int, per: str, where: str, measure: str, hundredths: int | None, currency: str, carried: int
+) -> str:
+    worth = "no score" if hundredths is None else amount(Decimal(hundredths) / 100, measure, currency=currency)
     at = f" {'in' if per == 'region' else 'at'} {where}" if where else ""
     text = f"{ordinal(rank)}{at} with {worth}" if rank else f"{worth}{at}"
     return f"{text}, counting {carried:,} carried in" if carried else text
@@ -142,9 +146,11 @@ seat_reason = wording(
 
 def work_out_stack(formula: Formula, totals: Totals) -> tuple[int | None, str]:
     """The stack in units, never below nothing, and the formula with the player's figures written into it."""
-    values = {name: totals.value(name) for name in formula.names}
+    values = {name: totals.value(name) for name in formula.names if name in MEASURES}
+    # What totals don't hold, such as a rank or places, is taken as nothing.
+    nothing = {name: () if name.endswith("()") else 0 for name in formula.names}
     try:
-        stack = units(max(formula(values), Decimal(0)))
+        stack = units(max(formula(nothing | values), Decimal(0)))
     except FormulaError as error:
         return None, str(error)
     if not values:

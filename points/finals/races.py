@@ -5,25 +5,33 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from decimal import Decimal
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
 from django.db.models import Count, QuerySet
 
 from league.core.bulk import batches, raw_rows
+from league.core.date_ranges import DateRange
 from league.models.areas import Area
 from league.rules.engine.numbers import UNIT
 from league.rules.engine.rules import Final, Route, Rules
+from league.rules.versions import rulebook
 from points.engine.feeds import Feed
 from points.engine.finals import SCORE_COLUMNS, Race, Results
+from points.engine.formula_race import FormulaRace, Setting, as_applied, has_formulas
 from points.engine.periods import Period
 from points.engine.seats import Selection, with_changes
 from points.finals.inputs import carried_into, changes_to, frozen_selection, suspended_on
+from points.finals.pools.accounts import pool_money
 from points.finals.results import heat_result
 from points.finals.series import Series
 from points.models import Score
+from points.scores.compute import all_rows
 from points.scores.rows import board_points
 from points.standings.boards import changed_since
+from points.standings.records import contests
 from tournaments.models import Event, Game
 
 _VENUE = SCORE_COLUMNS.index("venue_id")
@@ -43,6 +51,7 @@ def qualifying_inputs(series: Series, period: Period, final: Final) -> Results:
         feeds={row: list(_feeds(series, period, route)) for row, route in enumerate(final.routes) if route.final},
         elsewhere=_in_other_heats(series, period, final) if final.one_heat and series.is_heat else frozenset(),
         unused_stacks=_unused_stacks(series, period),
+        pools=_pools(series, period, final),
     )
 
 
@@ -62,7 +71,7 @@ def run_race(
     results = known or qualifying_inputs(series, period, final)
     boards = [rules.boards[key] for key in (final.board, *(route.board for route in final.routes))]
     nights, venues = _has_nights(final), series.areas.venues(series.area) if series.is_heat else None
-    changed = changed_since(league, before[1]) if before and not nights else None
+    changed = changed_since(league, before[1]) if before and not (nights or has_formulas(rules, final)) else None
     formulas = {board.formula.text for board in boards if board.formula}
     columns = (*SCORE_COLUMNS, *["date"] * nights, *["board_points"] * bool(formulas or nights))
     if proposed is None:
@@ -74,11 +83,32 @@ def run_race(
     worth = {text: [board_points(_board_points(row), text) for row in rows] for text in formulas}
     held = _games_held(series, period, venues, nights) if any(board.drop is not None for board in boards) else {}
     results = replace(results, scores=rows, board_points=worth, held=held)
+    if has_formulas(rules, final):
+        read = contests(league, rules, venues, None if proposed is None else partial(_rescored, series))
+        return FormulaRace(
+            rules, final, results, Setting(read, period, series.area, lambda key: series.areas.name(Area(*key)))
+        )
     if before is None or changed is None:
         return Race(rules, final, results)
     if before[0].leads_to(rules, results):
         return Race(rules, final, results, before[0], changed)
     return run_race(series, period, rules, known)
+
+
+def _rescored(series: Series, dates: DateRange) -> Iterator[_Row]:
+    days = Period(dates.start or datetime.date.min, dates.end or datetime.date.max)
+    return all_rows(series.league, series.book, {}, days)
+
+
+def _pools(series: Series, period: Period, final: Final) -> dict[str, Decimal]:
+    lookups = {one for route in final.routes for formula in route.formulas for one in formula.lookups}
+    # A pool that is only in rules being previewed has no money yet.
+    stored = rulebook(series.league).on(period.end).pools
+    return {
+        one: pool_money(series.league, one.arguments[0], period) if one.arguments[0] in stored else Decimal(0)
+        for one in lookups
+        if one.function == "pool"
+    }
 
 
 def selection_of(series: Series, period: Period) -> Selection:
@@ -153,7 +183,13 @@ def _feeds(series: Series, period: Period, route: Route) -> Iterator[Feed]:
     for heat, earlier in series.feeder_heats(period, route.final):
         result, unlimited = heat_result(heat, earlier), route.top is None and route.top_percent is None
         seated = [seat.player for seat in selection_of(heat, earlier).seats] if unlimited else []
-        yield Feed(heat.name, heat.heat_name, result and result.places, result.field if result else 0, seated)
+        applied = None
+        if route.limits or not route.only_if:
+            rules = heat.rules(earlier)
+            read = contests(series.league, rules, series.areas.venues(heat.area))
+            race = read.of(rules.boards[heat.final(earlier).board], earlier, heat.area)
+            applied = as_applied(route, race, _pools(series, period, series.final(period)))
+        yield Feed(heat.name, heat.heat_name, result and result.places, result.field if result else 0, seated, applied)
 
 
 def _in_other_heats(series: Series, period: Period, final: Final) -> frozenset[int]:

@@ -75,7 +75,8 @@ class BoardFilter:
         wanted = {f"{game}event__venue_id__in": self.venues, f"{game}kind__in": self.board.kinds}
         rows = rows.filter(**{lookup: among for lookup, among in wanted.items() if among is not None})
         if self.area.weekday is not None:
-            rows = rows.filter(**{f"{game}event__date__iso_week_day": self.area.weekday + 1})
+            usual = Q((f"{game}event__weekday", None), (f"{game}event__date__iso_week_day", self.area.weekday + 1))
+            rows = rows.filter(usual | Q((f"{game}event__weekday", self.area.weekday)))
         return self.dates.limit(rows, f"{game}event__date")
 
     def season_prizes(self, league: League) -> dict[int, int]:

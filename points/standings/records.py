@@ -49,9 +49,10 @@ def _records(league: League, dates: DateRange, venues: Collection[int] | None, p
     scores = dates.limit(Score.objects.live(league))
     if venues is not None:
         games, scores = games.filter(event__venue_id__in=venues), scores.filter(venue_id__in=venues)
+    columns = ("pk", "event__venue_id", "event__weekday", "kind", "event__date", "players")
     held = {
-        pk: GameRecord(venue, date.weekday(), kind, date, field)
-        for pk, venue, kind, date, field in raw_rows(games, "pk", "event__venue_id", "kind", "event__date", "players")
+        pk: GameRecord(venue, date.weekday() if moved is None else moved, kind, date, field)
+        for pk, venue, moved, kind, date, field in raw_rows(games, *columns)
     }
     # A score's `prizes` also hold awards of money, which are no finish with a prize.
     paid = set(raw_rows(Finish.objects.filter(game__in=games, prize__gt=0, disqualified=False), "player_id", "game_id"))

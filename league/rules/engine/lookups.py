@@ -9,10 +9,13 @@ from league.rules.engine.standings_names import LED_PLACES, ranking_formula
 
 
 def lookup_problems(rules: Rules) -> Iterator[str]:
-    for path, formula in _formulas(rules):
+    for path, formula, final in _formulas(rules):
         for lookup in formula.lookups:
             key, *places = lookup.arguments
-            if key not in rules.boards:
+            if lookup.function == "pool":
+                if key not in rules.pools or rules.pools[key].final != final or rules.finals[final].per != "league":
+                    yield f"{path}: {lookup} must name a league-wide pool of this same final"
+            elif key not in rules.boards:
                 yield f"{path}: {lookup} names no board (boards: {', '.join(rules.boards)})"
             if places and places[0] not in LED_PLACES:
                 yield f"{path}: {lookup} must end in one of {', '.join(LED_PLACES)}"
@@ -27,7 +30,12 @@ def lookup_problems(rules: Rules) -> Iterator[str]:
         yield f"boards.{loop[0]}: boards can't read each other or themselves ({' reads '.join(loop)})"
 
 
-def _formulas(rules: Rules) -> Iterator[tuple[str, Formula]]:
+def _formulas(rules: Rules) -> Iterator[tuple[str, Formula, str]]:
+    """Each with its path, and the key of its final if it has one."""
     for key, board in rules.boards.items():
         for text in board.formulas:
-            yield f"boards.{key}.{'rank_by' if text == board.rank_by else 'tiebreaks'}", ranking_formula(text)
+            yield f"boards.{key}.{'rank_by' if text == board.rank_by else 'tiebreaks'}", ranking_formula(text), ""
+    for key, final in rules.finals.items():
+        yield f"finals.{key}.stack", final.stack, key
+        for row, route in enumerate(final.routes, 1):
+            yield from ((f"finals.{key}.routes[{row}]", formula, key) for formula in route.formulas)

@@ -17,7 +17,14 @@ from league.rules.engine.limits import Limits
 from league.rules.engine.night_rules import NightRules, rising
 from league.rules.engine.numbers import LARGEST
 from league.rules.engine.pools import Pool
-from league.rules.engine.standings_names import MEASURES, RACE_NAMES, RANKING_NAMES
+from league.rules.engine.standings_names import (
+    MEASURES,
+    RACE_NAMES,
+    RANKING_NAMES,
+    ROUTE_LIMIT_NAMES,
+    STACK_NAMES,
+    WHEN_NAMES,
+)
 from league.rules.engine.validation import read_date
 
 # The key of the award that is given by itself for a newcomer.
@@ -232,12 +239,19 @@ class Board:
 class Route:
     name: Annotated[str, Key("Name", required=True)] = ""
     board: Annotated[str, Key("Board", choices="boards")] = "points"
-    at_least: Annotated[Decimal | None, _signed("At least")] = None
-    top: Annotated[int | None, Key("Top", least=1)] = None
+    at_least: Annotated[Decimal | None, _signed("At least", variables=ROUTE_LIMIT_NAMES)] = None
+    top: Annotated[int | None, Key("Top", least=1, variables=ROUTE_LIMIT_NAMES)] = None
     top_percent: Annotated[Decimal | None, Key("Top percent", most=100)] = None
     per: Annotated[str, Key("For", choices=_PER)] = "league"
     pass_down: Annotated[bool, Key("Pass seats down")] = True
     final: Annotated[str, Key("Or from the final", choices="finals")] = ""
+    when: Annotated[Formula | None, Key("Only players with", "Such as nights >= 2.", variables=WHEN_NAMES)] = None
+    only_if: Annotated[bool, Key("Only races with", "Such as games_held >= 8.", variables=ROUTE_LIMIT_NAMES)] = True
+    limits: Limits = ()
+
+    @property
+    def formulas(self) -> list[Formula]:
+        return [*filter(None, [self.when]), *(formula for limit in self.limits for formula in limit.formulas)]
 
 
 @dataclass(frozen=True)
@@ -249,7 +263,9 @@ class Final:
     grace_days: Annotated[int, Key("Days to wait for late results", most=366)] = 3
     win_cap: Annotated[int | None, Key("Most wins taken in", "The rest roll over.", least=1)] = None
     board: Annotated[str, Key("The stack's measures are from", choices="boards")] = "points"
-    stack: Annotated[Formula, Key("Stack", "A number, or a formula such as 500 * wins.", variables=MEASURES)] = NOTHING
+    stack: Annotated[Formula, Key("Stack", "A number, or a formula such as 500 * wins.", variables=STACK_NAMES)] = (
+        NOTHING
+    )
     routes: Annotated[tuple[Route, ...], Key("Routes to a seat", "Tried in order. Clear a row to remove it.")] = ()
     night: _Night = field(default_factory=dict)
     weeks: Annotated[int | None, Key("Weeks in a period", least=1, most=520, heading="In place of months")] = None

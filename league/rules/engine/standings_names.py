@@ -22,11 +22,11 @@ MEASURES = (
 )
 # The same for every player of a race.
 RACE_NAMES = ("games_held", "nights_held", "average_field", "average_ranked")
-ROUTE_LIMIT_NAMES = RACE_NAMES
+ROUTE_LIMIT_NAMES = (*RACE_NAMES, "pool()")
 # Nothing here depends on the order of the board in hand, so that board can be ranked by it.
 RANKING_NAMES = (*MEASURES, "nights", "weeks", "cashes", "finishes()", "score()", "on()", *RACE_NAMES)
 _ORDER_NAMES = ("rank", "ranked", "led()")
-WHEN_NAMES = (*RANKING_NAMES, *_ORDER_NAMES)
+WHEN_NAMES = (*RANKING_NAMES, *_ORDER_NAMES, "pool()")
 STACK_NAMES = (*RANKING_NAMES, *_ORDER_NAMES, "seats")
 LED_PLACES = ("venue", "region", "night")
 

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from django.db.models.functions import ExtractIsoWeekDay
+from django.db.models import IntegerField
+from django.db.models.functions import Coalesce, ExtractIsoWeekDay
 from django.template.loader import render_to_string
 
 from points.site.requests import periods
@@ -32,7 +33,8 @@ def _nights(selection: BoardSelection) -> tuple[tuple[str, str], ...]:
     if not chosen:
         return ()
     events = Event.objects.filter(venue=chosen[0][0], games__isnull=False)
-    weekdays = set(events.order_by().values_list(ExtractIsoWeekDay("date") - 1, flat=True).distinct())
+    weekday = Coalesce("weekday", ExtractIsoWeekDay("date") - 1, output_field=IntegerField())
+    weekdays = set(events.order_by().values_list(weekday, flat=True).distinct())
     offered = {day for day in (*(weekdays if len(weekdays) > 1 else ()), area.weekday) if day is not None}
     return tuple((night.key, night.name) for night in (at_venue(*chosen[0], day) for day in sorted(offered)))
 

@@ -84,5 +84,9 @@ def _conditions(prospect: Prospect, rules: Rules) -> Iterator[str]:
     if kinds is not None and rules.kinds.keys() - kinds:
         counted = (kind.name.lower() for key, kind in rules.kinds.items() if key in kinds)
         yield f"{name} counts only {listed(counted)} games."
+    if prospect.route.limits or rules.boards[prospect.route.board].limits:
+        yield f"The limits of {name} follow the games held, so these are the figures so far."
+    if prospect.board.rolls:
+        yield f"{name} is a rolling board, so older results drop off it."
     if prospect.board.formula:
         yield f"{name} counts points as the board “{prospect.board.name}” gives them."

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from league.core.fixed_point import money
 from league.core.phrases import listed
 from league.rules.engine.formula import Formula, FormulaError
+from league.rules.engine.formula_wording import formula_in_words, limit_in_words
 from league.rules.engine.numbers import counted, ordinal
 from league.rules.engine.rules import REFERRAL, Award, Bounty, Final, Kind, Route, Rules, Tier, Worth
 from points.site.presenters import formatting
@@ -203,16 +204,27 @@ def award_terms(award: Award, rules: Rules) -> str:
 
 
 def route_in_words(route: Route, rules: Rules, request: LeagueRequest) -> str:
-    if route.final:
-        return f"{feeder_in_words(route, rules)}."
-    board = rules.boards[route.board]
-    if not request.privacy.shows_board(board):
+    if not request.privacy.shows_route(route, rules):
         return "Decided by figures that the league keeps private."
-    limits = [] if route.top is None else [str(route.top)]
+    sentences = [f"{feeder_in_words(route, rules)}." if route.final else _board_route_in_words(route, rules, request)]
+    subjects = {
+        "top": "The number of seats",
+        "at_least": "The least that earns one",
+        "only_if": "Seats are given only if",
+    }
+    sentences += (f"{subjects[limit.key]}: {limit_in_words(limit, rules)}." for limit in route.limits)
+    if route.when:
+        sentences.append(f"A player also needs {formula_in_words(route.when.text, rules)}.")
+    return " ".join(sentences) if route.only_if else "This route gives no seats."
+
+
+def _board_route_in_words(route: Route, rules: Rules, request: LeagueRequest) -> str:
+    board = rules.boards[route.board]
+    limits = ["players"] * any(limit.key == "top" for limit in route.limits) if route.top is None else [str(route.top)]
     if route.top_percent is not None:
         limits.append(f"{formatting.number(route.top_percent)}%")
     where = {"region": " in each region", "venue": " at each venue", "night": " of each venue night"}.get(route.per, "")
-    least = "" if route.at_least is None else formatting.amount(route.at_least, board.rank_by, request.league.currency)
+    least = "" if route.at_least is None else formatting.amount(route.at_least, board.measure, request.league.currency)
     games = f" It takes {counted(board.min_games, 'game')} to count." * bool(board.min_games)
     if not limits:
         return f"Everyone {f'with at least {least}' if least else f'on the {board.name} board'}{where}.{games}"
@@ -248,7 +260,7 @@ def final_in_words(final: Final, request: LeagueRequest) -> Iterator[str]:
         yield f"A player who misses it adds {share}% of their stack to the next one, if they have a seat there."
     yield "Routes are tried in order. Everyone level with the last slot gets a seat."
     if final.stack.names and request.privacy.shows_formula(final.stack):
-        yield f"The starting stack is {formula_text(final.stack).replace('_', ' ')}."
+        yield f"The starting stack is {formula_in_words(formula_text(final.stack), request.rules)}."
     elif not final.stack.names and (stack := final.stack({})):
         yield f"Everyone starts with {formatting.number(stack)} chips."
     if final.win_cap is not None:

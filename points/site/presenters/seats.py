@@ -36,12 +36,8 @@ class PublicList:
     @cached_property
     def hidden_routes(self) -> set[str]:
         """Those whose figures would give hidden money away."""
-        boards, privacy = self.listing.rules.boards, self.request.privacy
-        return {
-            route.name
-            for route in self.listing.final.routes
-            if not (route.final or privacy.shows_board(boards[route.board]))
-        }
+        privacy = self.request.privacy
+        return {route.name for route in self.listing.final.routes if not privacy.shows_route(route, self.listing.rules)}
 
     @property
     def cuts(self) -> list[Cut]:

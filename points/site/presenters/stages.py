@@ -40,7 +40,7 @@ def stages(rules: Rules, key: str) -> list[list[Stage]]:
 def feeder_in_words(route: Route, rules: Rules) -> str:
     feeder = rules.finals[route.final]
     source = f"{'the' if feeder.per == 'league' else 'each'} {feeder.name}"
-    limits = [] if route.top is None else [str(route.top)]
+    limits = ["players"] * any(limit.key == "top" for limit in route.limits) if route.top is None else [str(route.top)]
     limits += [] if route.top_percent is None else [f"{formatting.number(route.top_percent)}%"]
     if not limits:
         return f"Everyone who had a seat in {source}"

@@ -19,7 +19,7 @@ from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.rankings import summary
 from points.site.views.results import finished_games, with_winners
 from points.site.views.venues import promotions
-from points.standings.boards import contenders
+from points.standings.boards import contenders, contest, ranking_of
 
 _TOP = 10
 # When the cut is further down: so many leaders, then so many on either side of the line.
@@ -76,6 +76,9 @@ def _race(request: LeagueRequest, final: PublicList) -> dict[str, Any] | None:
 
 def _with_carried(selection: BoardSelection, carried: Mapping[int, int]) -> Ranking:
     """Wins that were carried in count in the race, though on no board."""
+    if not selection.board.is_plain:
+        league = selection.request.league
+        return ranking_of(league, contest(league, selection.board_filter).carrying(carried))
     earned = selection.ranking.contenders
     totals = {player: earned[player].totals if player in earned else Totals() for player in carried}
     raised = {player: own._replace(wins=own.wins + carried[player]) for player, own in totals.items()}
@@ -88,8 +91,8 @@ def _above(ranking: Ranking, cut: Cut) -> int | None:
     def is_below(row: Standing) -> bool:
         if cut.last:
             return level(cut.board, row.totals) > level(cut.board, cut.last.totals)
-        return row.totals.compared(cut.board.rank_by) < (cut.route.at_least or 0) * 100
+        return row.totals.compared(cut.board.rank_by) < (cut.limits.at_least or 0) * 100
 
-    if cut.last is None and cut.route.at_least is None:
+    if cut.last is None and cut.limits.at_least is None:
         return None
     return bisect_left(ranking, True, key=is_below)
