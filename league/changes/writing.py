@@ -30,11 +30,11 @@ class Write:
     players: set[int] = field(default_factory=set)
     # Players who became, or stopped being, guests. All their events are rescored.
     regraded: set[int] = field(default_factory=set)
-    # Finals' games that were saved, whose heats are checked once the rest is stored.
-    finals: set[int] = field(default_factory=set)
     standings_changed: bool = False
     warnings: list[str] = field(default_factory=list)
     _entries: list[AuditEntry] = field(default_factory=list)
+    # Finals' games that were saved, whose heats are checked once the rest is stored.
+    finals: set[int] = field(default_factory=set)
     # Those of `events` that have been rescored early, as a later game needed to know who led.
     rescored: set[int] = field(default_factory=set)
     # Where bounties place themselves, a `GameChange` for each game that was saved, voided or removed.

@@ -174,7 +174,7 @@ class GameDetail(Game):
 class Seat(BaseModel):
     player: Player
     route: str
-    heat: str = Field(description="Blank for a league-wide final.")
+    heat: str = Field("", description="Blank for a league-wide final.")
     where: str = Field(description="The venue or region, for a route that has a race at each.")
     reason: str | None = Field(description="Null where it would give away money that the league hides.")
     wins: int

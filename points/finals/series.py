@@ -186,11 +186,19 @@ class Series:
 
     def area_of(self, game: Game, period: Period) -> Area | None:
         """The heat that a final's game names, or else the one that holds its venue and weekday."""
-        per = self.final(period).per
+        if period in self.closed_periods:
+            # From its heats, since loading every closed period's rules would slow a list of champions.
+            per = self._once("closed per", self._closed_per).get(period.end, "league")
+        else:
+            per = self.final(period).per
         if per == "league":
             return WHOLE_LEAGUE
         night = Area(venue=game.event.venue_id, weekday=game.event.night_weekday)
         return self.areas.holding(night if game.area == WHOLE_LEAGUE else game.area, per)
+
+    def _closed_per(self) -> dict[datetime.date, str]:
+        heats = self._once("heat rows", self._heat_rows).items()
+        return {row.end: area.per for area, rows in heats for row in rows if row.state == State.CLOSED}
 
     def games(self, period: Period) -> list[Game]:
         """The running and finished games of a period's final, or of this heat, by date and label."""
