@@ -84,6 +84,12 @@ class _NightForm(TableForm):
                 self.set_choices(name, {k: a for k, a in rules.awards.items() if a.worth.chips or k in ticked})
 
 
+class _PoolForm(TableForm):
+    def set_choices(self, field: str, named: Mapping[str, Any], blank: str = "") -> None:
+        """There is no default board or final here."""
+        super().set_choices(field, named, blank and "None")
+
+
 def _box(model: type[RulesTable], column: Field) -> forms.Field | None:
     key: Key = model.keys[column.name]
     text = key.help or _default_in_words(key)
@@ -93,11 +99,11 @@ def _box(model: type[RulesTable], column: Field) -> forms.Field | None:
         return Formulas(key.label, text)
     if key.shape == "named":
         return NamedValues(key.label, text)
+    if (model, key.name) == (models.PayoutRule, "items"):
+        return Lines(key.label, text, widget=forms.Textarea({"rows": 2}))
     if key.shape == "list":
         names_entries = key.choices and isinstance(key.choices, str)
-        return (Choices if names_entries else Lines if key.item is Level or key.name == "items" else Values)(
-            key.label, text
-        )
+        return (Choices if names_entries else Lines if key.item is Level else Values)(key.label, text)
     if key.choices:
         fixed = {} if isinstance(key.choices, str) else key.choices
         return (KeyOrNone if key.may_be_blank else Choice)(key.label, [("", "Default"), *fixed.items()], text)
@@ -133,5 +139,5 @@ FinalForm = _form_for(models.FinalRule)
 RouteForm = _form_for(models.RouteRule)
 NightForm = _form_for(models.NightRule, _NightForm)
 PrizeForm = _form_for(models.PrizeRule)
-PoolForm = _form_for(models.PoolRule)
-PayoutForm = _form_for(models.PayoutRule)
+PoolForm = _form_for(models.PoolRule, _PoolForm)
+PayoutForm = _form_for(models.PayoutRule, _PoolForm)

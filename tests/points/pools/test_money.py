@@ -9,7 +9,7 @@ from league.changes.writing import writing
 from league.core.errors import Refused
 from league.rules.files import read_text
 from points.rule_changes.applying import change_rules
-from tests.support.leagues import day, make_league, play, run
+from tests.support.leagues import day, make_league, play, run, table
 from tests.support.night import Host
 from tests.support.pools import KITTY, balances, close, enter
 from tournaments.models import Game
@@ -68,6 +68,14 @@ def test_a_closed_period_keeps_its_pool_when_the_rules_drop_it(league):
 def test_a_part_that_cant_be_worked_out_refuses_the_game_or_the_rules(league):
     with pytest.raises(Refused, match=r"2026-01-06.*kitty.*divides by zero"):
         change_rules(league, read_text(KITTY.replace("5 * players", "5 / rebuys")), None)
+
+
+def test_a_route_reads_the_pools_money_before_prizes():
+    league = make_league(KITTY.replace("top = 8", "top = \"floor(pool('kitty') / 60)\""))
+    play(league, "2026-01-06", "Ann", "Bob", "Cy", "Di")
+    assert [row["player"] for row in table("qualifiers", league.slug, "monthly")] == ["Ann", "Bob"]
+    enter(league, "2026-01-10,kitty,60,Raffle")
+    assert [row["player"] for row in table("qualifiers", league.slug, "monthly")] == ["Ann", "Bob", "Cy"]
 
 
 def test_game_night_takes_the_part_off_the_prizes():
