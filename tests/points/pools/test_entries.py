@@ -3,6 +3,7 @@
 import zipfile
 
 import pytest
+from django.urls import reverse
 
 from league.core.errors import Refused
 from tests.support.forms import form_data
@@ -57,6 +58,19 @@ def test_a_manager_enters_one_in_the_admin_but_not_twice(client, league):
     assert "already an entry" in client.post(ADD, typed).text
     assert "leave the heat blank" in client.post(ADD, typed | {"heat": "North"}).text
     assert by_hand(league) == "-12.5"
+
+
+def test_a_manager_previews_a_sheet_of_entries_and_then_imports_it(client, league):
+    client.force_login(staff(league))
+    upload = reverse("admin:tournaments_import_import")
+    pasted = form_data(
+        client.get(upload, {"what": "pool_entries"}), pasted="Date\tFund\tAmount\tNote\n2026-01-10\tkitty\t$40\tRaffle"
+    )
+    preview = client.post(upload, pasted, follow=True)
+    assert "Preview of pool entries" in preview.text
+    assert by_hand(league) == "0"
+    client.post(reverse("admin:tournaments_import_process_import"), form_data(preview), follow=True)
+    assert by_hand(league) == "40"
 
 
 def test_an_exported_league_has_the_same_pool_when_it_is_read_back(league, tmp_path):

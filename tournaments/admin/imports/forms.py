@@ -90,8 +90,9 @@ class FileForm(forms.Form):
         self.file, self.answers = file, unpack_answers(file.answers)
         self.seen = seen = record.preview.get("files", {}).get(str(file.pk), {})
         super().__init__(data, prefix=f"file{file.pk}", initial=dict(vars(self.answers)))
-        if "date" in KINDS[record.what].form.columns:
-            self.fields["venue"] = _venue_field()
+        if "date" in (columns := KINDS[record.what].form.columns):
+            if "venue" in columns:
+                self.fields["venue"] = _venue_field()
             self.fields["date"] = _date_field()
         self.asks = asks = set(seen.get("asks", ()))
         if self.answers.cells or "cells" in asks or "total" in seen.get("choices", ()):
