@@ -16,7 +16,7 @@ from league.models.rules import Promotion
 from league.roster.saving import add_players
 from league.rules.files import from_toml, read_text
 from league.rules.versions import rulebook
-from points.demo.finals import hold_finals
+from points.demo.finals import hold_finals, pay_old_prizes
 from points.demo.results import Inventor, Regular
 from points.rule_changes.applying import create_league
 from tournaments.calendar.schedules import save_schedule
@@ -47,7 +47,8 @@ def _build(slug: str, spec: dict[str, Any], names: list[str]) -> League:
     today = league.today()
     with writing(league) as write:
         venues = [_add_venue(write, venue) for venue in spec["venues"]]
-        _add_seasons(league, today)
+        if not any(final.weeks for final in rulebook(league).on().finals.values()):
+            _add_seasons(league, today)
         _add_promotions(write, venues[0], _nights(today, spec["venues"][0]["weekday"]))
         inventor = _recruit(write, dice, dice.sample(names, spec["players"] + 1), venues)
         games = [
@@ -64,6 +65,7 @@ def _build(slug: str, spec: dict[str, Any], names: list[str]) -> League:
         _leave_work_for_the_desk(write, inventor, games[-1])
         write.settle()
         hold_finals(write, inventor, venues[0])
+        pay_old_prizes(write)
     return league
 
 

@@ -52,7 +52,7 @@ class Inventor:
 
     def bounty_keys(self) -> tuple[str, str]:
         """The bounty drawn among the players, if the league has one, and the one that an official wears."""
-        return ("table", "staff") if "table" in self.rules.bounties else ("", "team")
+        return ("table", "staff") if "table" in self.rules.bounties else ("", "team" * ("team" in self.rules.bounties))
 
     def awards(self, game: GameDraft) -> Iterator[AwardDraft]:
         chances = {"league-hand": 0.3, "bonus-chips": 0.6, "straight-flush": 0.03, "food": 0.8, "drink": 0.9}

@@ -26,7 +26,7 @@ class Command(LeagueCommand):
     help = "Bring the database up to date, make the first admin, and serve the site."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--demo", action="store_true", help="load two invented leagues, if they are not there")
+        parser.add_argument("--demo", action="store_true", help="load three invented leagues, if they are not there")
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
         parser.add_argument("--workers", type=int, default=min(4, os.cpu_count() or 1), help="web processes")

@@ -5,7 +5,7 @@ from points.demo.load import load_demo
 
 
 class Command(LeagueCommand):
-    help = "Load the invented leagues demo and demo-wins, if they are not there."
+    help = "Load the invented leagues demo, demo-wins and demo-stages, if they are not there."
 
     def handle(self, *args: Any, **options: Any) -> None:
         for league in load_demo():
