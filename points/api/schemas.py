@@ -163,7 +163,7 @@ class Finish(Earned):
     guest: bool
     knockouts: int
     eliminated_by: list[int] = Field(description="Players' ids.")
-    bounties_worn: list[str] = Field(description="The names of the bounties that were on this player.")
+    bounties_worn: list[str] = Field([], description="The names of the bounties that were on this player.")
     prize: Money
 
 
