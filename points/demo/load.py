@@ -30,7 +30,7 @@ YEAR = datetime.timedelta(days=364)
 
 
 def load_demo() -> Iterator[League]:
-    """Make each demo league that is not there, with a year of games up to yesterday."""
+    """Make each demo league that is not there, with up to a year of games, up to yesterday."""
     demo = from_toml((settings.FIXTURES / "demo" / "demo.toml").read_text("utf-8"))
     names = [" ".join(name) for name in product(demo["first_names"].split(), demo["surnames"].split())]
     for slug, spec in demo["leagues"].items():
@@ -54,7 +54,7 @@ def _build(slug: str, spec: dict[str, Any], names: list[str]) -> League:
         games = [
             game
             for venue, usual in zip(venues, spec["venues"], strict=True)
-            for day in _nights(today, usual["weekday"])
+            for day in _nights(today, usual["weekday"])[-spec.get("weeks", 52) :]
             for game in inventor.night(day, venue.pk, usual["field"], spec["games_per_night"])
         ]
         # One night's sheet has not come in.
