@@ -17,11 +17,7 @@ from typing import Any
 
 from league.old_names.arguments import with_old_arguments
 
-_ROWS: dict[str, str] = {
-    old: new
-    for path in sorted(Path(__file__).parent.glob("aliases*.toml"))
-    for old, new in tomllib.loads(path.read_text("utf-8")).items()
-}
+_ROWS: dict[str, str] = tomllib.loads(Path(__file__).with_name("aliases.toml").read_text("utf-8"))
 ALIASES = {old: new for old, new in _ROWS.items() if "(" not in old}
 # In this order, a module's row overrides its package's.
 _ARGUMENTS = sorted((*old.removesuffix(")").split("("), new) for old, new in _ROWS.items() if "(" in old)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from league.core.fixed_point import grouped
-from league.core.phrases import listed, plural
+from league.core.phrases import counted, listed
 from league.rules.engine.night_rules import Level, NightRules, PrizeBand
 
 _DECIDERS = {"stack": "the bigger starting stack", "hand": "the better losing hand", "high-card": "a high card"}
@@ -30,7 +30,7 @@ def in_words(
 
 
 def _minutes(count: int) -> str:
-    return plural(count // 60, "hour") if count and count % 60 == 0 else plural(count, "minute")
+    return counted(count // 60, "hour") if count and count % 60 == 0 else counted(count, "minute")
 
 
 def _names(keys: Iterable[str], names: Mapping[str, str]) -> str:
@@ -83,11 +83,11 @@ def _chips(rules: NightRules, awards: Mapping[str, str]) -> Iterator[str]:
     if rules.rebuy_chips:
         when = "before the start, or " if rules.rebuy_before_start else ""
         when += f"at {rules.rebuy_limit:,} chips or fewer" if rules.rebuy_limit else "when out of chips"
-        window = f", in the first {plural(rules.rebuy_minutes, 'minute')}" if rules.rebuy_minutes else ""
+        window = f", in the first {counted(rules.rebuy_minutes, 'minute')}" if rules.rebuy_minutes else ""
         limit = f"The limit is {rules.max_rebuys} for each player." if rules.max_rebuys else "There is no limit."
         yield f"A {rules.rebuy_name} gives {rules.rebuy_chips:,} chips {when}{window}. {limit}"
     if rules.addon_chips:
-        when = f" after {plural(rules.rebuy_minutes, 'minute')}" if rules.rebuy_minutes else ""
+        when = f" after {counted(rules.rebuy_minutes, 'minute')}" if rules.rebuy_minutes else ""
         window = f", for {_minutes(rules.addon_minutes)}" if rules.addon_minutes else ""
         yield f"One add-on of {rules.addon_chips:,} chips is open to each player{when}{window}."
 
@@ -109,7 +109,7 @@ def _clock(rules: NightRules) -> Iterator[str]:
         yield f"While people wait for a seat, the clock holds with {_minutes(rules.hold_minutes_left)} of {level} left."
     if rules.decision_seconds:
         count = f" and a {rules.count_seconds}-second count" if rules.count_seconds else ""
-        yield f"A decision gets {plural(rules.decision_seconds, 'second')}{count}."
+        yield f"A decision gets {counted(rules.decision_seconds, 'second')}{count}."
 
 
 def _seats(rules: NightRules, bounties: Mapping[str, str]) -> Iterator[str]:
@@ -134,19 +134,19 @@ def _table(rules: NightRules) -> Iterator[str]:
         yield f"{opening} players out on one hand, {first} places higher{''.join(f', then {o}' for o in others)}."
     elif not rules.tie_at_final_table:
         yield "Players out on the same hand tie."
-    waits = [plural(rules.absent_orbits, "orbit")] * bool(rules.absent_orbits)
+    waits = [counted(rules.absent_orbits, "orbit")] * bool(rules.absent_orbits)
     if waits := waits + [_minutes(rules.absent_minutes)] * bool(rules.absent_minutes):
         yield f"An absent player's stack is removed after {listed(waits, 'or')}."
     if rules.time_outs:
         warning = "a warning, then " if rules.warn_first else ""
         yield f"Misconduct gets {warning}a time-out of {listed(rules.time_outs, 'or')} minutes, or costs the game."
     if rules.time_outs_to_leave:
-        yield f"A player who gets {plural(rules.time_outs_to_leave, 'time-out')} in a game must leave it."
+        yield f"A player who gets {counted(rules.time_outs_to_leave, 'time-out')} in a game must leave it."
 
 
 def _band(band: PrizeBand, currency: str) -> str:
     shares = [f"{grouped(share)}%" for share in band.percent] or [f"{currency}{grouped(one)}" for one in band.amounts]
-    return f"Prizes from {plural(band.from_players, 'player')}: {listed(shares) or 'none'}."
+    return f"Prizes from {counted(band.from_players, 'player')}: {listed(shares) or 'none'}."
 
 
 def _ending(rules: NightRules, currency: str | None) -> Iterator[str]:

@@ -17,7 +17,7 @@ from league.admin.base import DATE_INPUT, ScopedAdmin, attempt
 from league.core.date_ranges import DateRange
 from league.core.errors import Refused
 from league.core.fixed_point import from_units
-from league.core.phrases import plural
+from league.core.phrases import counted
 from league.rules.engine.keys import title
 from points.finals.pools.accounts import accounts_on
 from points.finals.pools.payments import Winning, mark_paid, take_back, winnings, winnings_by_period
@@ -82,7 +82,7 @@ class PayoutAdmin(ShownWithPools, ScopedAdmin):
         if form.is_valid() and attempt(
             request,
             lambda write: mark_paid(write, key, day, ticked, **form.cleaned_data),
-            lambda payments: f"{plural(len(payments), 'payout')} marked paid.",
+            lambda payments: f"{counted(len(payments), 'payout')} marked paid.",
         ):
             return redirect(request.get_full_path())
         found = winnings(scope.league, key, day)

@@ -5,8 +5,9 @@ import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from league.rules.engine.facts import FinishDraft
 from league.rules.engine.rules import Rules
-from tournaments.results.drafts import AwardDraft, FinishDraft, GameDraft
+from tournaments.results.drafts import AwardDraft, GameDraft
 
 _HANDS = ("JJJ44", "QQQ99", "KKK22", "AAA77", "6666K", "9999A")
 

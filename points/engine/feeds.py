@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from league.rules.engine.numbers import ordinal
+from league.core.phrases import ordinal
 from league.rules.engine.rules import Route
 from points.engine.seats import seat_reason
 

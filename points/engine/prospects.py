@@ -9,7 +9,8 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
-from league.rules.engine.numbers import LARGEST, UNIT, counted, ordinal
+from league.core.phrases import counted, ordinal
+from league.rules.engine.numbers import LARGEST, UNIT
 from league.rules.engine.rules import Board, Route
 from points.engine.boards import WHOLE_MEASURES, Standing, Totals, level
 from points.engine.leaders import Leaders

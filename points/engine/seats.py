@@ -9,8 +9,9 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import reduce
 from typing import NamedTuple
 
+from league.core.phrases import ordinal
 from league.rules.engine.formula import Formula, FormulaError
-from league.rules.engine.numbers import decimal, ordinal, units
+from league.rules.engine.numbers import decimal, units
 from league.rules.engine.reasons import wording
 from league.rules.engine.rules import MEASURES, MONEY_MEASURES, Final, Rules
 from points.engine.boards import Totals

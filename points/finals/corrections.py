@@ -11,10 +11,9 @@ from typing import NamedTuple
 from league.changes.writing import Write
 from league.core.errors import Refused
 from league.core.fixed_point import from_units, grouped
-from league.core.phrases import listed
+from league.core.phrases import counted, listed
 from league.models import League
 from league.roster.finding import player_names
-from league.rules.engine.numbers import counted
 from points.engine.boards import Totals
 from points.engine.periods import Period
 from points.engine.seats import SET_STACK, Wins, least_wins, work_out_stack

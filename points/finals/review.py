@@ -9,9 +9,9 @@ from django.db.models import F
 from league.changes.writing import Write
 from league.core.bulk import batches
 from league.core.errors import Refused
+from league.core.phrases import counted
 from league.jobs.runner import enqueue, job_task
 from league.models import Job, League
-from league.rules.engine.numbers import counted
 from points.finals.corrections import differences
 from points.finals.lists import current_lists, heat_lists
 from points.finals.series import Series

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.formats import date_format
 
-from league.core.phrases import plural
+from league.core.phrases import counted
 from league.models.rules import FROM_THE_START
 from league.rules.engine.keys import Document, Key, keys_of, title
 from league.rules.engine.rules import Rules, Tier
@@ -61,7 +61,7 @@ def _settings(cls: type, table: Document, names: _Names, within: _Path) -> Itera
         elif key.item is Tier:
             for tier in map(dict, written):
                 size = int(tier.pop("from_players", 1))
-                named = (*within, (size, f"{label} from {plural(size, 'player')}"))
+                named = (*within, (size, f"{label} from {counted(size, 'player')}"))
                 yield from _settings(Tier, tier, names, named) if tier else [(named, "no points")]
         else:
             for position, row in enumerate(written, 1):

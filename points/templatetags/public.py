@@ -6,7 +6,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from league.core.fixed_point import money
-from league.rules.engine.numbers import ordinal
+from league.core.phrases import ordinal
 from points.site.presenters import formatting
 from points.site.presenters.badges import avatar, movement, rank_badge
 from points.site.requests.league_request import query_string

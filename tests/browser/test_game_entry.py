@@ -53,5 +53,5 @@ def test_the_point_grid_previews_while_typing(page):
     expect(page.locator("#worths tbody tr").first).to_contain_text("595")
     assert_sound(page)
     page.get_by_role("button", name="Review the change").click()
-    expect(page.locator(".differences")).to_contain_text("[555, 120")
+    expect(page.locator(".differences")).to_contain_text("555, 120")
     assert_sound(page)

@@ -13,12 +13,13 @@ from league.changes.writing import writing
 from league.models import Player, Region, Suspension, Venue
 from league.roster.aliases import set_player_aliases, set_venue_aliases
 from league.roster.saving import add_players
+from league.rules.engine.facts import Bust, FinishDraft
 from league.rules.files import read_text
 from points.rule_changes.applying import change_rules
 from tests.support.leagues import adjust, day, give, make_league, play, player, run, staff, table, venue
 from tournaments.models import Game
 from tournaments.results.awards import save_awards
-from tournaments.results.drafts import AwardDraft, Bust, FinishDraft, GameDraft
+from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.games import GameSave, set_status
 from tournaments.results.submitting import save_game
 

@@ -17,6 +17,7 @@ from points.scores.rebuild import rebuild
 from points.scores.rows import COLUMNS
 from points.standings.boards import find_board_filter, standings
 from points.standings.ledger import ledger
+from tests.support.examples import examples
 from tests.support.leagues import adjust, draft, give, make_league, player, venue
 from tournaments.models import Game
 from tournaments.results.games import GameSave, set_status
@@ -103,7 +104,7 @@ def boards(league):
     }
 
 
-@settings(max_examples=20)
+@settings(max_examples=examples(20))
 @given(steps)
 def test_a_rebuild_equals_the_stored_scores_and_the_cached_boards(history):
     league = make_league(RULES)
@@ -117,7 +118,7 @@ def test_a_rebuild_equals_the_stored_scores_and_the_cached_boards(history):
     assert ScoreBook.objects.filter(league=league).count() == 1
 
 
-@settings(max_examples=20)
+@settings(max_examples=examples(20))
 @given(steps, steps)
 def test_a_rebuild_takes_in_what_was_written_while_it_ran(history, meanwhile):
     league = make_league(RULES)
@@ -132,7 +133,7 @@ def test_a_rebuild_takes_in_what_was_written_while_it_ran(history, meanwhile):
     assert [stored(league)] == expected
 
 
-@settings(max_examples=20)
+@settings(max_examples=examples(20))
 @given(steps)
 def test_a_players_lines_add_up_to_their_total_on_every_board(history):
     league = make_league(RULES)

@@ -12,13 +12,14 @@ from league.core.date_ranges import ALL_TIME
 from league.models import League, Player, Staff, User
 from league.roster.finding import players_named, venue_named
 from league.roster.saving import add_players, add_venue
+from league.rules.engine.facts import FinishDraft
 from league.rules.files import presets, read_source, read_text
 from points.rule_changes.applying import create_league
 from points.standings.boards import find_board_filter, standings
 from tournaments.models import Adjustment
 from tournaments.results.adjustments import save_adjustment
 from tournaments.results.awards import save_awards
-from tournaments.results.drafts import AwardDraft, FinishDraft, GameDraft
+from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.games import GameSave
 from tournaments.results.submitting import save_game
 

@@ -16,6 +16,7 @@ from django.utils.text import capfirst
 from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, attempt
 from league.changes.writing import Write, snapshot
+from league.core.phrases import counted
 from tournaments.admin.attendance import AttendancePages
 from tournaments.calendar.schedules import overdue_events, remove_schedule, save_schedule, set_cancelled
 from tournaments.models import Award, Event, Game, Schedule
@@ -137,7 +138,7 @@ class EventAdmin(AttendancePages):
             (event.cancelled, "", "Cancelled"),
             (event.overdue, "bad", "Overdue"),
             (event.running, "warn", "Being played"),
-            (event.played, "good", f"{event.played} game{'s' * (event.played != 1)}"),
+            (event.played, "good", counted(event.played or 0, "game")),
             (event.awarded, "good", "Awards only"),
             (True, "", "No result" if event.time is None else "Expected"),
         ]

@@ -11,7 +11,7 @@ from league.core.errors import Refused
 from league.models import League
 from league.rules.engine.chips import break_into_chips
 from league.rules.engine.event import objection
-from league.rules.engine.facts import Claim, Entry
+from league.rules.engine.facts import Claim, FinishDraft
 from league.rules.engine.formula import FormulaError
 from league.rules.engine.pools import GameTotals, Pool
 from league.rules.engine.rules import REFERRAL, Rules
@@ -80,7 +80,7 @@ def award_judge(rules: Rules, game: GameDraft) -> AwardJudge:
 
     def judge(player: int, held: Sequence[str], award: str, hand: str) -> str:
         event = saved()
-        games = [replace(one, entries=[Entry(player)]) if one.id == UNSAVED else one for one in event.games]
+        games = [replace(one, entries=[FinishDraft(player)]) if one.id == UNSAVED else one for one in event.games]
         claims = [*event.claims, *(Claim(player, key, UNSAVED) for key in held)]
         return objection(rules, replace(event, games=games, claims=claims), Claim(player, award, UNSAVED, hand=hand))
 

@@ -13,6 +13,7 @@ from league.access.scope import scope_in
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.models import League, Player, User
+from league.rules.engine.facts import ZERO
 from league.rules.versions import rulebook
 from tournaments.models import Event, Game
 from tournaments.night import undoing
@@ -25,7 +26,7 @@ from tournaments.night.hosted_game import HostedGame
 from tournaments.night.state.replay import UNDO
 from tournaments.night.wearers import fix_wearers
 from tournaments.results.awards import awards_of, save_awards
-from tournaments.results.drafts import ZERO, AwardDraft, GameDraft
+from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.games import GameSave, call_off, call_on, open_game, set_status
 from tournaments.results.scoring import Earned, preview_with_awards
 from tournaments.results.submitting import EVERYTHING, System, submit, submit_all

@@ -1,7 +1,7 @@
 """Who wears the bounties that place themselves, in a game that is run from a host's screen."""
 
 from league.changes.writing import Write
-from league.rules.engine.facts import Entry, Played
+from league.rules.engine.facts import Bust, FinishDraft, Played
 from league.rules.engine.game import placed_bounties
 from league.rules.versions import rulebook
 from tournaments.night.hosted_game import HostedGame
@@ -26,11 +26,11 @@ def self_placed(hosted: HostedGame) -> dict[int, list[str]]:
         return {}
     due = load_wearers([game.pk])[game.pk] if game.has_wearers else placer.due(hosted.blank, game.pk, in_play.values())
     entries = {
-        entry.player: Entry(
+        entry.player: FinishDraft(
             hosted.kept.get(entry.player, entry.player),
             guest=entry.guest or entry.stand_in,
             bounty_worn=entry.bounty or entry.paid,
-            earlier_busts=tuple((bust.by, bust.bounty) for bust in entry.earlier_busts),
+            earlier_busts=tuple(Bust(bust.by, bust.bounty) for bust in entry.earlier_busts),
         )
         for entry in entrants
     }

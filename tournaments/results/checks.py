@@ -7,9 +7,10 @@ from decimal import Decimal
 
 from league.core.fixed_point import LARGEST, from_units, to_units
 from league.core.names import fold, tidy
+from league.rules.engine.facts import FinishDraft
 from league.rules.vocabulary import Vocabulary
 from tournaments.models.games import LABEL_LENGTH
-from tournaments.results.drafts import FinishDraft, GameDraft, finishing_order
+from tournaments.results.drafts import GameDraft, finishing_order
 from tournaments.results.issues import Issue
 
 LARGEST_COUNT = 100_000

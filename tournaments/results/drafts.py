@@ -8,14 +8,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-ZERO = Decimal(0)
-
-
-class Bust(NamedTuple):
-    """A bust-out after which the loser bought in again."""
-
-    by: tuple[int, ...]
-    bounty: str = ""
+from league.rules.engine.facts import FinishDraft
 
 
 class Wearing(NamedTuple):
@@ -23,28 +16,6 @@ class Wearing(NamedTuple):
 
     bounty: str
     player: int
-
-
-class FinishDraft(NamedTuple):
-    player: int
-    place: int | None = None
-    disqualified: bool = False
-    guest: bool = False
-    # The player's total, where it is given instead of counted from the bust-outs.
-    knockouts: int | None = None
-    bounty_worn: str = ""
-    # Bounties of the first kind collected, where the sheet doesn't say from whom.
-    bounties: int = 0
-    rebuys: int = 0
-    addons: int = 0
-    # All that the player paid, where it is given instead of worked out.
-    spent: Decimal | None = None
-    prize: Decimal = ZERO
-    adjustment: Decimal = ZERO
-    # Points that stand as given, in a game whose places come from them. Never a cross-check.
-    points: Decimal | None = None
-    eliminated_by: tuple[int, ...] = ()
-    earlier_busts: tuple[Bust, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,11 @@ from league.core.bulk import batches
 from league.core.names import natural_order
 from league.core.tabular import Cell
 from league.models import League, Player, PlayerAlias
+from league.rules.engine.facts import Bust, FinishDraft
 from league.rules.engine.rules import Rulebook
 from league.rules.versions import rulebook
 from tournaments.models import Game
-from tournaments.results.drafts import Bust, FinishDraft, GameDraft
+from tournaments.results.drafts import GameDraft
 from tournaments.results.loading import load_drafts
 
 _GAMES_PER_BATCH = 300

@@ -13,9 +13,10 @@ from league.core.bulk import batches, insert_rows
 from league.core.errors import Refused
 from league.core.fixed_point import to_units
 from league.models import League, Player, Venue
+from league.rules.engine.facts import Bust
 from league.rules.versions import rulebook
 from tournaments.models import Award, Event, Finish, Game, Knockout, Wearer
-from tournaments.results.drafts import AwardDraft, Bust, GameDraft, Wearing
+from tournaments.results.drafts import AwardDraft, GameDraft, Wearing
 from tournaments.results.heats import named_area
 from tournaments.results.loading import FINISH_COLUMNS, GAME_COLUMNS, describe, load_draft, load_drafts
 

@@ -10,7 +10,7 @@ from league.core.names import natural_order
 from league.models import League
 from league.roster.finding import player_names
 from league.rules.engine.event import PlayedEvent, score_event
-from league.rules.engine.facts import ZERO, Claim, Entry, Line, Played, Score, ScoringError, reason_of
+from league.rules.engine.facts import ZERO, Claim, Line, Played, Score, ScoringError, reason_of
 from league.rules.engine.game import placed_bounties, score_game
 from league.rules.engine.numbers import decimal
 from league.rules.engine.rules import Rulebook
@@ -25,7 +25,7 @@ UNSAVED = -1
 
 
 def as_played(game_id: int, draft: GameDraft, guests: Collection[int] = ()) -> Played:
-    entries = list(map(Entry._make, draft.finishes))
+    entries = list(draft.finishes)
     if guests:
         entries = [entry._replace(guest=True) if entry.player in guests else entry for entry in entries]
     if draft.final:

@@ -13,25 +13,35 @@ from league.rules.engine.rules import Worth
 ZERO = Decimal(0)
 
 
-class Entry(NamedTuple):
+class Bust(NamedTuple):
+    """A bust-out after which the loser bought in again."""
+
+    by: tuple[int, ...]
+    bounty: str = ""
+
+
+class FinishDraft(NamedTuple):
     """One player in one game."""
 
     player: int
     place: int | None = None
     disqualified: bool = False
     guest: bool = False
+    # The player's total, where it is given instead of counted from the bust-outs.
     knockouts: int | None = None
     bounty_worn: str = ""
+    # Bounties of the first kind collected, where the sheet doesn't say from whom.
     bounties: int = 0
     rebuys: int = 0
     addons: int = 0
+    # All that the player paid, where it is given instead of worked out.
     spent: Decimal | None = None
     prize: Decimal = ZERO
     adjustment: Decimal = ZERO
+    # Points that stand as given, in a game whose places come from them. Never a cross-check.
     points: Decimal | None = None
     eliminated_by: tuple[int, ...] = ()
-    # Bust-outs before a rebuy: who shared each, and the bounty that it paid.
-    earlier_busts: tuple[tuple[tuple[int, ...], str], ...] = ()
+    earlier_busts: tuple[Bust, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,7 +53,7 @@ class Played:
     venue: int
     kind: str
     players: int
-    entries: Sequence[Entry]
+    entries: Sequence[FinishDraft]
     tables: int = 1
     remaining: int | None = None
     buy_in: Decimal | None = None

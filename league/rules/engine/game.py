@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from decimal import Decimal
 from functools import lru_cache
 
-from league.rules.engine.facts import ZERO, Entry, Line, Played, Remark, Score, ScoringError
+from league.rules.engine.facts import ZERO, FinishDraft, Line, Played, Remark, Score, ScoringError
 from league.rules.engine.formula import Formula, FormulaError
 from league.rules.engine.numbers import LARGEST, units
 from league.rules.engine.pools import GameTotals
@@ -90,7 +90,7 @@ class _Scoresheet:
         )
         self.remembered = _scores_in(setting)
 
-    def score(self, entry: Entry) -> Score:
+    def score(self, entry: FinishDraft) -> Score:
         if entry.player in self.bounties:
             return self._work_out(entry)
         # Without the player, and those who knocked them out. A slice, as it runs for every finish of a rescore.
@@ -103,7 +103,7 @@ class _Scoresheet:
         where = (entry.player, game.date, game.venue, same.lines.copy(), game.id, game.kind, entry.place)
         return Score(*where, same.games, same.knockouts, same.bounties, same.board_points.copy())
 
-    def _work_out(self, entry: Entry) -> Score:
+    def _work_out(self, entry: FinishDraft) -> Score:
         game = self.game
         score = Score(entry.player, game.date, game.venue, [], game.id, game.kind, entry.place, games=1)
         lines = score.lines
@@ -133,7 +133,7 @@ class _Scoresheet:
             lines.append(Line(line_reason("prize"), prizes=units(entry.prize)))
         return score
 
-    def _values(self, entry: Entry, knockouts: int) -> Values:
+    def _values(self, entry: FinishDraft, knockouts: int) -> Values:
         return {
             "place": entry.place,
             "players": self.game.players,
@@ -147,7 +147,7 @@ class _Scoresheet:
             "pot": self.pot,
         }
 
-    def _finish_lines(self, entry: Entry, values: Values) -> list[Line]:
+    def _finish_lines(self, entry: FinishDraft, values: Values) -> list[Line]:
         if self.points_given:
             reason = ("as_given", *self._place_reason(entry.place).data) if entry.place else ("played",)
             return [Line(line_reason(*reason), units(entry.points or 0))]
@@ -183,14 +183,14 @@ class _Scoresheet:
         scored_as = [place] if self.points_given else self._tied_places(place)
         return line_reason("tie", place, self.game.players, scored_as[0], scored_as[-1])
 
-    def _spent(self, entry: Entry) -> Decimal:
+    def _spent(self, entry: FinishDraft) -> Decimal:
         if entry.spent is not None:
             return entry.spent
         if entry.rebuys or entry.addons:
             return self.buy_in + entry.rebuys * self.rebuy + entry.addons * self.addon
         return self.buy_in
 
-    def _payments(self, entry: Entry) -> list[Line]:
+    def _payments(self, entry: FinishDraft) -> list[Line]:
         by_the_rules = [
             (line_reason("buy_in"), self.buy_in),
             (line_reason("rebuys", entry.rebuys), entry.rebuys * self.rebuy),
@@ -199,7 +199,7 @@ class _Scoresheet:
         parts = by_the_rules if entry.spent is None else [(line_reason("paid"), entry.spent)]
         return [Line(reason, spent=_limited(amount)) for reason, amount in parts if amount]
 
-    def _credit_busts(self, loser: Entry) -> None:
+    def _credit_busts(self, loser: FinishDraft) -> None:
         for sharers, key in (*loser.earlier_busts, (loser.eliminated_by, loser.bounty_worn)):
             for player in sharers:
                 self.knockouts[player] += 1
@@ -208,7 +208,7 @@ class _Scoresheet:
         if loser.bounty_worn and not loser.eliminated_by:
             self._pay(loser.bounty_worn, loser, ())
 
-    def _pay(self, key: str, wearer: Entry, sharers: tuple[int, ...]) -> None:
+    def _pay(self, key: str, wearer: FinishDraft, sharers: tuple[int, ...]) -> None:
         bounty = self._bounty(key, wearer)
         reason = ("bounty_share", bounty.name, len(sharers)) if sharers[1:] else ("bounty", bounty.name)
         for position, player in enumerate(sharers):
@@ -217,7 +217,7 @@ class _Scoresheet:
         if not sharers and bounty.winner_keeps and wearer.place == 1:
             self.bounties[wearer.player].append(_bounty_line(line_reason("bounty_kept", bounty.name), bounty))
 
-    def _bounty(self, key: str, entry: Entry) -> Bounty:
+    def _bounty(self, key: str, entry: FinishDraft) -> Bounty:
         if key not in self.rules.bounties:
             problem = f"the rules have no bounty “{key}”" if key else "the rules have no bounties"
             raise ScoringError(Remark(problem, self.game.id, entry.player))

@@ -23,12 +23,3 @@ def divide(amount: int, by: int) -> int:
 def cents(amount: int) -> int:
     """Units at the two decimals that boards show and compare."""
     return divide(amount, UNIT // 100)
-
-
-def ordinal(number: int) -> str:
-    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{suffix}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if abs(number) == 1 else f"{number:,} {noun}s"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from league.rules.engine.numbers import counted, ordinal
+from league.core.phrases import counted, ordinal
 
 
 class Reason(str):

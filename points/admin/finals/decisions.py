@@ -13,9 +13,9 @@ from league.access.scope import require_scope
 from league.admin.base import show_warnings
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
+from league.core.phrases import counted
 from league.jobs.runner import enqueue, wait_briefly
 from league.models import Job
-from league.rules.engine.numbers import counted
 from points.admin.finals.base import PeriodPages, address
 from points.admin.finals.forms import PlayerForm, ReasonForm, ScheduleForm, StackForm, WithdrawForm
 from points.engine.seats import next_in_line

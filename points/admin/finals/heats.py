@@ -11,8 +11,8 @@ from league.access.scope import require_scope
 from league.admin.base import attempt
 from league.changes.writing import Write
 from league.core.errors import Refused
+from league.core.phrases import counted
 from league.models import Venue
-from league.rules.engine.numbers import counted
 from points.admin.finals.base import PeriodPages
 from points.finals.history import past_finals
 from points.finals.lists import Qualifiers, qualifiers

@@ -8,9 +8,10 @@ from typing import Any
 from django.http import QueryDict
 
 from league.core.errors import Refused
-from league.rules.engine.facts import Entry, Played, ScoringError
+from league.core.phrases import ordinal
+from league.rules.engine.facts import FinishDraft, Played, ScoringError
 from league.rules.engine.game import score_game
-from league.rules.engine.numbers import decimal, ordinal
+from league.rules.engine.numbers import decimal
 from league.rules.engine.rules import Rulebook, Rules
 from league.rules.files import number_or_text
 from points.admin.rules.forms import TierForm
@@ -102,7 +103,7 @@ class PlaceWorth:
 
 def place_worths(rules: Rules, kind: str, players: int, tables: int) -> list[PlaceWorth]:
     """What each place earns, as the engine scores a plain game of this size. Equal neighbours share a row."""
-    entries = [Entry(place, place) for place in range(1, players + 1)]
+    entries = [FinishDraft(place, place) for place in range(1, players + 1)]
     game = Played(0, datetime.date.min, 0, kind, players, entries, tables)
     try:
         scores = score_game(Rulebook(((datetime.date.min, rules),)), game)

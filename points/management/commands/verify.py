@@ -5,11 +5,11 @@ from django.core.management.base import CommandParser
 
 from league.backups.backup import missing_uploads, upload_names
 from league.core.errors import Refused
+from league.core.phrases import counted
 from league.core.snapshots import one_moment
 from league.management.base import LeagueCommand
 from league.models import League
 from league.roster.finding import find_league
-from league.rules.engine.numbers import counted
 from points.finals.corrections import differences
 from points.finals.pools.ledger import misposted_payouts
 from points.models import FinalPeriod

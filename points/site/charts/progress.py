@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import count
 
-from league.rules.engine.numbers import decimal, ordinal
+from league.core.phrases import ordinal
+from league.rules.engine.numbers import decimal
 from points.site.charts.geometry import Chart, line_chart
 from points.site.presenters import formatting
 from points.site.requests.board_selection import BoardSelection

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from league.core.errors import Refused
 from league.core.fixed_point import exact, from_units, money
-from league.core.phrases import listed
-from league.rules.engine.numbers import ordinal
+from league.core.phrases import listed, ordinal
 from league.rules.engine.pools import Payout, Pool
 from league.rules.engine.rules import Rules
 from points.engine.periods import Period

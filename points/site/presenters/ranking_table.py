@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django_tables2.data import TableData
 
 from league.core.fixed_point import plain
-from league.core.phrases import plural
+from league.core.phrases import counted
 from points.engine.boards import ScoredTotals, Standing
 from points.site.presenters import formatting
 from points.site.presenters.badges import avatar, movement, rank_badge
@@ -89,7 +89,7 @@ class RankingTable(tables.Table):
     def render_player(self, record: Standing) -> str:
         name, note = self.selection.request.privacy.name(record.name), ""
         if record.rank == UNRANKED:
-            missing = plural(self.selection.ranking.board.min_games - record.totals.games, "more game")
+            missing = counted(self.selection.ranking.board.min_games - record.totals.games, "more game")
             note = format_html("<small>{} to count</small>", missing)
         address = f"{self._players}{record.player}/{self.selection.query}"
         return format_html('<a class="who" href="{}">{}<span>{}{}</span></a>', address, avatar(name), name, note)

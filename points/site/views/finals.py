@@ -8,7 +8,7 @@ from typing import Any
 from django.http import Http404, HttpResponse
 
 from league.core.errors import Refused
-from league.rules.engine.numbers import counted
+from league.core.phrases import counted
 from points.finals.history import PastFinal, past_finals
 from points.finals.lists import Qualifiers, qualifiers
 from points.finals.series import Series

@@ -10,8 +10,9 @@ from django.db.models import Q, QuerySet, Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from league.core.phrases import ordinal
 from league.models import Player
-from league.rules.engine.numbers import decimal, ordinal
+from league.rules.engine.numbers import decimal
 from points.engine.boards import Totals, no_totals
 from points.models import Score
 from points.site.charts.progress import rank_chart, total_chart

@@ -9,7 +9,7 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from league.core.phrases import plural
+from league.core.phrases import counted
 from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.player import find_player, scoring_knockouts
 from tournaments.models import Finish, Game
@@ -50,7 +50,7 @@ def rivals(request: LeagueRequest, pk: int) -> HttpResponse:
         met = Finish.objects.filter(game__in=played).exclude(player=player)
         often = met.values_list("player_id", "player__name").annotate(games=Count("pk")).order_by("-games", "player_id")
         offered = [
-            (other, request.privacy.name(name), f"{plural(games, 'game')} together")
+            (other, request.privacy.name(name), f"{counted(games, 'game')} together")
             for other, name, games in often[:_MOST_OFFERED]
         ]
     context = {"player": player, "name": request.privacy.name(player.name), "offered": offered, "q": query}

@@ -5,7 +5,7 @@ import random
 from dataclasses import replace
 from decimal import Decimal
 
-from league.rules.engine.facts import Entry, Line, Played
+from league.rules.engine.facts import FinishDraft, Line, Played
 from league.rules.engine.game import score_game
 from league.rules.engine.rules import Promotion, Rulebook
 from league.rules.files import read_text
@@ -38,9 +38,9 @@ def test_a_game_scores_the_same_after_many_like_it_as_it_does_alone():
     games = []
     for number in range(600):
         entries = [
-            Entry(1, 1, rebuys=mostly(0, 1), points=mostly(None, Decimal(9))),
-            Entry(2, mostly(2, 1), bounty_worn=mostly("", "table"), eliminated_by=mostly((), (1,), (3,))),
-            Entry(3, 3),
+            FinishDraft(1, 1, rebuys=mostly(0, 1), points=mostly(None, Decimal(9))),
+            FinishDraft(2, mostly(2, 1), bounty_worn=mostly("", "table"), eliminated_by=mostly((), (1,), (3,))),
+            FinishDraft(3, 3),
         ]
         setting = (mostly("regular", "side"), mostly(3, 4), entries, mostly(1, 2), mostly(None, 2))
         games.append(Played(number, mostly(*DAYS), 1, *setting, mostly(None, Decimal(20))))

@@ -11,6 +11,7 @@ from points.finals.corrections import differences, settle_differences
 from points.finals.lists import qualifiers
 from points.finals.series import periods_to_close
 from points.rule_changes.applying import change_rules
+from tests.support.examples import examples
 from tests.support.leagues import adjust, day, make_league, play, player, run, table
 
 pytestmark = pytest.mark.django_db
@@ -145,7 +146,7 @@ wins = st.tuples(st.just("win"), period_days, st.sampled_from(NAMES), st.integer
 steps = st.lists(wins | st.tuples(st.sampled_from(["close", "reopen"]), period_days), min_size=4, max_size=10)
 
 
-@settings(max_examples=15)
+@settings(max_examples=examples(15))
 @given(steps=steps, cap=st.integers(1, 4))
 def test_no_win_is_lost_or_counted_twice(steps, cap):
     """Wins arrive in any order, also for closed periods, where the difference is credited forward."""

@@ -7,10 +7,10 @@ import pytest
 from league.changes.writing import writing
 from league.models import AuditEntry, Player
 from league.roster.saving import add_players
+from league.rules.engine.facts import Bust
 from tests.support.forms import form_data
 from tests.support.leagues import draft, figures, give, make_league, play, player, staff, venue
 from tournaments.models import Award, Game
-from tournaments.results.drafts import Bust
 from tournaments.results.games import GameSave
 from tournaments.results.loading import load_draft
 from tournaments.results.submitting import save_game

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from league.core.errors import Refused
+from tests.support.examples import examples
 from tests.support.leagues import figures, make_league
 from tests.support.sheets import SAMPLES, games, load, workbook
 from tournaments.imports.plans.kinds import KINDS
@@ -55,7 +56,7 @@ def read_or_refuse(league, data, what):
 def test_arbitrary_bytes_are_read_or_refused(league):
     starts = st.sampled_from([b"", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xff\xfe", b"<html>", b"date,player,place\n"])
 
-    @settings(max_examples=80)
+    @settings(max_examples=examples(80))
     @given(starts, st.binary(max_size=200) | st.text(max_size=80).map(str.encode), st.sampled_from(list(KINDS)))
     def check(start, rest, what):
         read_or_refuse(league, start + rest, what)
@@ -64,7 +65,7 @@ def test_arbitrary_bytes_are_read_or_refused(league):
 
 
 def test_damaged_sheets_are_read_or_refused(league):
-    @settings(max_examples=100)
+    @settings(max_examples=examples(100))
     @given(st.sampled_from(VALID), st.randoms(use_true_random=False), st.sampled_from(["results", "results", *KINDS]))
     def check(data, random, what):
         cells = data.split(b",")
@@ -76,7 +77,7 @@ def test_damaged_sheets_are_read_or_refused(league):
 
 
 def test_shuffled_rows_and_columns_give_the_same_games(league):
-    @settings(max_examples=25)
+    @settings(max_examples=examples(25))
     @given(NIGHTS, st.randoms(use_true_random=False), st.sampled_from(",;\t"), st.sampled_from(["utf-8", "utf-16"]))
     def check(nights, random, separator, encoding):
         rows = [
@@ -106,7 +107,7 @@ def test_the_order_of_import_never_changes_standings():
                 load(league, text, what)
             return [figures(league, measure, board) for board in ("", "best") for measure in ("points", "knockouts")]
 
-    @settings(max_examples=10)
+    @settings(max_examples=examples(10))
     @given(NIGHTS, st.data())
     def check(nights, data):
         steps = [

@@ -15,6 +15,7 @@ from league.changes.writing import writing
 from league.core.errors import Refused
 from league.models import AuditEntry, League, Player
 from league.rules.files import presets
+from tests.support.examples import examples
 from tests.support.leagues import draft, figures, make_league, play
 from tests.support.night import DATE, NAMES, Host
 from tournaments.models import Award, Game
@@ -173,7 +174,7 @@ _KINDS = ("check-in", "bust", "bust", "rebuy", "addon", "undo", "disqualify", "a
 
 
 class TestAnyNight(TestCase):
-    @settings(max_examples=10)
+    @settings(max_examples=examples(10))
     @given(
         st.sampled_from(list(presets())),
         st.lists(

@@ -3,9 +3,10 @@ from decimal import Decimal
 
 import pytest
 
+from league.rules.engine.facts import FinishDraft
 from league.rules.vocabulary import Vocabulary
 from tournaments.results.checks import check_game
-from tournaments.results.drafts import FinishDraft, GameDraft
+from tournaments.results.drafts import GameDraft
 
 WORDS = Vocabulary(
     {"regular": "Regular", "sit-n-go": "Turbo"}, {"table": "Table"}, {}, {}, {"sit-n-go": 5}, frozenset(), "", False

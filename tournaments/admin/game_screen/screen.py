@@ -16,6 +16,7 @@ from league.access.scope import Scope
 from league.core.fixed_point import exact
 from league.core.phrases import listed
 from league.models import Player
+from league.rules.engine.facts import FinishDraft
 from league.rules.versions import rulebook
 from league.rules.vocabulary import vocabulary
 from tournaments.admin.game_screen.forms import (
@@ -28,7 +29,7 @@ from tournaments.admin.game_screen.forms import (
 )
 from tournaments.models import Game, Knockout
 from tournaments.results.awards import awards_of
-from tournaments.results.drafts import FinishDraft, GameDraft
+from tournaments.results.drafts import GameDraft
 from tournaments.results.issues import fingerprint
 from tournaments.results.loading import load_draft
 from tournaments.results.wearers import Placer

@@ -12,6 +12,7 @@ from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.core.names import tidy
 from league.models import Player
+from league.rules.engine.facts import Bust, FinishDraft
 from tournaments.admin.game_screen.forms import FinishForm, FinishPosition
 from tournaments.admin.game_screen.people import People
 from tournaments.admin.game_screen.screen import Screen
@@ -19,7 +20,7 @@ from tournaments.identity.search import lookalikes, search_players
 from tournaments.models import Game
 from tournaments.results import submitting
 from tournaments.results.awards import check_award
-from tournaments.results.drafts import AwardDraft, Bust, FinishDraft, GameDraft
+from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.games import GameSave
 from tournaments.results.issues import Issue, fingerprint
 from tournaments.results.loading import GAME_COLUMNS, load_draft

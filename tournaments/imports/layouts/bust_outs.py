@@ -9,11 +9,11 @@ from decimal import Decimal
 from typing import Any
 
 from league.core.names import fold
+from league.rules.engine.facts import ZERO, Bust, FinishDraft
 from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.matching.players import PlayerDirectory
 from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.values import DISQUALIFIED, quoted
-from tournaments.results.drafts import ZERO, Bust, FinishDraft
 
 _JOINED = re.compile(r" ?[,;] ?(?:and )?| and | & ")
 

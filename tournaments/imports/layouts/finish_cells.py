@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from league.core.fixed_point import LARGEST, plain
+from league.rules.engine.facts import ZERO, Bust, FinishDraft
 from tournaments.imports.layouts.packing import PackedFinishes
 from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.parsing.reading import Reading
@@ -21,7 +22,6 @@ from tournaments.imports.parsing.values import (
     read_optional,
     says_absent,
 )
-from tournaments.results.drafts import ZERO, Bust, FinishDraft
 
 # In place of points, for someone who is listed but did not play.
 NO_SHOW = object()

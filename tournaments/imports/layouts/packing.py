@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from tournaments.results.drafts import FinishDraft
+from league.rules.engine.facts import FinishDraft
 
 
 @lru_cache(maxsize=20_000)

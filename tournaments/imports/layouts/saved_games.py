@@ -4,13 +4,13 @@ from pathlib import PurePath
 from typing import Any
 
 from league.core.names import tidy
+from league.rules.engine.facts import Bust, FinishDraft
 from tournaments.imports.files.saved_games import SavedFinish, SavedGame
 from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.matching.players import PlayerDirectory
 from tournaments.imports.parsing.dates import dates_in
 from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.values import BadValue, read_name
-from tournaments.results.drafts import Bust, FinishDraft
 
 TITLE = "A game saved by another program"
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+from league.rules.engine.facts import FinishDraft
 from tournaments.imports.columns import heading_key
 from tournaments.imports.layouts.packing import PackedFinishes
 from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.table import BAD, Parser, Table, Values
 from tournaments.imports.parsing.values import quoted, read_label, read_name, read_optional
-from tournaments.results.drafts import FinishDraft
 
 GAME_WIDE = frozenset({"players", "kind", "final", "heat", "tables", "remaining", "buy_in", "wearers"})
 

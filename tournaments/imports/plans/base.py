@@ -10,6 +10,7 @@ from typing import ClassVar
 from import_export.results import RowResult
 
 from league.changes.writing import Write
+from league.core.phrases import counted
 from league.models import League
 from league.rules.vocabulary import Vocabulary, vocabulary
 from tournaments.imports.columns import Form
@@ -118,9 +119,9 @@ class Plan(ABC):
 
     def summary(self) -> str:
         """Such as "3 new games, 1 unchanged"."""
-        counted = [(self.counts[action], action) for action in (NEW, CHANGED, REMOVED, SAME) if self.counts[action]]
-        if not counted:
+        tallies = [(self.counts[action], action) for action in (NEW, CHANGED, REMOVED, SAME) if self.counts[action]]
+        if not tallies:
             return f"No {self.noun}s"
-        (first, action), *others = counted
-        start = f"{first:,} {action} {self.noun}{'s' * (first != 1)}"
+        (first, action), *others = tallies
+        start = counted(first, f"{action} {self.noun}")
         return ", ".join([start, *(f"{count:,} {action}" for count, action in others)])

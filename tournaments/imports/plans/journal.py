@@ -12,7 +12,8 @@ from typing import Any
 from django.db import models
 
 from league.core.fixed_point import exact
-from tournaments.results.drafts import Bust, FinishDraft, GameDraft, Wearing
+from league.rules.engine.facts import Bust, FinishDraft
+from tournaments.results.drafts import GameDraft, Wearing
 
 _FIGURES = ("spent", "prize", "adjustment", "points")
 _settings = attrgetter(*(item.name for item in fields(GameDraft) if item.name not in ("finishes", "heat", "wearers")))

@@ -13,6 +13,7 @@ from league.core.bulk import batches
 from league.core.errors import Refused
 from league.core.fixed_point import plain
 from league.core.names import fold
+from league.rules.engine.facts import FinishDraft
 from league.rules.versions import rulebook
 from tournaments.imports.columns import RESULTS
 from tournaments.imports.layouts.known import read_results
@@ -26,7 +27,7 @@ from tournaments.imports.plans.typed_points import disagreements, likely_slips
 from tournaments.imports.plans.wearers import read_wearers
 from tournaments.models import Award, Game
 from tournaments.results.checks import check_game
-from tournaments.results.drafts import FinishDraft, GameDraft, Wearing
+from tournaments.results.drafts import GameDraft, Wearing
 from tournaments.results.games import GameSave
 from tournaments.results.heats import heat_as_stored
 from tournaments.results.issues import Issue

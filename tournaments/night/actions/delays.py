@@ -7,7 +7,7 @@ the phone has corrected them to the server's clock. A plain form sends only `see
 
 from collections.abc import Callable, Collection, Sequence
 
-from league.core.phrases import plural
+from league.core.phrases import counted
 from tournaments.night.actions.action_input import ActionInput, Timing
 from tournaments.night.state.clock import MINUTE
 from tournaments.night.state.game_state import GameState, Step
@@ -62,4 +62,4 @@ def ask_if_overtaken(kind: str, action: ActionInput, players: Collection[int]) -
         if others := action.unseen((kind, *IN_OR_OUT), players) if players else same_kind:
             action.ask(f"unseen-{others[-1][0].id}", unheard(others), "Record it anyway")
     if kind not in _REPORTS and timing.delay >= MINUTE:
-        action.ask("old", f"That was tapped {plural(int(timing.delay // MINUTE), 'minute')} ago.", "Do it now")
+        action.ask("old", f"That was tapped {counted(int(timing.delay // MINUTE), 'minute')} ago.", "Do it now")

@@ -9,12 +9,13 @@ from decimal import ROUND_CEILING, Decimal
 from league.core import fixed_point
 from league.core.errors import Refused
 from league.core.phrases import listed
+from league.rules.engine.facts import ZERO, Bust, FinishDraft
 from league.rules.engine.pools import GameTotals
 from tournaments.night.actions.action_input import ActionInput, money
 from tournaments.night.actions.play import need_play
 from tournaments.night.actions.stacks import counted_bonuses
 from tournaments.night.state.game_state import Data, Entry, GameState, Status
-from tournaments.results.drafts import ZERO, AwardDraft, Bust, FinishDraft, GameDraft
+from tournaments.results.drafts import AwardDraft, GameDraft
 
 CENT = Decimal("0.01")
 MOST_PRIZES = 100

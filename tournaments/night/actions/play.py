@@ -1,7 +1,7 @@
 """Taps during play: the clock, hands, absence and conduct."""
 
 from league.core.errors import Refused
-from league.core.phrases import plural
+from league.core.phrases import counted
 from tournaments.night.actions.action_input import ActionInput
 from tournaments.night.state.game_state import Data, Entry, GameState, Status
 from tournaments.results.awards import read_hand
@@ -107,7 +107,7 @@ def time_out(state: GameState, action: ActionInput) -> Data:
     entry, rules = state.entry(action.player(), Status.IN), state.rules
     action.expect("had", entry.time_outs, f"{state.name(entry.player)} was just given a time-out.")
     if (minutes := action.whole("minutes", "the minutes")) not in rules.time_outs:
-        raise Refused(f"The rules have no time-out of {plural(minutes, 'minute')}.")
+        raise Refused(f"The rules have no time-out of {counted(minutes, 'minute')}.")
     if rules.warn_first and not entry.warned:
         raise Refused(f"{state.name(entry.player)} gets a warning first.")
     return {"player": entry.player, "minutes": minutes, "leaves": 0 < rules.time_outs_to_leave <= entry.time_outs + 1}

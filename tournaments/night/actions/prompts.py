@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from league.core.phrases import plural
+from league.core.phrases import counted
 from tournaments.night.actions import door, play, seats, stacks
 from tournaments.night.state.game_state import GameState
 
@@ -40,7 +40,7 @@ def _door(state: GameState) -> Iterator[Prompt]:
             text = f"Every seat is taken, and {len(state.waiting)} {'are' if state.waiting[1:] else 'is'} waiting."
             yield Prompt(text, "Add a table", "tables", {"tables": state.tables + 1})
     if door.waited_in_vain(state):
-        yield Prompt(f"Too few have come in {plural(state.rules.no_game_minutes, 'minute')}.", "No game", screen="end")
+        yield Prompt(f"Too few have come in {counted(state.rules.no_game_minutes, 'minute')}.", "No game", screen="end")
 
 
 def _tables(state: GameState) -> Iterator[Prompt]:

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from league.core.errors import Refused
-from league.core.phrases import plural
+from league.core.phrases import counted
 from tournaments.night.actions.action_input import ActionInput
 from tournaments.night.state.game_state import Data, Entry, GameState, Status
 
@@ -171,7 +171,7 @@ def break_table(state: GameState, action: ActionInput) -> Data:
     if table not in tables:
         raise Refused(f"Table {table} is not in use.")
     if len(state.playing) > len(others) * state.rules.table_size:
-        raise Refused(f"{len(state.playing)} players don't fit at {plural(len(others), 'table')}.")
+        raise Refused(f"{len(state.playing)} players don't fit at {counted(len(others), 'table')}.")
     seats = place(state, _shuffled(tables[table], action.chance), others, action.chance)
     return {"seats": seats, "title": f"Table {table} broken: "}
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from league.core.errors import Refused
-from league.core.phrases import plural
+from league.core.phrases import counted
 from tournaments.night.actions.action_input import ActionInput
 from tournaments.night.actions.seats import seat_again, seat_for
 from tournaments.night.state.clock import MINUTE
@@ -34,7 +34,9 @@ def stack_lines(state: GameState, entry: Entry) -> list[tuple[str, int]]:
         lines = [("Starting stack", state.rules.stack)]
     lines += [state.settings.awards[key][:2] for key in counted_bonuses(state, entry)]
     if entry.early_rebuys:
-        lines.append((plural(entry.early_rebuys, state.rules.rebuy_name), entry.early_rebuys * state.rules.rebuy_chips))
+        lines.append(
+            (counted(entry.early_rebuys, state.rules.rebuy_name), entry.early_rebuys * state.rules.rebuy_chips)
+        )
     for reason, chips in (("Late", entry.short), ("Late: blinds into the pot", entry.posted)):
         if chips:
             lines.append((reason, -chips))
@@ -49,7 +51,7 @@ def chips_given(state: GameState, entry: Entry) -> list[tuple[str, int]]:
     """The working of all that a player has been handed so far."""
     rules, rebuys = state.rules, entry.rebuys - entry.early_rebuys
     bought = [
-        (plural(rebuys, rules.rebuy_name), rebuys * rules.rebuy_chips),
+        (counted(rebuys, rules.rebuy_name), rebuys * rules.rebuy_chips),
         ("Add-on", entry.addons * rules.addon_chips),
     ]
     return stack_lines(state, entry) + [line for line in bought if line[1]]
@@ -128,7 +130,7 @@ def bonus(state: GameState, action: ActionInput) -> Data:
         left = cards_left(state, entry, action.cards_held(entry.player))
         if left < award.cards:
             action.warn(
-                "cards", f"By the league's records, {who} holds {plural(max(0, left), 'card')}.", "Give the chips"
+                "cards", f"By the league's records, {who} holds {counted(max(0, left), 'card')}.", "Give the chips"
             )
     return {"player": entry.player, "award": key}
 
@@ -193,7 +195,7 @@ def late_rebuy_problem(state: GameState, entry: Entry, earlier: bool = False) ->
     if entry.status not in (Status.IN, Status.OUT) or (entry.removed and not earlier) or entry.promised:
         return f"{name} is not at the table."
     if 0 < rules.max_rebuys <= entry.rebuys:
-        return f"The limit is {plural(rules.max_rebuys, rules.rebuy_name)}."
+        return f"The limit is {counted(rules.max_rebuys, rules.rebuy_name)}."
     if entry.status == Status.IN and not earlier and state.started is not None and not rules.rebuy_limit:
         return f"{name} still has chips."
     if state.started is None and 0 < rules.rebuy_limit < stack(state, entry):

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from league.core.errors import Refused
 from league.core.phrases import listed
+from league.rules.engine.facts import Bust
 from league.rules.engine.night_rules import NightRules
 from tournaments.night.state.clock import MINUTE, Clock
 from tournaments.night.state.settings import GameSettings
-from tournaments.results.drafts import Bust
 
 Data = dict[str, Any]
 

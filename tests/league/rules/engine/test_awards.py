@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from league.rules.engine.event import PlayedEvent, score_event
-from league.rules.engine.facts import Claim, Entry, Played
+from league.rules.engine.facts import Claim, FinishDraft, Played
 from league.rules.engine.rules import Rulebook
 from league.rules.files import read_source
 
@@ -17,7 +17,7 @@ ANN, BOB = 1, 2
 
 def night(*claims, fields=((ANN, BOB), (ANN, BOB))):
     """Nobody is placed, so all that is earned comes from the claims. Games are numbered from 1."""
-    games = [Played(n, DAY, 1, "regular", 9, [Entry(p) for p in field]) for n, field in enumerate(fields, 1)]
+    games = [Played(n, DAY, 1, "regular", 9, [FinishDraft(p) for p in field]) for n, field in enumerate(fields, 1)]
     return score_event(BOOK, PlayedEvent(DAY, 1, games, claims))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from league.rules.engine.facts import Entry, Played
+from league.rules.engine.facts import FinishDraft, Played
 from league.rules.engine.game import score_game
 from league.rules.engine.rules import Promotion, Rulebook
 from league.rules.files import read_text
@@ -18,7 +18,9 @@ def earned(*finishes, players=9, change="", double=False, **game):
     """(wins, cards) of each finish, given as a place or as an entry's fields. Players are numbered from 1."""
     rules = read_text(f'extends = "wins-league"\n[games.regular]\n{change}').rules
     book = Rulebook(((DAY, rules),), (Promotion(DAY, DAY, None, None, 2),) * double)
-    entries = [Entry(n, **(one if isinstance(one, dict) else {"place": one})) for n, one in enumerate(finishes, 1)]
+    entries = [
+        FinishDraft(n, **(one if isinstance(one, dict) else {"place": one})) for n, one in enumerate(finishes, 1)
+    ]
     scores = score_game(book, replace(Played(1, DAY, 1, "regular", players, entries), **game))
     return [(sum(line.wins for line in score.lines), sum(line.cards for line in score.lines)) for score in scores]
 

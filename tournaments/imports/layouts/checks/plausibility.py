@@ -3,10 +3,10 @@
 from decimal import Decimal
 
 from league.core.fixed_point import plain
+from league.rules.engine.facts import ZERO
 from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.parsing.headings import PAID
 from tournaments.imports.parsing.reading import Reading
-from tournaments.results.drafts import ZERO
 
 # The most that one player could take in one game.
 _MOST = {"rebuys": 30, "addons": 9}

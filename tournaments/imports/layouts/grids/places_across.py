@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from league.rules.engine.facts import FinishDraft
 from tournaments.imports.columns import GAMES, RESULTS
 from tournaments.imports.layouts.sheet_games import SheetGame, game_parsers
 from tournaments.imports.matching.players import PlayerDirectory
@@ -19,7 +20,6 @@ from tournaments.imports.parsing.values import (
     read_list,
     worked_out,
 )
-from tournaments.results.drafts import FinishDraft
 
 TITLE = "A row for each game, places across"
 NO_GAME = re.compile(r"\b(no (game|poker)|cancell?ed|postponed|closed|holiday|not played|tb[acd])\b", re.IGNORECASE)

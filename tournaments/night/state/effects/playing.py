@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from league.core.errors import Refused
-from league.core.phrases import plural
+from league.core.phrases import counted
 from tournaments.night.state.clock import MINUTE
 from tournaments.night.state.effects.seating import sit
 from tournaments.night.state.game_state import Data, GameState, Status
@@ -142,7 +142,7 @@ def away(state: GameState, data: Data) -> str:
 def orbit(state: GameState, data: Data) -> str:
     entry = state.entry(data["player"], Status.IN)
     entry.orbits += 1
-    return f"{state.name(entry.player)} has missed {plural(entry.orbits, 'orbit')}"
+    return f"{state.name(entry.player)} has missed {counted(entry.orbits, 'orbit')}"
 
 
 def warn(state: GameState, data: Data) -> str:
@@ -155,6 +155,6 @@ def time_out(state: GameState, data: Data) -> str:
     entry.time_outs += 1
     if data["leaves"]:
         remove(state, data)
-        return f"{state.name(entry.player)} leaves the game after {plural(entry.time_outs, 'time-out')}"
+        return f"{state.name(entry.player)} leaves the game after {counted(entry.time_outs, 'time-out')}"
     entry.time_out_until = max(state.now, entry.time_out_until) + data["minutes"] * MINUTE
     return f"{state.name(entry.player)} has a {data['minutes']}-minute time-out"

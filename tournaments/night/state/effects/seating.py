@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from league.core.errors import Refused
-from league.core.phrases import plural
+from league.core.phrases import counted
 from tournaments.night.state.game_state import Data, Entry, GameState, Status
 
 
@@ -63,14 +63,14 @@ def tables(state: GameState, data: Data) -> str:
         if player in state.entries:
             state.entry(player, Status.WAITING).status = Status.IN
     sit(state, ())
-    return f"Room for {plural(state.tables, 'table')}"
+    return f"Room for {counted(state.tables, 'table')}"
 
 
 def seat(state: GameState, data: Data) -> str:
     state.seated = True
     sit(state, data["seats"])
     state.tables = max(state.tables, len(state.by_table()))
-    return f"Seated at {plural(len(state.by_table()), 'table')}"
+    return f"Seated at {counted(len(state.by_table()), 'table')}"
 
 
 def reseat(state: GameState, data: Data) -> str:
