@@ -1,4 +1,4 @@
-# The full stack, for a TLS proxy on the same host. Copy env.example to .env first; see docs/deployment.md.
+# The full stack, for a TLS proxy on the same host. Copy env.example to .env first; see docs/server/deployment.md.
 name: chipleader
 
 x-app: &app

@@ -16,7 +16,7 @@ def headings(page):
 
 
 def test_every_link_leads_to_a_file_and_its_heading():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
     links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)(.*?)\)", page.read_text("utf-8"))]
     broken = []
     for page, link in links:
@@ -30,7 +30,7 @@ def test_every_link_leads_to_a_file_and_its_heading():
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in ROOT.glob("docs/**/*.md") if f"({page.relative_to(ROOT)})" not in readme] == []
 
 
 @pytest.mark.django_db

@@ -15,9 +15,9 @@ from league.access.scope import may_view
 from league.core.names import fold, fold_number, tidy
 from league.models import League, Player, User
 from league.rules.engine.facts import Line
-from league.rules.engine.formula import Formula
+from league.rules.engine.formulas.compiler import Formula
+from league.rules.engine.formulas.standings_names import ranking_formula
 from league.rules.engine.rules import MEASURES, MONEY_MEASURES, Board, Route, Rules
-from league.rules.engine.standings_names import ranking_formula
 from league.rules.versions import rulebook
 
 _MONEY_NAMES = MONEY_MEASURES | {"buy_in", "prize", "pot"}

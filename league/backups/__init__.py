@@ -1,1 +1,1 @@
-"""A whole install in one file, and back. docs/backups.md describes the format."""
+"""A whole install in one file, and back. docs/server/backups.md describes the format."""

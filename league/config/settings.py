@@ -1,4 +1,4 @@
-"""One settings file, driven by the environment. docs/deployment.md lists the variables."""
+"""One settings file, driven by the environment. docs/server/deployment.md lists the variables."""
 
 from datetime import timedelta
 from typing import Any
@@ -15,7 +15,7 @@ SECRET_KEY = env.str("CHIPLEADER_SECRET_KEY", "") or secret_key(HOME)
 DEBUG = env.bool("CHIPLEADER_DEBUG", False)
 ALLOWED_HOSTS = env.list("CHIPLEADER_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
 
-# On the internet the site stands behind a proxy that ends TLS. docs/security.md explains these.
+# On the internet the site stands behind a proxy that ends TLS. docs/server/security.md explains these.
 HTTPS = env.bool("CHIPLEADER_HTTPS", False)
 TRUSTED_PROXIES = env.int("CHIPLEADER_PROXIES", 1 if HTTPS else 0)
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if TRUSTED_PROXIES else None

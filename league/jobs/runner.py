@@ -1,4 +1,4 @@
-"""Long work as Celery tasks, each run recorded in a `Job`. docs/jobs.md describes it for operators.
+"""Long work as Celery tasks, each run recorded in a `Job`. docs/server/jobs.md describes it for operators.
 
 A message may be lost or come twice, and a worker may die. So whoever runs a job first takes a claim on it that ends
 with their process, and `sweep` sends again whatever is unfinished and unclaimed.

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Annotated, Any
 
-from league.rules.engine.formula import Formula
+from league.rules.engine.formulas.compiler import Formula
 from league.rules.engine.keys import Key, keys_of
 from league.rules.engine.night_rules import NightRules
 from league.rules.engine.numbers import LARGEST

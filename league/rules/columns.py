@@ -11,7 +11,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
-from league.rules.engine.formula import Formula
+from league.rules.engine.formulas.compiler import Formula
 from league.rules.engine.keys import LONGEST_TEXT, Document, Key, keys_of
 from league.rules.engine.validation import read_date
 from league.rules.files import from_toml, number_or_text, to_toml

@@ -10,11 +10,11 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from league.rules.engine.formula import Formula, FormulaError, Lookup
-from league.rules.engine.limits import Limited, with_limits_worked_out
+from league.rules.engine.formulas.compiler import Formula, FormulaError, Lookup
+from league.rules.engine.formulas.limits import Limited, with_limits_worked_out
+from league.rules.engine.formulas.standings_names import MEASURES, RACE_NAMES, ranking_formula
 from league.rules.engine.numbers import decimal
 from league.rules.engine.rules import Board
-from league.rules.engine.standings_names import MEASURES, RACE_NAMES, ranking_formula
 from points.engine.boards import (
     GAME,
     PLAYER,

@@ -9,7 +9,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any
 
-from league.rules.engine.formula import Formula
+from league.rules.engine.formulas.compiler import Formula
 from league.rules.engine.rules import Board, Final, Route, Rules
 from points.engine.boards import GAME, PLAYER, TALLIED, Standing, Totals, with_points
 from points.engine.feeds import Feed, advance, route_slots, what_it_takes

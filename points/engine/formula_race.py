@@ -7,11 +7,11 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from league.rules.engine.formula import Formula, FormulaError
-from league.rules.engine.formula_wording import limit_in_words
+from league.rules.engine.formulas.compiler import Formula, FormulaError
+from league.rules.engine.formulas.standings_names import MEASURES
+from league.rules.engine.formulas.wording import limit_in_words
 from league.rules.engine.numbers import units
 from league.rules.engine.rules import Board, Final, Route, Rules
-from league.rules.engine.standings_names import MEASURES
 from points.engine.boards import Standing, Totals
 from points.engine.contests import AreaKey, Contest, Contests, Days
 from points.engine.feeds import Feed, advance, route_slots

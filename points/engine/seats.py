@@ -10,7 +10,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from league.core.phrases import ordinal
-from league.rules.engine.formula import Formula, FormulaError
+from league.rules.engine.formulas.compiler import Formula, FormulaError
 from league.rules.engine.numbers import decimal, units
 from league.rules.engine.reasons import wording
 from league.rules.engine.rules import MEASURES, MONEY_MEASURES, Final, Rules

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
-from league.rules.engine.formula import FUNCTIONS, Formula, FormulaError, parse_formula
-from league.rules.engine.formula_wording import formula_in_words, with_printed_signs
+from league.rules.engine.formulas.compiler import FUNCTIONS, Formula, FormulaError, parse_formula
+from league.rules.engine.formulas.standings_names import MEASURES, STACK_NAMES, WHEN_NAMES
+from league.rules.engine.formulas.wording import formula_in_words, with_printed_signs
 from league.rules.engine.rules import Rules
-from league.rules.engine.standings_names import MEASURES, STACK_NAMES, WHEN_NAMES
 from points.engine.seats import amount, figure
 
 _PLAYED = {"nights": "night", "weeks": "week", "games": "game"}

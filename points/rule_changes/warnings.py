@@ -6,7 +6,7 @@ from typing import Any
 
 from league.core.names import fold
 from league.models import League
-from league.rules.engine.limits import DEFAULT, Limit
+from league.rules.engine.formulas.limits import DEFAULT, Limit
 from league.rules.engine.rules import Rules
 from points.standings.records import geography
 

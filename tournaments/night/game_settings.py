@@ -12,7 +12,7 @@ from league.models import League
 from league.rules.engine.chips import break_into_chips
 from league.rules.engine.event import objection
 from league.rules.engine.facts import Claim, FinishDraft
-from league.rules.engine.formula import FormulaError
+from league.rules.engine.formulas.compiler import FormulaError
 from league.rules.engine.pools import GameTotals, Pool
 from league.rules.engine.rules import REFERRAL, Rules
 from league.rules.night import night_rules

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from league.rules.engine.facts import ZERO, FinishDraft, Line, Played, Remark, Score, ScoringError
-from league.rules.engine.formula import Formula, FormulaError
+from league.rules.engine.formulas.compiler import Formula, FormulaError
 from league.rules.engine.numbers import LARGEST, units
 from league.rules.engine.pools import GameTotals
 from league.rules.engine.reasons import Reason, line_reason

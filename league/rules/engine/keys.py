@@ -12,7 +12,7 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from league.rules.engine.formula import Formula
+from league.rules.engine.formulas.compiler import Formula
 from league.rules.engine.numbers import LARGEST
 
 LONGEST_KEY = 60

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from league.core.names import fold
-from league.rules.engine.formula import FUNCTIONS, Formula, FormulaError, parse_formula
+from league.rules.engine.formulas.compiler import FUNCTIONS, Formula, FormulaError, parse_formula
+from league.rules.engine.formulas.limits import DEFAULT, Limit
+from league.rules.engine.formulas.lookups import lookup_problems
 from league.rules.engine.keys import Document, Key, declared_keys, title
-from league.rules.engine.limits import DEFAULT, Limit
-from league.rules.engine.lookups import lookup_problems
 from league.rules.engine.night_rules import NightRules
 from league.rules.engine.rules import FINISH_VARIABLES, NOTHING, STANDARD_BOARDS, Rules
 from league.rules.engine.stages import stage_problems

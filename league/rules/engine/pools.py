@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated, NamedTuple
 
-from league.rules.engine.formula import Formula, parse_formula
+from league.rules.engine.formulas.compiler import Formula, parse_formula
+from league.rules.engine.formulas.limits import Limits
+from league.rules.engine.formulas.standings_names import RACE_NAMES
 from league.rules.engine.keys import Key
-from league.rules.engine.limits import Limits
-from league.rules.engine.standings_names import RACE_NAMES
 
 _CENT = Decimal("0.01")
 _NOTHING = parse_formula("0", ())

@@ -10,14 +10,9 @@ from functools import cached_property, partial
 from operator import attrgetter
 from typing import Annotated, Any
 
-from league.rules.engine.formula import Formula, parse_formula
-from league.rules.engine.hands import is_hand
-from league.rules.engine.keys import Key
-from league.rules.engine.limits import Limits
-from league.rules.engine.night_rules import NightRules, rising
-from league.rules.engine.numbers import LARGEST
-from league.rules.engine.pools import Pool
-from league.rules.engine.standings_names import (
+from league.rules.engine.formulas.compiler import Formula, parse_formula
+from league.rules.engine.formulas.limits import Limits
+from league.rules.engine.formulas.standings_names import (
     MEASURES,
     RACE_NAMES,
     RANKING_NAMES,
@@ -25,6 +20,11 @@ from league.rules.engine.standings_names import (
     STACK_NAMES,
     WHEN_NAMES,
 )
+from league.rules.engine.hands import is_hand
+from league.rules.engine.keys import Key
+from league.rules.engine.night_rules import NightRules, rising
+from league.rules.engine.numbers import LARGEST
+from league.rules.engine.pools import Pool
 from league.rules.engine.validation import read_date
 
 # The key of the award that is given by itself for a newcomer.

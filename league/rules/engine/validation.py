@@ -14,7 +14,7 @@ from typing import Annotated, Any
 
 import pydantic
 
-from league.rules.engine.formula import Formula
+from league.rules.engine.formulas.compiler import Formula
 from league.rules.engine.keys import LONGEST_KEY, LONGEST_TEXT, Document, Key, keys_of
 
 _Location = tuple[str | int, ...]

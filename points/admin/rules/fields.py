@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from league.rules.engine.standings_names import MEASURES
+from league.rules.engine.formulas.standings_names import MEASURES
 from league.rules.files import number_or_text
 
 _FLAGS = {"true": True, "false": False}

@@ -11,7 +11,7 @@ from django.db.models import Field
 
 from league.rules import models
 from league.rules.columns import RulesTable, as_written
-from league.rules.engine.formula import Formula
+from league.rules.engine.formulas.compiler import Formula
 from league.rules.engine.keys import Key, keys_of
 from league.rules.engine.night_rules import Level
 from league.rules.engine.rules import Rules

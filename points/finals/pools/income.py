@@ -12,7 +12,7 @@ from league.core.errors import Refused
 from league.core.fixed_point import from_units, to_units
 from league.models import League
 from league.models.areas import Area
-from league.rules.engine.formula import FormulaError
+from league.rules.engine.formulas.compiler import FormulaError
 from league.rules.engine.pools import GameTotals
 from league.rules.engine.rules import Rulebook
 from points.finals.pools.periods import PoolPeriod

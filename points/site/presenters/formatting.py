@@ -5,7 +5,7 @@ from decimal import Decimal
 from league.access.privacy import Privacy
 from league.core.fixed_point import grouped, money
 from league.core.phrases import counted, listed
-from league.rules.engine.formula_wording import formula_in_words, limit_in_words
+from league.rules.engine.formulas.wording import formula_in_words, limit_in_words
 from league.rules.engine.rules import MEASURES, MONEY_MEASURES, Board, Rules
 
 LABELS = {measure: measure.replace("_", " ").capitalize() for measure in (*MEASURES, "score")}

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from league.core.fixed_point import money
 from league.core.phrases import counted, listed, ordinal
-from league.rules.engine.formula import Formula, FormulaError
-from league.rules.engine.formula_wording import formula_in_words, limit_in_words
+from league.rules.engine.formulas.compiler import Formula, FormulaError
+from league.rules.engine.formulas.wording import formula_in_words, limit_in_words
 from league.rules.engine.rules import REFERRAL, Award, Bounty, Final, Kind, Route, Rules, Tier, Worth
 from points.site.presenters import formatting
 from points.site.presenters.stages import HEATS, feeder_in_words

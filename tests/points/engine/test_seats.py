@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from league.rules.engine.chips import break_into_chips
-from league.rules.engine.formula import parse_formula
+from league.rules.engine.formulas.compiler import parse_formula
 from league.rules.engine.numbers import UNIT
 from league.rules.engine.rules import MEASURES
 from points.engine.boards import Totals

@@ -1,4 +1,4 @@
-"""How much one import may hold. docs/file-formats.md states the same figures."""
+"""How much one import may hold. docs/files/file-formats.md states the same figures."""
 
 MEGABYTE = 1024 * 1024
 FILE_BYTES = 200 * MEGABYTE

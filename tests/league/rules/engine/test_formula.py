@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from league.rules.engine.formula import FormulaError, parse_formula
+from league.rules.engine.formulas.compiler import FormulaError, parse_formula
 
 
 def work_out(text, **values):

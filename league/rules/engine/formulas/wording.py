@@ -3,7 +3,7 @@
 import re
 
 from league.core.phrases import ordinal
-from league.rules.engine.limits import DEFAULT, Limit
+from league.rules.engine.formulas.limits import DEFAULT, Limit
 from league.rules.engine.rules import Rules
 
 _NAMES = {"nights": "nights played", "weeks": "weeks played", "ranked": "players ranked", "seats": "seats won"}

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from league.rules.engine.formula import Formula, parse_formula
+from league.rules.engine.formulas.compiler import Formula, parse_formula
 
 MEASURES = (
     "points",

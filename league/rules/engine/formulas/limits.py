@@ -6,7 +6,7 @@ from decimal import ROUND_CEILING
 from typing import Any, TypeVar
 
 from league.core.names import fold
-from league.rules.engine.formula import Formula, FormulaError, Values, settled
+from league.rules.engine.formulas.compiler import Formula, FormulaError, Values, settled
 from league.rules.engine.keys import keys_of
 
 DEFAULT = "default"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from league.rules.engine.formula import Formula
+from league.rules.engine.formulas.compiler import Formula
+from league.rules.engine.formulas.standings_names import LED_PLACES, ranking_formula
 from league.rules.engine.rules import Rules
-from league.rules.engine.standings_names import LED_PLACES, ranking_formula
 
 
 def lookup_problems(rules: Rules) -> Iterator[str]:
