@@ -1,6 +1,7 @@
 from django.db import models
 
 from league.models import League, Player
+from league.rules.vocabulary import vocabulary
 from tournaments.models.games import KEY_LENGTH, Event, Game
 
 NOTE_LENGTH = 500
@@ -19,4 +20,5 @@ class Award(models.Model):
     note = models.CharField(max_length=NOTE_LENGTH, blank=True)
 
     def __str__(self) -> str:
-        return f"{self.award} for {self.player}, {self.event}"
+        name = vocabulary(self.league, self.event.date).awards.get(self.award, self.award)
+        return f"{name} for {self.player}, {self.event}"

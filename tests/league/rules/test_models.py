@@ -61,7 +61,9 @@ def test_a_point_table_is_rows_of_typed_columns(db):
     make_league("points-league")
     places = TierPlace.objects.filter(tier__kind__key="regular", place=1).order_by("tier__from_players")
     assert list(places.values_list("tier__from_players", "points")) == [(1, 100), (21, 150), (41, 200)]
-    assert RouteRule.objects.get(name="Top points").top == 10
+    # Text, since it may also be a formula.
+    assert RouteRule.objects.get(name="Top points").top == "10"
+    assert FinalRule.objects.get().months == 1
     assert NightRule.objects.get(kind__key="regular").late_pays_blinds is True
 
 
@@ -70,12 +72,12 @@ def test_a_point_table_is_rows_of_typed_columns(db):
     ("model", "change"),
     [
         (FinalRule, {"months": 13}),
-        (FinalRule, {"months": None}),
+        (FinalRule, {"weeks": 0}),
         (GameKind, {"ties": "split"}),
         (GameKind, {"key": "twice"}),
         (PointTier, {"from_players": 5}),
         (TierPlace, {"place": 1}),
-        (RouteRule, {"top": 0}),
+        (RouteRule, {"per": "street"}),
         (NightRule, {"kind": None}),
     ],
 )

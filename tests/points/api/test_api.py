@@ -249,6 +249,6 @@ def test_the_number_of_queries_does_not_grow_with_the_league(client, league):
 
 def test_the_description_lists_every_endpoint(client):
     described = client.get("/api/v1/openapi.json").json()
-    assert len(described["paths"]) == 10
+    assert len(described["paths"]) == 12
     assert {method for path in described["paths"].values() for method in path} == {"get"}
     assert client.get("/api/v1/docs").status_code == 404

@@ -25,6 +25,7 @@ def test_an_award_is_added_moved_and_removed(client, league):
     typed = {"date": "2026-03-03", "venue": venue(league).pk, "award": "league-hand", "label": "1"}
     save(client, add, player=player(league, "Ann").pk, **typed)
     assert figures(league) == {"Ann": 165, "Bob": 120}
+    assert str(Award.objects.get()).startswith("League hand for Ann")
     assert "already stored" in save(client, add, player=player(league, "Ann").pk, **typed).text
     assert "did not play game 1" in save(client, add, player=player(league, "Cy").pk, **typed).text
     save(client, f"/admin/tournaments/award/{Award.objects.get().pk}/change/", player=player(league, "Bob").pk, count=2)
