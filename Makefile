@@ -10,7 +10,7 @@ run: .venv/.run
 	$(BIN)/python manage.py serve $(DEMO) --port $(PORT)
 
 test: .venv/.dev
-	$(PYTEST) --hypothesis-profile quick -m "not browser and not processes" $(ARGS)
+	$(PYTEST) --hypothesis-profile quick -m "not browser and not processes and not slow" $(ARGS)
 
 test-all: .venv/.dev
 	$(PYTEST) $(ARGS)

@@ -26,6 +26,7 @@ ON_BOTH_DATABASES = (
     "points/api/",
     "points/finals/",
     "points/pools/",
+    "points/pools/",
     "points/rule_changes/",
     "points/scores/",
     "points/standings/",
@@ -39,6 +40,14 @@ ON_BOTH_DATABASES = (
     "imports/test_undoing",
     "night/test_recording",
 )
+# Those that ask for every page, run every migration, or play out a long history.
+SLOW = (
+    "access/test_walk",
+    "league/test_backups",
+    "site/test_every_page",
+    "test_rules_editor.py::test_opening_and_reviewing_any_section",
+    "finals/test_catching_up",
+)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -46,6 +55,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if any(part in item.nodeid for part in ON_BOTH_DATABASES) and not item.get_closest_marker("browser"):
             item.add_marker("database")
+        if any(part in item.nodeid for part in SLOW) and "stated_rule" not in item.name:
+            item.add_marker("slow")
 
 
 @pytest.hookimpl(wrapper=True)
