@@ -63,6 +63,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django_permissions_policy.PermissionsPolicyMiddleware",
     "league.web.security.renew_logins",
+    "league.access.throttling.ThrottledMiddleware",
     "tournaments.night.web.offline.login_cookie",
     "axes.middleware.AxesMiddleware",
 ]

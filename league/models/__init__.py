@@ -4,4 +4,5 @@ from league.models.leagues import League, Season
 from league.models.players import Player, PlayerAlias, Suspension
 from league.models.rules import Promotion
 from league.models.staff import Invitation, Staff, User
+from league.models.throttles import Throttle
 from league.models.venues import Region, Venue, VenueAlias
