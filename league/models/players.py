@@ -1,3 +1,4 @@
+import calendar
 import datetime
 
 from django.conf import settings
@@ -7,6 +8,7 @@ from league.core.names import NAME_LENGTH, NUMBER_LENGTH
 from league.models.constraints import runs_forward
 from league.models.leagues import League
 from league.models.named import Named
+from league.models.venues import Venue
 
 # Lets PostgreSQL search by prefix whatever the database's collation. SQLite ignores it.
 _BY_PREFIX = ["int8_ops", "text_pattern_ops"]
@@ -29,6 +31,9 @@ class Player(Named):
     )
     email = models.EmailField(blank=True, help_text="Never public.")
     phone = models.CharField(max_length=40, blank=True, help_text="Never public.")
+    # As in 1990-03-14, or --03-14 where the year is not known.
+    birthday = models.CharField(max_length=10, blank=True, default="", db_default="")
+    home_venue = models.ForeignKey(Venue, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, editable=False, related_name="+", db_index=False)
     anonymised = models.BooleanField(default=False, editable=False)
     # The league's revision when this player's name or figures last changed. Cached boards catch up by it.
@@ -60,6 +65,11 @@ class Player(Named):
     def set_keys(self) -> None:
         super().set_keys()
         self.surname_key = self.key.rpartition(" ")[2]
+
+    def has_birthday_on(self, day: datetime.date) -> bool:
+        """In a year without 29 February, that birthday falls on the 28th."""
+        own = self.birthday[-5:]
+        return f"{day:%m-%d}" == ("02-28" if own == "02-29" and not calendar.isleap(day.year) else own)
 
 
 class PlayerAlias(Named):

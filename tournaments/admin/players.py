@@ -7,6 +7,7 @@ from django import forms
 from django.contrib import admin
 from django.db.models import Case, Q, QuerySet, When
 from django.http import HttpRequest
+from django.utils import timezone
 
 from league.access.scope import require_scope
 from league.changes.writing import Write, snapshot, writing
@@ -17,6 +18,9 @@ from league.roster.aliases import alias_names, alias_numbers, set_player_aliases
 from league.roster.saving import save_player
 from tournaments.admin.identity import PlayerIdentityPages
 from tournaments.identity.players import games_of
+from tournaments.imports.parsing.birthdays import read_birthday, written_birthday
+from tournaments.imports.parsing.dates import Dates
+from tournaments.imports.parsing.values import BadValue
 from tournaments.results.awards import referral_warnings
 
 _MOST_WORDS = 8
@@ -31,6 +35,15 @@ class AliasesField(forms.CharField):
         super().__init__(label="Aliases", required=False, widget=widget, help_text=help_text)
 
 
+class _BirthdayField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value)
+        try:
+            return (text and read_birthday(text, Dates(list, "", set(), "", ""), timezone.localdate())) or ""
+        except BadValue as error:
+            raise forms.ValidationError(f"{error}. Write it as 14 March, or 14 March 1990.") from None
+
+
 class PlayerForm(forms.ModelForm):
     other_names = AliasesField()
     other_numbers = forms.CharField(
@@ -41,6 +54,7 @@ class PlayerForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             self.initial["other_names"] = "\n".join(alias_names(self.instance))
+            self.initial["birthday"] = written_birthday(self.instance.birthday)
             self.initial["other_numbers"] = ", ".join(alias_numbers(self.instance))
         if self.instance.provisional and "number" in self.fields:
             self.fields["number"].help_text = "Provisional: it gives way if a sheet brings their real number."
@@ -94,12 +108,17 @@ class PlayerAdmin(PlayerIdentityPages):
         closeness = Case(When(numbered | Q(key=key), then=0), When(key__startswith=key, then=1), default=2)
         return found.order_by(closeness, "key", "pk"), False
 
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "birthday":
+            return _BirthdayField(required=False, help_text="Such as 14 March, with or without the year.")
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
+
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if not require_scope(request).is_manager:
             aliases = ("also_known_as",) if obj else ()
             return [(None, {"fields": ("name", "number", "guest", "referred_by", *aliases)})]
         return [
-            (None, {"fields": ("name", "number", "guest", "referred_by")}),
+            (None, {"fields": ("name", "number", "guest", "referred_by", "birthday", "home_venue")}),
             ("Also known as", {"fields": ("other_names", "other_numbers")}),
             ("Contact details", {"fields": ("email", "phone")}),
         ]

@@ -32,7 +32,7 @@ WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {
     "points.SeatOverride": ("period__league", ("reason",)),
 }
 # The labels under which the change log describes a player.
-_NAMES, _CONTACTS = ("name", "alias", "aliases"), ("email", "phone")
+_NAMES, _CONTACTS = ("name", "alias", "aliases"), ("email", "phone", "birthday")
 _REMOVED = "(removed)"
 
 
@@ -51,6 +51,7 @@ def anonymise(write: Write, player: Player) -> Player:
     PlayerAlias.objects.filter(player__in=ids).delete()
     for record in records:
         record.name, record.email, record.phone, record.anonymised = new_name, "", "", True
+        record.birthday, record.home_venue = "", None
         record.save()
     for entry in history:
         entry.subject = new_name

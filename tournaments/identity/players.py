@@ -14,7 +14,7 @@ from tournaments.identity.relations import move_back, move_rows
 from tournaments.models import Award, Finish, Game, Knockout, NightStep, PlayerMerge
 
 # The kept player takes these from the duplicate where their own is blank.
-_INHERITED = ("email", "phone", "referred_by_id")
+_INHERITED = ("email", "phone", "referred_by_id", "birthday", "home_venue_id")
 
 
 def shared_games(one: Player, other: Player) -> QuerySet[Game]:
@@ -88,7 +88,7 @@ def undo_merge(write: Write, merge_id: int) -> Player:
     duplicate.save()
     for name in moved["inherited"]:
         if getattr(kept, name) == getattr(duplicate, name):
-            setattr(kept, name, None if name == "referred_by_id" else "")
+            setattr(kept, name, None if name.endswith("_id") else "")
     if moved["was_referred"] and kept.referred_by_id is None:
         kept.referred_by = duplicate
     kept.save()

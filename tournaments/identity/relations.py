@@ -67,6 +67,7 @@ TREATMENTS: dict[str, Move | Leave] = {
     "points.Score.player": _RESCORED,
     # To a venue.
     "league.VenueAlias.venue": Move(),
+    "league.Player.home_venue": Move(),
     "league.Staff_venues.venue": Move(same=("staff",)),
     "league.Invitation_venues.venue": Move(same=("invitation",)),
     "tournaments.Event.venue": Leave("events on one date are joined first"),

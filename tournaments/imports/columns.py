@@ -85,8 +85,9 @@ RESULTS = _form(
 )
 PLAYERS = _form(
     "player number aliases guest referred_by suspended_from suspended_until",
-    (*_NAME_PARTS, "suspension_reason", "email", "phone"),
+    (*_NAME_PARTS, "suspension_reason", "email", "phone", "birthday", "home_venue"),
     player="players",
+    home_venue="venue, pub, bar, local, location, home",
 )
 VENUES = _form("venue aliases region tables", ("address", "minimum_age"), ("venue",), venue="name, venues")
 AWARDS = _form("date venue game player number award count hand note", _NAME_PARTS)

@@ -191,7 +191,11 @@ def _undo_roster(write: Write, journal: Journal) -> None:
 
 
 def _refers_to_nothing(fields: dict[str, Any]) -> bool:
-    targets = (("referred_by_id", Player.objects.current()), ("region_id", Region.objects.all()))
+    targets = (
+        ("referred_by_id", Player.objects.current()),
+        ("region_id", Region.objects.all()),
+        ("home_venue_id", Venue.objects.all()),
+    )
     return any(fields.get(name) and not rows.filter(pk=fields[name]).exists() for name, rows in targets)
 
 

@@ -16,6 +16,8 @@ from league.core.bulk import batches
 from league.core.names import fold, fold_number
 from league.models import League, Player, PlayerAlias, Suspension
 from tournaments.imports.columns import PLAYERS
+from tournaments.imports.parsing.birthdays import read_birthday, written_birthday
+from tournaments.imports.parsing.fill_down import FillDown
 from tournaments.imports.parsing.values import (
     BadValue,
     quoted,
@@ -34,7 +36,7 @@ from tournaments.results.exports import Roster
 _DAY = CellWidget(lambda table, cell: read_optional(cell) and table.date(cell))
 
 
-def _read_referrer(text: str) -> str | None:
+def _read_optional_name(text: str) -> str | None:
     return read_optional(read_name(text))
 
 
@@ -52,24 +54,33 @@ class PlayerResource(RowResource):
     number = text_field("number", read_league_number, readonly=True)
     aliases = text_field("other_names", read_list, readonly=True)
     guest = text_field("guest", read_flag, dehydrate_method=lambda player: "yes" if player.guest else "no")
-    referred_by = text_field("referred_by_id", _read_referrer, dehydrate_method=attrgetter("referrer"))
+    referred_by = text_field("referred_by_id", _read_optional_name, dehydrate_method=attrgetter("referrer"))
     suspended_from = Field("suspension__start", widget=_DAY, readonly=True)
     suspended_until = Field("suspension__end", widget=_DAY, readonly=True)
     suspension_reason = Field()
     email = text_field("email", _read_email)
     phone = text_field("phone", short_text(40))
+    birthday = Field("birthday", dehydrate_method=lambda player: written_birthday(player.birthday))
+    home_venue = text_field("home_venue_id", _read_optional_name, dehydrate_method=attrgetter("home"))
 
     class Meta:
         model, import_id_fields = Player, ("player",)
 
     def __init__(self, league: League) -> None:
         super().__init__(league)
+        today = league.today()
+        self.fields["birthday"].widget = CellWidget(lambda table, cell: read_birthday(cell, table.reading.dates, today))
         self._aliases: dict[int, list[str]] = defaultdict(list)
         # By player, each suspension's first and last days, with its reason.
         self._suspensions: dict[int, dict[tuple[datetime.date, datetime.date | None], str]] = defaultdict(dict)
 
     def get_queryset(self) -> QuerySet[Any]:
         return Player.objects.current().filter(league=self.league)
+
+    def identify(self, row: Row, fill_down: FillDown) -> bool:
+        if (name := row.pop("home_venue", "")) and (pk := row.reading.venue_id(name, row.number)):
+            row["home_venue"] = pk
+        return super().identify(row, fill_down)
 
     def combine(self, rows: list[Row]) -> list[Row]:
         # Aliases first, so that a referrer may be named by one.
@@ -126,6 +137,8 @@ class PlayerResource(RowResource):
         for name, (_, value) in sorted(instance.changes.items()):
             if name == "referred_by_id":
                 yield f"referred by: {players.name(value)}"
+            elif name == "home_venue_id":
+                yield f"home venue: {self.plan.venues.names[value]}"
             else:
                 yield f"{name}: {'yes' if value is True else value or 'no'}"
         for start, end in self._suspensions[pk]:
@@ -137,6 +150,7 @@ class PlayerResource(RowResource):
             players = Player.objects.in_bulk(ids.player(each.pk) for each in batch)
             for each in batch:
                 each.referred_by_id = each.referred_by_id and ids.player(each.referred_by_id)
+                each.home_venue_id = each.home_venue_id and ids.venue(each.home_venue_id)
                 edit(write, players[ids.player(each.pk)], {name: getattr(each, name) for name in each.changes}, journal)
         new = (
             Suspension(player_id=ids.player(pk), start=start, end=end, reason=reason, given_by=write.user)
@@ -159,10 +173,11 @@ class PlayerResource(RowResource):
             aliases[alias.player_id] += filter(None, [alias.name, alias.number and f"#{alias.number}"])
         for suspension in Suspension.objects.in_league(self.league).order_by("start", "pk"):
             suspensions[suspension.player_id].append(suspension)
-        roster = Roster(self.league)
+        roster, venues = Roster(self.league), dict(self.league.venue_set.values_list("pk", "name"))
         for player in queryset.order_by("key", "pk").iterator():
             player.other_names = "; ".join(aliases[player.pk])
             player.referrer = player.referred_by_id and roster.mention(player.referred_by_id)
+            player.home = venues.get(player.home_venue_id)
             for suspension in suspensions[player.pk] or [None]:
                 player.suspension = suspension
                 yield player
