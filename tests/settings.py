@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["CHIPLEADER_HOME"] = tempfile.mkdtemp(prefix="chipleader-test-")
 os.environ.pop("CELERY_BROKER_URL", None)
+os.environ.pop("EMAIL_URL", None)
 # Playwright's synchronous API runs an event loop in the test's thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 atexit.register(shutil.rmtree, os.environ["CHIPLEADER_HOME"], ignore_errors=True)

@@ -2,10 +2,12 @@
 
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 
 from league.config.home import ASSETS, home_folder, secret_key
+from league.config.mail import _mail_server, _sender, _site_url
 
 env = environ.Env()
 
@@ -22,6 +24,15 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if TRUSTED_PROXIES
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_HSTS_SECONDS = env.int("CHIPLEADER_HSTS_DAYS", 180) * 86_400 if HTTPS else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("CHIPLEADER_HSTS_SUBDOMAINS", True)
+
+# Links that are read away from the site start with this. docs/server/email.md explains these.
+SITE_URL = _site_url(env.str("CHIPLEADER_URL", ""), ALLOWED_HOSTS, HTTPS)
+ALLOWED_HOSTS = list(dict.fromkeys([*ALLOWED_HOSTS, urlsplit(SITE_URL).hostname]))
+DEFAULT_FROM_EMAIL = _sender(env.str("CHIPLEADER_FROM", ""), SITE_URL)
+SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
+EMAIL_TIMEOUT = 20
+if SENDS_EMAIL:
+    vars().update(_mail_server(env.str("EMAIL_URL")))
 
 # Only the site's own files may run or load.
 CONTENT_SECURITY_POLICY = {
@@ -167,6 +178,7 @@ CELERY_TASK_ACKS_LATE = True
 CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
 # Seconds between runs, for beat and for `league.jobs.scheduler` alike.
 _SCHEDULE = {"league.sweep_jobs": 15, "points.start_daily_work": 60, "league.prune_jobs": 3600}
+_SCHEDULE |= {"league.send_email": 5, "league.prune_email": 3600}
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 4}}
     for task, seconds in _SCHEDULE.items()

@@ -1,0 +1,1 @@
+"""Email: the outbox, sending from it, and unsubscribing. docs/server/email.md describes it for operators."""
