@@ -11,6 +11,7 @@ from django.db.models import Q
 from league.changes.writing import Write
 from league.core.bulk import batches
 from league.core.names import fold
+from league.mail.outbox import _forget_emails
 from league.models import AuditEntry, League, Player, PlayerAlias, Venue
 from league.roster.finding import players_named
 from tournaments.identity.players import current
@@ -63,6 +64,7 @@ def anonymise(write: Write, player: Player) -> Player:
                 # Its note is copied into the score's lines.
                 write.touch_players([row.player_id])
     forget_files(write.league, names)
+    _forget_emails(write.league, ids, contacts, lambda value: eraser.erased(value, False))
     _forget_suspension_reasons(player)
     write.touch_players([player.pk])
     write.log("anonymised", player)

@@ -45,6 +45,8 @@ TREATMENTS: dict[str, Move | Leave] = {
     "league.Player.merged_into": Move(),
     "league.PlayerAlias.player": Move(),
     "league.Suspension.player": Move(),
+    "league.Email.player": Move(),
+    "league.OptOut.player": Move(same=("topic",)),
     "tournaments.Finish.player": _BY_GAME,
     "tournaments.Knockout.loser": _BY_GAME,
     "tournaments.Knockout.by": _BY_GAME,
