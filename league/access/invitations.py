@@ -7,25 +7,27 @@ from collections.abc import Collection
 
 from django.utils import timezone
 
-from league.access.roles import checked_venues, grantable_roles, may_reset_password, set_role
+from league.access.roles import checked_region, checked_venues, grantable_roles, may_grant, may_reset_password, set_role
 from league.access.scope import Scope, scope_in
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
-from league.models import Invitation, Staff, User, Venue
+from league.models import Invitation, Region, Staff, User, Venue
 
 LIFETIME = datetime.timedelta(days=7)
-_RISING: list[str] = [Staff.Role.MEMBER, Staff.Role.HOST, Staff.Role.MANAGER]
+_RISING: list[str] = [Staff.Role.MEMBER, Staff.Role.HOST, Staff.Role.REGIONAL, Staff.Role.MANAGER]
 
 
-def invite(scope: Scope, name: str, role: str, venues: Collection[Venue] = ()) -> str:
+def invite(scope: Scope, name: str, role: str, venues: Collection[Venue] = (), region: Region | None = None) -> str:
     """Returns the link's token, which can't be had again."""
     if role not in grantable_roles(scope):
         raise Refused(f"You can't invite a {role}.")
-    venues = checked_venues(role, venues)
+    venues, region = checked_venues(role, venues), checked_region(role, region)
+    if not may_grant(scope, role, venues):
+        raise Refused("You can invite a host only to the venues of your own region.")
     with writing(scope.league, scope.user) as write:
-        invitation, token = _issue(scope, name=name, role=role)
+        invitation, token = _issue(scope, name=name, role=role, region=region)
         invitation.venues.set(venues)
-        write.log("made", invitation, after={"role": role, "venues": ", ".join(map(str, venues))})
+        write.log("made", invitation, after={"role": role, "venues": str(region or ", ".join(map(str, venues)))})
     return token
 
 
@@ -48,7 +50,7 @@ def find_invitation(token: str) -> Invitation | None:
         return None
     if invitation.login:
         return invitation if invitation.login.is_active and may_reset_password(maker, invitation.login) else None
-    return invitation if invitation.role in grantable_roles(maker) else None
+    return invitation if may_grant(maker, invitation.role, invitation.venues.all()) else None
 
 
 def accept(invitation: Invitation, token: str, user: User) -> None:
@@ -62,10 +64,18 @@ def accept(invitation: Invitation, token: str, user: User) -> None:
             user.save()
             write.user = user
         held = Staff.objects.filter(league=invitation.league, user=user).first()
+        if held and _spans_regions(held, invitation, venues):
+            raise Refused(f"{user} has a role in another part of the league. Ask a manager to change it.")
         if user.is_superuser or (held and _RISING.index(held.role) > _RISING.index(invitation.role)):
             raise Refused(f"As {user} you can already do all of this. The link is unused: send it on.")
         write.log("accepted", invitation)
-        set_role(write, user, invitation.role, venues | {*(held.venues.all() if held else ())})
+        set_role(write, user, invitation.role, venues | {*(held.venues.all() if held else ())}, invitation.region)
+
+
+def _spans_regions(held: Staff, invitation: Invitation, venues: Collection[Venue]) -> bool:
+    """A regional manager has one region and no venue outside it, so one role can't then stand for both."""
+    regions = {held.region_id, invitation.region_id} - {None}
+    return bool(regions) and len(regions | {venue.region_id for venue in (*venues, *held.venues.all())}) > 1
 
 
 def change_password(invitation: Invitation, token: str, login: User) -> None:

@@ -5,20 +5,27 @@ from collections.abc import Collection
 from league.access.scope import Scope
 from league.changes.writing import Write
 from league.core.errors import Refused
-from league.models import Staff, User, Venue
+from league.models import Region, Staff, User, Venue
 
 
 def grantable_roles(scope: Scope) -> list[Staff.Role]:
-    if scope.user.is_superuser:
-        return [Staff.Role.HOST, Staff.Role.MEMBER, Staff.Role.MANAGER]
-    return [Staff.Role.HOST, Staff.Role.MEMBER] if scope.is_manager else []
+    if not scope.is_manager:
+        return [Staff.Role.HOST] if scope.is_regional else []
+    lesser = [Staff.Role.HOST, Staff.Role.MEMBER, Staff.Role.REGIONAL]
+    return [*lesser, Staff.Role.MANAGER] if scope.user.is_superuser else lesser
+
+
+def may_grant(scope: Scope, role: str, venues: Collection[Venue]) -> bool:
+    """A regional manager's say is over hosts whose venues are all in the region."""
+    within = scope.is_manager or (bool(venues) and all(scope.covers(venue.pk) for venue in venues))
+    return within and role in grantable_roles(scope)
 
 
 def may_manage(scope: Scope, staff: Staff) -> bool:
     """Whether this person may change or remove a role. A manager's own is a manager's, and so out of reach."""
     if staff.league_id != scope.league.pk:
         return False
-    return scope.user.is_superuser or (staff.role in grantable_roles(scope) and not staff.user.is_superuser)
+    return scope.user.is_superuser or (may_grant(scope, staff.role, staff.venues.all()) and not staff.user.is_superuser)
 
 
 def may_reset_password(scope: Scope, login: User) -> bool:
@@ -35,14 +42,22 @@ def checked_venues(role: str, venues: Collection[Venue]) -> list[Venue]:
     return list(venues) if role == Staff.Role.HOST else []
 
 
-def set_role(write: Write, user: User, role: str, venues: Collection[Venue]) -> Staff:
+def checked_region(role: str, region: Region | None) -> Region | None:
+    if role == Staff.Role.REGIONAL and region is None:
+        raise Refused("Choose a region for a regional manager.")
+    return region if role == Staff.Role.REGIONAL else None
+
+
+def set_role(write: Write, user: User, role: str, venues: Collection[Venue], region: Region | None = None) -> Staff:
     old = Staff.objects.filter(league=write.league, user=user).first()
     before = describe(old) if old else None
-    staff = Staff.objects.update_or_create(league=write.league, user=user, defaults={"role": role})[0]
+    given = {"role": role, "region": checked_region(role, region)}
+    staff = Staff.objects.update_or_create(league=write.league, user=user, defaults=given)[0]
     staff.venues.set(checked_venues(role, venues))
     write.log("changed" if old else "added", staff, before, describe(staff))
     return staff
 
 
 def describe(staff: Staff) -> dict[str, str]:
-    return {"login": staff.user.username, "role": staff.role, "venues": ", ".join(map(str, staff.venues.all()))}
+    facts = {"login": staff.user.username, "role": staff.role, "venues": ", ".join(map(str, staff.venues.all()))}
+    return facts | ({"region": staff.region.name} if staff.region else {})

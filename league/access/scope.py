@@ -5,16 +5,17 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
+from league.core.areas import Area
 from league.models import League, Player, Staff, User, Venue
 
 Rows = TypeVar("Rows", bound=QuerySet[Any])
 SESSION_KEY = "league"
 # Forms carry their league, so that switching league in another tab can't send them to the wrong one.
 FORM_FIELD = "_league"
-_WORKING_ROLES = (Staff.Role.MANAGER, Staff.Role.HOST)
+_WORKING_ROLES = (Staff.Role.MANAGER, Staff.Role.REGIONAL, Staff.Role.HOST)
 
 
 @dataclass(frozen=True)
@@ -23,18 +24,38 @@ class Scope:
 
     user: User
     league: League
-    # None for a manager, who has them all.
+    # None for a manager of the league, who has them all.
     venue_ids: frozenset[int] | None
+    # For a regional manager, whose `venue_ids` are this region's.
+    region_id: int | None = None
 
     @property
     def is_manager(self) -> bool:
+        """Of the whole league."""
         return self.venue_ids is None
+
+    @property
+    def is_regional(self) -> bool:
+        return self.region_id is not None
+
+    @property
+    def manages_venues(self) -> bool:
+        """Whether they have a manager's rights at the venues that they cover."""
+        return self.is_manager or self.is_regional
+
+    def manages(self, venue_id: int | None) -> bool:
+        """What belongs to no venue is for a manager of the league."""
+        return self.manages_venues and self.covers(venue_id)
+
+    def manages_area(self, area: Area) -> bool:
+        """For a heat, which belongs to its area wherever it is played."""
+        return self.manages(area.venue) or (self.is_regional and area.region == self.region_id)
 
     def covers(self, venue_id: int | None) -> bool:
         return self.venue_ids is None or venue_id in self.venue_ids
 
     def limit(self, rows: Rows, league: str = "league", venue: str | None = None) -> Rows:
-        """Keep the league's rows and, given the path to their venue, only those of a host's own venues."""
+        """Keep the league's rows and, given the path to their venue, only those of this person's venues."""
         rows = rows.filter(**{league: self.league.pk})
         if venue is not None and self.venue_ids is not None:
             rows = rows.filter(**{f"{venue}__in": self.venue_ids})
@@ -74,7 +95,17 @@ def scope_in(user: User | AnonymousUser, league: League) -> Scope | None:
         return None
     if staff.role == Staff.Role.MANAGER:
         return Scope(user, league, None)
+    if staff.role == Staff.Role.REGIONAL and staff.region:
+        return Scope(user, league, frozenset(staff.region.venues.values_list("pk", flat=True)), staff.region_id)
     return Scope(user, league, frozenset(staff.venues.values_list("pk", flat=True)))
+
+
+def managers_of(league: League, venue_id: int | None = None) -> list[User]:
+    """Whom to tell about a venue: its region's managers and the league's. With neither, the install's owners."""
+    regional = Q(role=Staff.Role.REGIONAL, region__venues=venue_id or 0)
+    roles = league.staff.filter(Q(role=Staff.Role.MANAGER) | regional)
+    logins = User.objects.filter(is_active=True).order_by("pk")
+    return list(logins.filter(pk__in=roles.values("user")) or logins.filter(is_superuser=True))
 
 
 def may_view(user: User | AnonymousUser, league: League) -> bool:

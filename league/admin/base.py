@@ -63,14 +63,19 @@ class ScopedFilter(admin.RelatedFieldListFilter):
 
 
 class Scoped:
-    """For a `ModelAdmin` or an inline. Managers may do everything; hosts only what `hosts_may` lists."""
+    """For a `ModelAdmin` or an inline. Managers may do everything, and the others only what is listed for them."""
 
     hosts_may: tuple[str, ...] = ()
+    # What a regional manager may do besides.
+    regional_may: tuple[str, ...] = ()
     managers_may: tuple[str, ...] = ("view", "add", "change", "delete")
 
     def allows(self, request: HttpRequest, action: str) -> bool:
-        scope = current_scope(request)
-        return scope is not None and action in (self.managers_may if scope.is_manager else self.hosts_may)
+        if (scope := current_scope(request)) is None:
+            return False
+        if scope.is_manager:
+            return action in self.managers_may
+        return action in self.hosts_may or (scope.is_regional and action in self.regional_may)
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self.allows(request, "view")
@@ -101,7 +106,7 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
     """Saves and deletes run in a write. Override `store` and `remove`; `Refused` becomes an error on the form."""
 
     league_path = "league"
-    # Set it where a host sees only the rows of their own venues.
+    # Set it where a host or a regional manager sees only the rows of their own venues.
     venue_path: str | None = None
     # Set it to allow only these filters in a list's address.
     lookups: tuple[str, ...] = ()
@@ -231,9 +236,18 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
         obj.delete()
         write.standings_changed = True
 
+    def shows_history(self, request: HttpRequest) -> bool:
+        """A regional manager reads the log only of what belongs to a venue."""
+        scope = require_scope(request)
+        return self.has_view_permission(request) and (scope.is_manager or (scope.is_regional and bool(self.venue_path)))
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        context["shows_history"] = self.shows_history(request)
+        return super().render_change_form(request, context, *args, **kwargs)
+
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         log = reverse("admin:league_auditentry_changelist")
-        if not self.has_view_permission(request) or (obj := self.get_object(request, object_id)) is None:
+        if not self.shows_history(request) or (obj := self.get_object(request, object_id)) is None:
             raise PermissionDenied
         return redirect(f"{log}?subject_type={self.opts.label_lower}&subject_id={obj.pk}")
 

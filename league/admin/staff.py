@@ -26,7 +26,10 @@ admin.site.unregister(Group)
 
 
 class RoleAdmin(ScopedAdmin):
-    """A form with a role and, for a host, venues."""
+    """A form with a role, venues for a host, and a region for a regional manager."""
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return [*super().get_fields(request, obj), *["region"] * require_scope(request).is_manager]
 
     def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         choices = [(role.value, role.label) for role in roles.grantable_roles(require_scope(request))]
@@ -39,10 +42,12 @@ class RoleAdmin(ScopedAdmin):
 
     @admin.display(description="Role", ordering="role")
     def role_name(self, row: Staff | Invitation) -> str:
-        return "New password" if getattr(row, "login_id", None) else row.role.capitalize()
+        return "New password" if getattr(row, "login_id", None) else row.get_role_display().partition(":")[0]
 
     @admin.display(description="Venues")
     def venue_names(self, row: Staff | Invitation) -> str:
+        if row.region:
+            return f"All in {row.region}"
         return "All" if row.role == Staff.Role.MANAGER else ", ".join(map(str, row.venues.all()))
 
     def show_link(self, request: HttpRequest, name: str, token: str) -> HttpResponse:
@@ -53,6 +58,7 @@ class RoleAdmin(ScopedAdmin):
 
 @admin.register(Staff)
 class StaffAdmin(RoleAdmin):
+    regional_may = ("view", "change", "delete")
     list_display = ["user", "role_name", "venue_names", "last_login"]
     list_filter = ["role"]
     search_fields = ["user__username"]
@@ -61,7 +67,10 @@ class StaffAdmin(RoleAdmin):
     fields = ["user", "role", "venues"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Staff]:
-        return super().get_queryset(request).select_related("user").prefetch_related("venues")
+        scope, staff = require_scope(request), super().get_queryset(request)
+        if not scope.is_manager:
+            staff = staff.filter(pk__in=scope.venues().values("hosts"))
+        return staff.select_related("user", "region").prefetch_related("venues")
 
     def get_urls(self) -> list[URLPattern]:
         return [self.page("<int:pk>/password-link/", self.password_link, "password_link"), *super().get_urls()]
@@ -87,7 +96,7 @@ class StaffAdmin(RoleAdmin):
         with writing(scope.league, scope.user) as write:
             if not change and scope.league.staff.filter(user=obj.user).exists():
                 raise Refused(f"{obj.user} already has a role in this league.")
-            obj.pk = roles.set_role(write, obj.user, obj.role, form.cleaned_data["venues"]).pk
+            obj.pk = roles.set_role(write, obj.user, obj.role, form.cleaned_data["venues"], obj.region).pk
 
     def save_related(self, *args: Any, **kwargs: Any) -> None:
         """`set_role` has stored the venues."""
@@ -114,13 +123,14 @@ class StaffAdmin(RoleAdmin):
 class InvitationAdmin(RoleAdmin):
     """The links that have not been used. One can be withdrawn, but not edited: it may already be in other hands."""
 
-    managers_may = ("view", "add", "delete")
+    managers_may = regional_may = ("view", "add", "delete")
     list_display = ["name", "role_name", "venue_names", "expiry", "withdrawal"]
     list_display_links = None
     fields = ["name", "role", "venues"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
-        return super().get_queryset(request).prefetch_related("venues")
+        scope, links = require_scope(request), super().get_queryset(request).prefetch_related("venues", "region")
+        return links if scope.is_manager else links.filter(made_by=scope.user)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):
@@ -130,7 +140,9 @@ class InvitationAdmin(RoleAdmin):
             try:
                 token = invitations.invite(require_scope(request), **form.cleaned_data)
             except Refused as refusal:
-                form.add_error("venues", refusal.problems)
+                form.add_error(
+                    "region" if form.cleaned_data["role"] == Staff.Role.REGIONAL else "venues", refusal.problems
+                )
             else:
                 return self.show_link(request, form.cleaned_data["name"], token)
         return self.render(request, "admin/league/invitation/invite.html", "Invite someone", form=form)

@@ -2,7 +2,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 
 from league.models.leagues import League
-from league.models.venues import Venue
+from league.models.venues import Region, Venue
 
 
 class User(AbstractUser):
@@ -15,6 +15,7 @@ class User(AbstractUser):
 class Staff(models.Model):
     class Role(models.TextChoices):
         MANAGER = "manager", "Manager: runs the league"
+        REGIONAL = "regional", "Regional manager: runs one region's venues, hosts, results and heats"
         HOST = "host", "Host: enters results for their own venues"
         MEMBER = "member", "Member: can see a private league"
 
@@ -22,6 +23,9 @@ class Staff(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="roles")
     role = models.CharField(max_length=10, choices=Role.choices, default=Role.HOST)
     venues = models.ManyToManyField(Venue, blank=True, related_name="hosts", help_text="For a host.")
+    region = models.ForeignKey(
+        Region, models.RESTRICT, null=True, blank=True, related_name="managers", help_text="For a regional manager."
+    )
 
     class Meta:
         verbose_name = "staff member"
@@ -39,6 +43,9 @@ class Invitation(models.Model):
     name = models.CharField("for", max_length=150, help_text="Their name, to remind you whose link this is.")
     role = models.CharField(max_length=10, choices=Staff.Role.choices, default=Staff.Role.HOST)
     venues = models.ManyToManyField(Venue, blank=True, related_name="invitations", help_text="For a host.")
+    region = models.ForeignKey(
+        Region, models.CASCADE, null=True, blank=True, related_name="+", help_text="For a regional manager."
+    )
     login = models.ForeignKey(User, models.CASCADE, null=True, editable=False, related_name="+")
     # Of the link's token, which is not kept: a copy of the database opens no door.
     digest = models.CharField(max_length=64, unique=True, editable=False)

@@ -6,13 +6,17 @@ LOGGED_IN = "any login"
 VIEWER = "anyone, or for a private league its members"
 STAFF = "any host of the league"
 VENUE = "a host of the record's venue"
+# The one exception: no host gets in, but the manager of any region does.
+REGIONAL = "a manager of any region"
+REGION = "a manager of the record's region"
 MANAGER = "a manager of the league"
 OWNER = "the install's owner"
 NOBODY = "nobody"
 
 
-def model(name, listing, add, record, delete, history=MANAGER):
+def model(name, listing, add, record, delete, history=None):
     """The pages that Django makes for a model. `record` is the rule for opening one."""
+    history = history or (REGION if record in (VENUE, REGION) else MANAGER)
     pages = {"changelist": listing, "add": add, "change": record, "delete": delete, "history": history}
     return {f"admin:{name}_{page}": rule for page, rule in pages.items()}
 
@@ -33,26 +37,27 @@ RULES = {
     "accounts:link": NOBODY,
     "site:tv-link": NOBODY,
     # The league and its people.
-    **model("league_auditentry", MANAGER, NOBODY, MANAGER, NOBODY),
-    **model("league_invitation", MANAGER, MANAGER, MANAGER, MANAGER),
+    **model("league_auditentry", REGIONAL, NOBODY, MANAGER, NOBODY),
+    **model("league_invitation", REGIONAL, REGIONAL, MANAGER, MANAGER),
     **model("league_job", STAFF, NOBODY, MANAGER, NOBODY),
     **model("league_league", MANAGER, OWNER, MANAGER, NOBODY),
     **model("league_player", STAFF, STAFF, STAFF, MANAGER),
     **model("league_region", MANAGER, MANAGER, MANAGER, MANAGER),
     **model("league_season", MANAGER, MANAGER, MANAGER, MANAGER),
-    **model("league_staff", MANAGER, OWNER, MANAGER, MANAGER),
+    **model("league_staff", REGIONAL, OWNER, REGION, REGION, MANAGER),
     **model("league_suspension", STAFF, STAFF, STAFF, MANAGER),
     **model("league_user", OWNER, OWNER, OWNER, NOBODY, OWNER),
-    **model("league_venue", STAFF, MANAGER, VENUE, MANAGER),
-    **each(MANAGER, "admin:league_", "job_retry league_tv_links staff_password_link suspension_lift venue_merge"),
+    **model("league_venue", STAFF, REGIONAL, VENUE, REGION),
+    **each(MANAGER, "admin:league_", "job_retry league_tv_links suspension_lift"),
+    **each(REGION, "admin:league_", "staff_password_link venue_merge"),
     **each(MANAGER, "admin:league_player_", "duplicates merge unmerge anonymise"),
     "admin:auth_user_password_change": OWNER,
     # Results.
-    **model("tournaments_adjustment", MANAGER, MANAGER, MANAGER, MANAGER),
+    **model("tournaments_adjustment", REGIONAL, REGIONAL, MANAGER, MANAGER),
     **model("tournaments_award", STAFF, STAFF, VENUE, VENUE),
     **model("tournaments_event", STAFF, STAFF, VENUE, NOBODY),
     **model("tournaments_game", STAFF, STAFF, VENUE, NOBODY),
-    **model("tournaments_schedule", STAFF, MANAGER, VENUE, MANAGER),
+    **model("tournaments_schedule", STAFF, REGIONAL, VENUE, REGION),
     **each(STAFF, "admin:tournaments_", "event_attendance game_players game_wearers"),
     **each(VENUE, "admin:tournaments_", "event_cancel event_venue_attendance event_report game_result game_status"),
     **model("tournaments_import", STAFF, NOBODY, MANAGER, NOBODY),

@@ -22,6 +22,8 @@ LEAST = {
     rules.VIEWER: "member",
     rules.STAFF: "host of another venue",
     rules.VENUE: "host",
+    rules.REGIONAL: "manager of another region",
+    rules.REGION: "regional manager",
     rules.MANAGER: "manager",
     rules.OWNER: "owner",
 }
@@ -83,6 +85,8 @@ def pages(world):
 
 def meets(who, rule):
     ladder = list(LEAST.values())
+    if (who, rule) == ("manager of another region", rules.VENUE):
+        return False
     return rule != rules.NOBODY and ladder.index(who) >= ladder.index(LEAST[rule])
 
 
@@ -94,7 +98,9 @@ def test_every_url_has_a_stated_rule_and_every_rule_a_url():
     assert {name for name, _ in patterns()} ^ rules.RULES.keys() == set(), "State who may open it in rules.py"
 
 
-@pytest.mark.parametrize("who", ["visitor", "member", "host of another venue", "manager of another league"])
+@pytest.mark.parametrize(
+    "who", ["visitor", "member", "host of another venue", "manager of another region", "manager of another league"]
+)
 def test_nobody_gets_where_they_do_not_belong(world, who):
     caller, aim, faults = Caller(world, who), world.aim(), []
     for url in world.urls():
@@ -123,7 +129,8 @@ def test_nobody_gets_where_they_do_not_belong(world, who):
 def test_whoever_a_rule_names_gets_in_and_the_next_one_down_does_not(world):
     """Without this, a wrong id in an address would pass for a locked door."""
     callers, aim, faults = {who: Caller(world, who) for who in world.people}, world.aim(), []
-    below = {rules.MANAGER: "host", rules.OWNER: "manager", rules.NOBODY: "owner"}
+    below = {rules.MANAGER: "regional manager", rules.OWNER: "manager", rules.NOBODY: "owner"}
+    below |= dict.fromkeys((rules.REGIONAL, rules.REGION), "host")
     for url in world.urls():
         rule = rules.RULES[url.name]
         for who, welcome in ((LEAST.get(rule), True), (below.get(rule), False)):

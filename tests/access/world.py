@@ -92,11 +92,15 @@ class World:
         league.logo.save("logo.png", ContentFile(png.getvalue()))
         self.today, self.played_on = league.today(), league.today().replace(day=1) - 10 * DAY
         self.venue, elsewhere = venue(league, text(OF_THE_VENUE)), venue(league, text(OF_THE_LEAGUE, " Inn"))
+        self.region, beyond = (Region.objects.create(league=league, name=text(OF_THE_LEAGUE, x)) for x in ("", " Vale"))
+        Venue.objects.filter(pk=elsewhere.pk).update(region=beyond)
         self.people = {
             "visitor": None,
             "member": staff(league, "member"),
             "host of another venue": staff(league, "host", [elsewhere]),
             "host": staff(league, "host", [self.venue], FOR_MANAGERS),
+            "manager of another region": staff(league, "regional", region=beyond),
+            "regional manager": staff(league, "regional", region=self.region),
             "manager": staff(league),
             "owner": User.objects.create_superuser("owner"),
         }
@@ -142,11 +146,10 @@ class World:
             save_schedule(write, schedule)
             self._keep(Promotion.objects.create(league=league, name=name, points=2, **days))
             write.rules_changed()
-        region = Region.objects.create(league=league, name=name)
-        Venue.objects.filter(pk=self.venue.pk).update(region=region, address=text(OF_THE_VENUE))
+        Venue.objects.filter(pk=self.venue.pk).update(region=self.region, address=text(OF_THE_VENUE))
         Event.objects.update(note=text(OF_THE_VENUE))
         invite(scope_in(manager, league), text(FOR_MANAGERS), "host", [self.venue])
-        self._keep(league, schedule, region, self.venue, league.events.latest("date"), league.invitations.get())
+        self._keep(league, schedule, self.region, self.venue, league.events.latest("date"), league.invitations.get())
         self._keep(
             league.seasons.create(name=name, **days),
             league.jobs.create(task="points.rescore", title=text(FOR_MANAGERS), error=name, state="failed"),

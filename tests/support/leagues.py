@@ -88,9 +88,9 @@ def figures(league, measure="points", board="", span=ALL_TIME) -> dict[str, Deci
     return {row.name: row.totals.value(measure) for row in standings(league, find_board_filter(league, board, span))}
 
 
-def staff(league, role="manager", venues=(), username=None):
+def staff(league, role="manager", venues=(), username=None, region=None):
     user = User.objects.create_user(username or f"{role}-{User.objects.count() + 1}", password=PASSWORD)
-    Staff.objects.create(league=league, user=user, role=role).venues.set(venues)
+    Staff.objects.create(league=league, user=user, role=role, region=region).venues.set(venues)
     return user
 
 

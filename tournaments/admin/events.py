@@ -64,6 +64,7 @@ class CancelForm(forms.Form):
 class EventAdmin(AttendancePages):
     venue_path = "venue"
     hosts_may = ("view", "add", "change")
+    regional_may = ("delete",)
     formfield_overrides = _WIDGETS
     list_display = ["day", "venue", "starts", "state", "action"]
     list_filter = [WhenFilter]
@@ -100,7 +101,7 @@ class EventAdmin(AttendancePages):
         return form
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """Only an extran event on which nothing is recorded. A schedule's event is cancelled instead."""
+        """Only an extra event on which nothing is recorded. A schedule's event is cancelled instead."""
         kept = obj is not None and (obj.scheduled or obj.games.exists() or obj.awards.exists())
         return not kept and super().has_delete_permission(request)
 
@@ -161,6 +162,7 @@ class EventAdmin(AttendancePages):
 class ScheduleAdmin(ScopedAdmin):
     venue_path = "venue"
     hosts_may = ("view",)
+    regional_may = ScopedAdmin.managers_may
     formfield_overrides = _WIDGETS
     list_display = ["venue", "when", "start", "end"]
     list_filter = ["weekday"]

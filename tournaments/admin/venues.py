@@ -38,6 +38,7 @@ class VenueForm(forms.ModelForm):
 @admin.register(Venue)
 class VenueAdmin(VenueIdentityPages):
     hosts_may = ("view",)
+    regional_may = ScopedAdmin.managers_may
     venue_path = "pk"
     form = VenueForm
     ordering = ("key",)
@@ -56,6 +57,10 @@ class VenueAdmin(VenueIdentityPages):
         named = Q(key__contains=fold(search_term))
         return queryset.filter(named | Q(pk__in=VenueAlias.objects.filter(named).values("venue"))), False
 
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        """Moving a venue to another region would change who manages it."""
+        return (*super().get_readonly_fields(request, obj), *["region"] * require_scope(request).is_regional)
+
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         aliases = "other_names" if self.allows(request, "change") else "also_known_as"
         return ("name", "region", "tables", "address", "minimum_age", aliases)
@@ -64,6 +69,8 @@ class VenueAdmin(VenueIdentityPages):
         scope = require_scope(request)
         with writing(scope.league, scope.user) as write:
             before = alias_names(obj) if change else []
+            if scope.is_regional and not change:
+                obj.region_id = scope.region_id
             super().save_model(request, obj, form, change)
             set_venue_aliases(write, obj, form.cleaned_data["other_names"].splitlines())
             if before != (after := alias_names(Venue.objects.get(pk=obj.pk))):
