@@ -6,11 +6,14 @@ Contact details and the reasons for suspensions are never public, whatever the s
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 
+from league.access.player_logins import signed_in, signed_in_leagues
 from league.access.scope import may_view
 from league.core.names import fold, fold_number, tidy
 from league.models import League, Player, User
@@ -51,6 +54,12 @@ def visible_leagues(user: User | AnonymousUser) -> QuerySet[League]:
     return League.objects.filter(Q(private=False) | Q(pk__in=user.roles.values("league")))
 
 
+def leagues_open_to(request: HttpRequest) -> QuerySet[League]:
+    """With the private leagues in which the visitor has signed in as a player."""
+    own = [league.pk for league in signed_in_leagues(request)]
+    return visible_leagues(request.user) | League.objects.filter(pk__in=own)
+
+
 class FoundPlayer(NamedTuple):
     id: int
     # The public one.
@@ -67,7 +76,20 @@ class Privacy:
     def admits(self, user: User | AnonymousUser) -> bool:
         return may_view(user, self.league)
 
-    def name(self, full_name: str) -> str:
+    def lets_in(self, request: HttpRequest) -> bool:
+        """As `admits`, and a signed-in player too."""
+        return self.admits(request.user) or signed_in(request, self.league) is not None
+
+    @cached_property
+    def display_names(self) -> dict[int, str]:
+        """By player, for those who chose one."""
+        chosen = Player.objects.filter(league=self.league, display_name__gt="")
+        return dict(chosen.values_list("pk", "display_name"))
+
+    def name(self, full_name: str, player: int | None = None) -> str:
+        """Give the player's id wherever it is known, or their display name is missed."""
+        if player and player in self.display_names:
+            return self.display_names[player]
         return short_name(full_name) if self.league.short_names else full_name
 
     @property
@@ -126,9 +148,11 @@ class Privacy:
         if not words:
             return []
         named = Q(*(Q(key__contains=word) for word in words))
-        players = Player.objects.current().filter(named | Q(number__in=numbers), league=self.league)
-        rows = (FoundPlayer(pk, self.name(name), own) for pk, name, own in players.values_list("pk", "name", "number"))
-        if self.league.short_names:
+        chosen = [pk for pk, name in self.display_names.items() if all(word in fold(name) for word in words)]
+        players = Player.objects.current().filter(named | Q(number__in=numbers) | Q(pk__in=chosen), league=self.league)
+        matches = players.values_list("pk", "name", "number")
+        rows = (FoundPlayer(pk, self.name(name, pk), own) for pk, name, own in matches)
+        if self.league.short_names or self.display_names:
             # The database matched whole names. Only what is shown may match, or a search would spell a surname out.
             rows = (row for row in rows if row.number in numbers or all(word in fold(row.name) for word in words))
         found = sorted(rows, key=lambda row: (not _starts(row.name, words[0]), row.name.lower(), row.id))

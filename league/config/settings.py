@@ -144,6 +144,9 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "admin:login"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# Players' links work once. `league.access.player_logins` gives each kind its own, shorter life.
+SESAME_ONE_TIME, SESAME_MAX_AGE, SESAME_SIGNATURE_SIZE = True, timedelta(days=7), 16
+SESAME_TOKENS = ["sesame.tokens_v2"]
 # By name and address together, so that a stranger can't lock a manager out, nor one host a whole bar.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = "league.web.security.failure_limit"

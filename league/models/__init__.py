@@ -2,6 +2,7 @@ from league.models.audit import AuditEntry
 from league.models.jobs import DailyRun, Job
 from league.models.leagues import League, Season
 from league.models.mail import Email, OptOut, Topic
+from league.models.player_logins import PlayerLogin
 from league.models.players import Player, PlayerAlias, Suspension
 from league.models.rules import Promotion
 from league.models.staff import Invitation, Staff, User

@@ -10,6 +10,7 @@ from league.models.leagues import League
 from league.models.named import Named
 from league.models.venues import Venue
 
+DISPLAY_NAME_LENGTH = 40
 # Lets PostgreSQL search by prefix whatever the database's collation. SQLite ignores it.
 _BY_PREFIX = ["int8_ops", "text_pattern_ops"]
 
@@ -34,6 +35,13 @@ class Player(Named):
     # As in 1990-03-14, or --03-14 where the year is not known.
     birthday = models.CharField(max_length=10, blank=True, default="", db_default="")
     home_venue = models.ForeignKey(Venue, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False)
+    display_name = models.CharField(
+        max_length=DISPLAY_NAME_LENGTH,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="Shown in public in place of the name. A player who signs in can choose it.",
+    )
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, editable=False, related_name="+", db_index=False)
     anonymised = models.BooleanField(default=False, editable=False)
     # The league's revision when this player's name or figures last changed. Cached boards catch up by it.
@@ -46,6 +54,11 @@ class Player(Named):
             models.Index(fields=["league", "key"], name="player_by_name", opclasses=_BY_PREFIX),
             models.Index(fields=["league", "surname_key"], name="player_by_surname", opclasses=_BY_PREFIX),
             models.Index(fields=["league", "revision"]),
+            models.Index(
+                fields=["league", "display_name"],
+                name="player_by_display_name",
+                condition=models.Q(display_name__gt=""),
+            ),
             # Without the blanks: SQLite takes an index of mostly one value for useless, and reads every player.
             models.Index(
                 fields=["referred_by"], name="player_by_referrer", condition=models.Q(referred_by__isnull=False)

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from ninja import Field, Schema
 from ninja.errors import HttpError
 
-from league.access.privacy import Privacy, visible_leagues
+from league.access.privacy import Privacy, leagues_open_to
 from league.core.fixed_point import plain
 from points.standings.filters import BoardQuery, RangeQuery
 
@@ -18,7 +18,7 @@ MOST_PER_PAGE = 200
 
 def admitted(request: HttpRequest, slug: str) -> Privacy:
     """To someone who may not see it, a private league is one that doesn't exist."""
-    league = visible_leagues(request.user).filter(slug=slug).first() if slug.isprintable() else None
+    league = leagues_open_to(request).filter(slug=slug).first() if slug.isprintable() else None
     if league is None:
         raise HttpError(404, f"There is no league “{slug}”, or it is private.")
     return Privacy(league)

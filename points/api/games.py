@@ -49,7 +49,7 @@ def get_game(request: HttpRequest, league: str, id: int) -> Any:
         raise HttpError(404, f"There is no finished game {id} in {privacy.league}.")
     finishes = load_draft(game).finishes
     players = {one.pk: one for one in Player.objects.filter(finishes__game=game)}
-    names = {pk: privacy.name(one.name) for pk, one in players.items()}
+    names = {pk: privacy.name(one.name, pk) for pk, one in players.items()}
     lines = game_lines(privacy.league, game, names)
     busts = (by for one in finishes for by in (one.eliminated_by, *(bust.by for bust in one.earlier_busts)))
     knockouts = Counter(pk for sharers in busts for pk in sharers)

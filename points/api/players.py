@@ -15,7 +15,7 @@ from points.api.serializers import board, earned, measures, player, venue
 from points.engine.boards import no_totals
 from points.standings.boards import standings
 from points.standings.filters import BoardQuery
-from points.standings.ledger import LedgerEntry, ledger, rounding
+from points.standings.ledger import LedgerEntry, public_ledger, rounding
 
 router = Router(tags=["players"])
 
@@ -61,9 +61,7 @@ def list_ledger(request: HttpRequest, league: str, id: int, asked: Query[BoardRa
     """Each game, and each thing outside any game, oldest first, with the reason for every figure."""
     privacy = admitted(request, league)
     found = _find(privacy, id)
-    entries = ledger(
-        privacy.league, found, asked.board_filter(privacy.league, privacy), privacy.name, privacy.shows_money
-    )
+    entries = public_ledger(privacy, found, asked.board_filter(privacy.league, privacy))
     counted = [entry.points for entry in entries if not entry.dropped]
 
     def serialized(entry: LedgerEntry) -> dict[str, Any]:

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 
 
 def player(privacy: Privacy, pk: int, name: str, own_number: str) -> Json:
-    return {"id": pk, "name": privacy.name(name), "number": own_number}
+    return {"id": pk, "name": privacy.name(name, pk), "number": own_number}
 
 
 def venue(pk: int, name: str) -> Json:

@@ -172,9 +172,15 @@ def _by_formulas(league: League, board_filter: BoardFilter) -> Ranking:
 
 def as_sheet(ranking: Ranking, privacy: Privacy | None = None) -> tuple[tuple[str, ...], Iterator[list[Any]]]:
     """The headings and rows of a whole board, for a file or a terminal."""
-    measures, name = (privacy.measures(), privacy.name) if privacy else (MEASURES, str)
+    measures, name = (privacy.measures(), privacy.name) if privacy else (MEASURES, lambda name, player: name)
     rows = (
-        [row.rank, name(row.name), row.number, *map(row.totals.value, measures), row.totals.score(ranking.board)]
+        [
+            row.rank,
+            name(row.name, row.player),
+            row.number,
+            *map(row.totals.value, measures),
+            row.totals.score(ranking.board),
+        ]
         for row in ranking
     )
     return ("rank", "player", "number", *measures, "score"), rows

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
+from league.access.privacy import Privacy
 from league.core.names import natural_order
 from league.models import League, Player
 from league.roster.finding import player_names
@@ -44,6 +45,7 @@ def ledger(
     board_filter: BoardFilter,
     public_name: Callable[[str], str] = str,
     money: bool = True,
+    display_names: Mapping[int, str] | None = None,
 ) -> list[LedgerEntry]:
     """Oldest first. The entries that are not dropped add up to the player's points on the filter's board.
 
@@ -66,7 +68,8 @@ def ledger(
     points = [sum(line.points for line in lines[score.pk]) for score in played]
     uncounted = {played[position].pk for position in dropped(points, board_filter.games_counted(league))}
     names = player_names(line.about for own in lines.values() for line in own if line.about)
-    names = {pk: public_name(name) for pk, name in names.items()}
+    names[player.pk] = player.name
+    names = {pk: (display_names or {}).get(pk) or public_name(name) for pk, name in names.items()}
     entries = [
         LedgerEntry(
             date=score.date,
@@ -76,13 +79,17 @@ def ledger(
             game=about[score.pk][0],
             place=score.place,
             field=about[score.pk][1],
-            lines=[_named(line, names, player.name, public_name(player.name)) for line in lines[score.pk]],
+            lines=[_named(line, names, player.name, names[player.pk]) for line in lines[score.pk]],
             dropped=score.pk in uncounted,
         )
         for score in scores
     ]
     prizes = season_prizes(league, board_filter.dates, board_filter.area, player) if money else []
     return sorted([*entries, *map(_prize_entry, prizes)], key=lambda entry: entry.date)
+
+
+def public_ledger(privacy: Privacy, player: Player, board_filter: BoardFilter) -> list[LedgerEntry]:
+    return ledger(privacy.league, player, board_filter, privacy.name, privacy.shows_money, privacy.display_names)
 
 
 def _prize_entry(prize: SeasonPrize) -> LedgerEntry:

@@ -118,7 +118,7 @@ class PlayerAdmin(PlayerIdentityPages):
             aliases = ("also_known_as",) if obj else ()
             return [(None, {"fields": ("name", "number", "guest", "referred_by", *aliases)})]
         return [
-            (None, {"fields": ("name", "number", "guest", "referred_by", "birthday", "home_venue")}),
+            (None, {"fields": ("name", "display_name", "number", "guest", "referred_by", "birthday", "home_venue")}),
             ("Also known as", {"fields": ("other_names", "other_numbers")}),
             ("Contact details", {"fields": ("email", "phone")}),
         ]

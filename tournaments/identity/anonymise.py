@@ -12,7 +12,7 @@ from league.changes.writing import Write
 from league.core.bulk import batches
 from league.core.names import fold
 from league.mail.outbox import _forget_emails
-from league.models import AuditEntry, League, Player, PlayerAlias, Venue
+from league.models import AuditEntry, League, Player, PlayerAlias, PlayerLogin, Venue
 from league.roster.finding import players_named
 from tournaments.identity.players import current
 from tournaments.imports.apply.records import forget_files
@@ -33,7 +33,7 @@ WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {
     "points.SeatOverride": ("period__league", ("reason",)),
 }
 # The labels under which the change log describes a player.
-_NAMES, _CONTACTS = ("name", "alias", "aliases"), ("email", "phone", "birthday")
+_NAMES, _CONTACTS = ("name", "display name", "alias", "aliases"), ("email", "phone", "birthday")
 _REMOVED = "(removed)"
 
 
@@ -50,9 +50,11 @@ def anonymise(write: Write, player: Player) -> Player:
 
     PlayerMerge.objects.filter(duplicate__in=ids).delete()
     PlayerAlias.objects.filter(player__in=ids).delete()
+    PlayerLogin.objects.filter(player__in=ids).delete()
     for record in records:
         record.name, record.email, record.phone, record.anonymised = new_name, "", "", True
         record.birthday, record.home_venue = "", None
+        record.display_name = ""
         record.save()
     for entry in history:
         entry.subject = new_name

@@ -44,6 +44,7 @@ TREATMENTS: dict[str, Move | Leave] = {
     "league.Player.referred_by": Move(),
     "league.Player.merged_into": Move(),
     "league.PlayerAlias.player": Move(),
+    "league.PlayerLogin.player": Leave("a login leads to the kept player through `merged_into`"),
     "league.Suspension.player": Move(),
     "league.Email.player": Move(),
     "league.OptOut.player": Move(same=("topic",)),

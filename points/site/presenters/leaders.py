@@ -22,7 +22,11 @@ class Leader(NamedTuple):
 
 def leader(selection: BoardSelection, row: Standing) -> Leader:
     return Leader(
-        row.rank, row.player, selection.request.privacy.name(row.name), selection.figure(row), selection.movement(row)
+        row.rank,
+        row.player,
+        selection.request.privacy.name(row.name, row.player),
+        selection.figure(row),
+        selection.movement(row),
     )
 
 

@@ -33,7 +33,7 @@ class Rows(TableData):
         column, descending = aliases[0].removeprefix("-"), aliases[0].startswith("-")
         if column == "player":
             name = self.table.selection.request.privacy.name
-            self.data = sorted(self.data, key=lambda row: name(row.name).casefold(), reverse=descending)
+            self.data = sorted(self.data, key=lambda row: name(row.name, row.player).casefold(), reverse=descending)
         elif column != "rank":
             self.data = sorted(self.data, key=lambda row: row.totals.compared(column), reverse=descending)
         elif descending:
@@ -87,7 +87,7 @@ class RankingTable(tables.Table):
         return rank_badge(record.rank) + movement(self.selection.movement(record))
 
     def render_player(self, record: Standing) -> str:
-        name, note = self.selection.request.privacy.name(record.name), ""
+        name, note = self.selection.request.privacy.name(record.name, record.player), ""
         if record.rank == UNRANKED:
             missing = counted(self.selection.ranking.board.min_games - record.totals.games, "more game")
             note = format_html("<small>{} to count</small>", missing)

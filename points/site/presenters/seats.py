@@ -46,7 +46,7 @@ class PublicList:
     def public_seats(self, seats: Iterable[Seat]) -> list[Seat]:
         return [
             seat._replace(
-                name=self.request.privacy.name(seat.name),
+                name=self.request.privacy.name(seat.name, seat.player),
                 reason=self._reason(seat.route, seat.reason),
                 other_routes=tuple((route, self._reason(route, standing)) for route, standing in seat.other_routes),
                 stack=seat.stack if self.shows_stacks else None,

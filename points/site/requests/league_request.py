@@ -136,7 +136,7 @@ def public(*, standings_only: bool = False, tv_screen: str = "") -> Callable[[Vi
             if tv_screen and (token := token or http.GET.get("token", "")):
                 if not tv_token_opens(league, tv_screen, token):
                     raise PermissionDenied(REPLACED)
-            elif not request.privacy.admits(http.user):
+            elif not request.privacy.lets_in(http):
                 if http.user.is_authenticated:
                     raise PermissionDenied("This league is private, and your login is not one of its members.")
                 return redirect_to_login(http.get_full_path(), reverse("site:login"))

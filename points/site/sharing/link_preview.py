@@ -38,7 +38,7 @@ def preview(request: LeagueRequest) -> HttpResponse:
         draw.rounded_rectangle((_MARGIN, y - 44, 1120, y + 44), 22, palette["band-shade"])
         draw.ellipse((98, y - 30, 158, y + 30), _METALS[row.rank - 1])
         write((128, y), str(row.rank), 36, colours.INK, 50, "mm")
-        write((184, y), request.privacy.name(row.name), 46, palette["on-band"], 640)
+        write((184, y), request.privacy.name(row.name, row.player), 46, palette["on-band"], 640)
         write((1090, y), selection.figure(row), 46, palette["on-band"], 240, "rm")
     content = io.BytesIO()
     picture.save(content, "png")

@@ -13,4 +13,6 @@ def card(request: LeagueRequest, pk: int) -> HttpResponse:
     if player.pk != pk:
         return redirect(request.url("card", player.pk))
     code = qr_code(request.origin + request.url("player", pk))
-    return request.render("players/card", {"player": player, "name": request.privacy.name(player.name), "qr": code})
+    return request.render(
+        "players/card", {"player": player, "name": request.privacy.name(player.name, player.pk), "qr": code}
+    )

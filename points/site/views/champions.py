@@ -22,7 +22,7 @@ def champions_of(request: LeagueRequest, finals: Iterable[PastFinal]) -> list[di
     return [
         {
             "final": final,
-            "names": [request.privacy.name(player.name) for player in final.champions],
+            "names": [request.privacy.name(player.name, player.pk) for player in final.champions],
             "address": f"{request.url('final', final.key)}?month={final.period.slug}",
         }
         for final in finals
@@ -57,7 +57,7 @@ def _topper(selection: BoardSelection) -> dict[str, Any]:
     first = list(takewhile(lambda row: row.rank == 1, selection.ranking))
     return {
         "selection": selection,
-        "names": [selection.request.privacy.name(row.name) for row in first[:_MOST_TIED]],
+        "names": [selection.request.privacy.name(row.name, row.player) for row in first[:_MOST_TIED]],
         "more": len(first[_MOST_TIED:]),
         "figure": selection.figure(first[0]) if first else "",
     }

@@ -3,13 +3,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from league.access.privacy import visible_leagues
+from league.access.privacy import leagues_open_to
 from points.site.requests.league_request import LeagueRequest
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     slug = request.path_info.split("/")[1].replace("\0", "")
-    league = visible_leagues(request.user).filter(slug=slug).first()
+    league = leagues_open_to(request).filter(slug=slug).first()
     context = {
         "code": 404,
         "heading": "No such page",

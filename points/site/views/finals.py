@@ -68,7 +68,9 @@ def final(request: LeagueRequest, key: str) -> HttpResponse:
 def _heats(request: LeagueRequest, listing: Qualifiers, past: list[PastFinal]) -> dict[str, Any]:
     page = request.page(Series(request.league, listing.key).heats(listing.period), _HEATS_PER_PAGE)
     won = {
-        one.key: [request.privacy.name(p.name) for p in one.champions] for one in past if one.period == listing.period
+        one.key: [request.privacy.name(p.name, p.pk) for p in one.champions]
+        for one in past
+        if one.period == listing.period
     }
     lists = (qualifiers(request.league, heat.key, listing.period.start) for heat in page)
     heats = [(PublicList(request, heat), won.get(heat.key)) for heat in lists]

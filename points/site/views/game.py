@@ -41,7 +41,7 @@ def game(request: LeagueRequest, pk: int) -> HttpResponse:
 def _rows(request: LeagueRequest, game: Game) -> Iterator[dict[str, Any]]:
     finishes = list(game.finishes.select_related("player").order_by("pk"))
     finishes.sort(key=lambda finish: (finish.disqualified, finish.place is None, finish.place or 0))
-    names = {finish.player_id: request.privacy.name(finish.player.name) for finish in finishes}
+    names = {finish.player_id: request.privacy.name(finish.player.name, finish.player_id) for finish in finishes}
     holders = Counter(finish.place for finish in finishes)
     lines_of = game_lines(request.league, game, names)
     worn = bounties_worn(request.league, game) if game.has_wearers else {}

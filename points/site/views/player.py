@@ -23,7 +23,7 @@ from points.site.presenters.score_lines import besides, public_lines
 from points.site.requests.board_selection import BoardSelection, chosen, current
 from points.site.requests.league_request import LeagueRequest, public, query_string
 from points.site.views.results import label_name
-from points.standings.ledger import LedgerEntry, ledger, rounding
+from points.standings.ledger import LedgerEntry, public_ledger, rounding
 from tournaments.models import Knockout
 from tournaments.models.games import scoring_games
 
@@ -50,13 +50,13 @@ def player(request: LeagueRequest, pk: int) -> HttpResponse:
     if player.pk != pk:
         # Not for good, as a merge can be undone.
         return redirect(request.url("player", player.pk) + query_string(request.query))
-    name, selection = request.privacy.name(player.name), chosen(request)
+    name, selection = request.privacy.name(player.name, player.pk), chosen(request)
     if not selection.pinned and pk not in selection.ranking.contenders:
         latest = selection.or_latest(f"{name} has", player_id=pk)
         selection = replace(latest, pinned=True) if latest is not selection else selection
     contender, standing = selection.ranking.contenders.get(pk), selection.ranking.of(pk)
     totals = contender.totals if contender else no_totals(selection.board)
-    entries = ledger(request.league, player, selection.board_filter, request.privacy.name, request.privacy.shows_money)
+    entries = public_ledger(request.privacy, player, selection.board_filter)
     page = request.page(entries[::-1], _ENTRIES_PER_PAGE)
     here = [entry.points for entry in page if not entry.dropped]
     elsewhere = sum(entry.points for entry in entries if not entry.dropped) - sum(here)
@@ -99,7 +99,12 @@ def player(request: LeagueRequest, pk: int) -> HttpResponse:
 def am_i_in(request: LeagueRequest, pk: int) -> HttpResponse:
     player = find_player(request, pk)
     found = [] if player.guest else qualification_status(request, player.pk)
-    context = {"section": "final", "player": player, "name": request.privacy.name(player.name), "chances": found}
+    context = {
+        "section": "final",
+        "player": player,
+        "name": request.privacy.name(player.name, player.pk),
+        "chances": found,
+    }
     return request.render("players/qualification_status", context)
 
 
@@ -154,7 +159,11 @@ def _knockouts(selection: BoardSelection, pk: int) -> list[tuple[str, int, list[
         sides[by == pk][(loser, loser_name) if by == pk else (by, by_name)] += 1
     public_name = selection.request.privacy.name
     return [
-        (heading, side.total(), [(other, public_name(name), n) for (other, name), n in side.most_common(_MOST_RIVALS)])
+        (
+            heading,
+            side.total(),
+            [(other, public_name(name, other), n) for (other, name), n in side.most_common(_MOST_RIVALS)],
+        )
         for heading, side in (("Knockouts given", sides[True]), ("Knockouts taken", sides[False]))
         if any(sides.values())
     ]

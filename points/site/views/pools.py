@@ -32,7 +32,7 @@ def pool(request: LeagueRequest, key: str) -> HttpResponse:
     accounts, query = accounts_on(request.league, key, within.period.end), request.query.get("q", "")
     page = request.page([account for account in accounts if fold(query) in fold(account.heat)], _HEATS_PER_PAGE)
     winners = player_names(prize.player for account in page for race in account.races for prize in race.prizes)
-    names = {pk: request.privacy.name(name) for pk, name in winners.items()}
+    names = {pk: request.privacy.name(name, pk) for pk, name in winners.items()}
     context = {
         "section": "final",
         "notices": notices,

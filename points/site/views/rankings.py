@@ -45,14 +45,14 @@ def _rows(selection: BoardSelection, found: list[FoundPlayer] | None) -> Sequenc
     players = ranking.contenders if found is None else [one.id for one in found if one.id in ranking.contenders]
     rows = [ranking.of(pk) or Standing(UNRANKED, pk, *ranking.contenders[pk]) for pk in players]
     board, name = ranking.board, selection.request.privacy.name
-    rows.sort(key=lambda row: (-row.totals.compared(board.rank_by), name(row.name)))
+    rows.sort(key=lambda row: (-row.totals.compared(board.rank_by), name(row.name, row.player)))
     return sorted(rows, key=lambda row: (not is_listed(board, row.totals), row.rank))
 
 
 def summary(selection: BoardSelection) -> str:
     """The first three, for a link's preview."""
-    name = selection.request.privacy.name
-    leaders = ", ".join(f"{row.rank}. {name(row.name)} ({selection.figure(row)})" for row in selection.ranking[:3])
+    name, top = selection.request.privacy.name, selection.ranking[:3]
+    leaders = ", ".join(f"{row.rank}. {name(row.name, row.player)} ({selection.figure(row)})" for row in top)
     return f"{selection.title}: {leaders}" if leaders else selection.title
 
 

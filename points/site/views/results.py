@@ -49,12 +49,12 @@ def with_winners(request: LeagueRequest, games: Iterable[Game]) -> list[Result]:
     games = list(games)
     placed = defaultdict(list)
     finishes = Finish.objects.filter(game__in=games, place__isnull=False).order_by("place", "pk")
-    for game_id, place, name in finishes.values_list("game_id", "place", "player__name"):
-        placed[game_id].append((place or 0, name))
+    for game_id, place, name, pk in finishes.values_list("game_id", "place", "player__name", "player"):
+        placed[game_id].append((place or 0, request.privacy.name(name, pk)))
     results = []
     for game in games:
         winning = _winning_places(request, game, Counter(place for place, _ in placed[game.pk]))
-        winners = [request.privacy.name(name) for place, name in placed[game.pk] if place in winning]
+        winners = [name for place, name in placed[game.pk] if place in winning]
         results.append(Result(game, game_name(request, game), winners))
     return results
 

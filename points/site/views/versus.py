@@ -50,10 +50,10 @@ def rivals(request: LeagueRequest, pk: int) -> HttpResponse:
         met = Finish.objects.filter(game__in=played).exclude(player=player)
         often = met.values_list("player_id", "player__name").annotate(games=Count("pk")).order_by("-games", "player_id")
         offered = [
-            (other, request.privacy.name(name), f"{counted(games, 'game')} together")
+            (other, request.privacy.name(name, other), f"{counted(games, 'game')} together")
             for other, name, games in often[:_MOST_OFFERED]
         ]
-    context = {"player": player, "name": request.privacy.name(player.name), "offered": offered, "q": query}
+    context = {"player": player, "name": request.privacy.name(player.name, player.pk), "offered": offered, "q": query}
     return request.render("players/rivals", {"section": "rankings", **context})
 
 
@@ -71,7 +71,7 @@ def versus(request: LeagueRequest, pk: int, other: int) -> HttpResponse:
     knockouts = Counter(
         scoring_knockouts().filter(Q(by=one, loser=two) | Q(by=two, loser=one)).values_list("by", flat=True)
     )
-    names = request.privacy.name(one.name), request.privacy.name(two.name)
+    names = request.privacy.name(one.name, one.pk), request.privacy.name(two.name, two.pk)
     page = request.page(games, _PER_PAGE)
     columns = [("game", _GAME), ("one", _place_column("one", names[0])), ("two", _place_column("two", names[1]))]
     context = {

@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from league.access.privacy import Privacy
 from league.core.fixed_point import money
 from tournaments.night.actions import door, ending, play, stacks
 from tournaments.night.actions.prompts import prompts
@@ -94,7 +95,8 @@ class GameViewModel:
         self.late = door.late_cost(self.state)
         names, places = hosted.names, ending.places(self.state)
         if public:
-            shortened = {pk: hosted.settings.public_name(hosted.real_names.get(pk, "")) for pk in self.state.entries}
+            chosen, shorten = Privacy(hosted.league).display_names, hosted.settings.public_name
+            shortened = {pk: chosen.get(pk) or shorten(hosted.real_names.get(pk, "")) for pk in self.state.entries}
             names = told_apart(shortened, hosted.numbers)
         worn = self_placed(hosted)
         self.people = {
