@@ -16,8 +16,10 @@ from points.finals.series import Series
 from points.models import FinalPeriod
 from points.rule_changes.applying import change_rules
 from points.scores.rebuild import rebuild
+from points.standings.storing import store_boards
 from tournaments.calendar.schedules import create_expected_events
 
+_SECONDS_OF_STORING = 4
 log = logging.getLogger("chipleader.jobs")
 
 
@@ -63,6 +65,17 @@ def start_daily_work() -> None:
             once_a_day(league, _start_day)
         except Exception:
             log.exception("The daily work of %s could not be started", league.slug)
+
+
+@shared_task(name="points.store_boards")
+def store_large_boards() -> None:
+    """It runs every few seconds, and stops in time to let other work in. The next run carries on."""
+    for league in League.objects.all():
+        try:
+            if not store_boards(league, _SECONDS_OF_STORING):
+                return
+        except Exception:
+            log.exception("The boards of %s could not be stored", league.slug)
 
 
 def _start_day(league: League) -> None:

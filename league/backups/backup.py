@@ -20,8 +20,8 @@ from league.backups.manifest import UPLOADS, Manifest, Table, table_member
 from league.core.errors import Refused
 from league.core.snapshots import one_moment
 
-# Whoever read a session from a backup would be logged in as its owner.
-_LEFT_EMPTY = {"django_session"}
+# Whoever read a session from a backup would be logged in as its owner. Boards are stored again from the scores.
+_LEFT_EMPTY = {"django_session", "points_storedboard"}
 
 
 def back_up(path: Path) -> tuple[Manifest, list[str]]:

@@ -1,6 +1,9 @@
 """From scores to a ranked board."""
 
-from bisect import bisect_left, insort
+from abc import abstractmethod
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, NamedTuple, overload
@@ -171,6 +174,40 @@ class Standing(NamedTuple):
     totals: Totals
 
 
+class Contenders(Mapping[int, Contender]):
+    """Those of a board, by player, held in some way that suits a large one."""
+
+    def listed(self, board: Board) -> Iterable[tuple[tuple[int, ...], int]]:
+        """The level and id of each player who is listed, in order of name."""
+        return _listed(board, self)
+
+    @abstractmethod
+    def replaced(self, players: Iterable[int], fresh: Mapping[int, Contender]) -> Mapping[int, Contender]:
+        """With these players' figures replaced by those in `fresh`, or removed if it has none."""
+
+
+def name_order(player: int, name: str) -> tuple[str, int]:
+    """A sort key for players who are level."""
+    return name.casefold(), player
+
+
+def _listed(board: Board, contenders: Mapping[int, Contender]) -> Iterable[tuple[tuple[int, ...], int]]:
+    by_name = sorted(contenders.items(), key=lambda pair: name_order(pair[0], pair[1].name))
+    return ((level(board, one.totals), player) for player, one in by_name if is_listed(board, one.totals))
+
+
+def _replaced(
+    contenders: Mapping[int, Contender], players: Iterable[int], fresh: Mapping[int, Contender]
+) -> Mapping[int, Contender]:
+    new = dict(contenders)
+    for player in players:
+        if player in fresh:
+            new[player] = fresh[player]
+        else:
+            new.pop(player, None)
+    return new
+
+
 class Ranking(Sequence[Standing]):
     """A board in order. It never changes, so it can be shared; `updated` makes a new one without a full sort."""
 
@@ -180,42 +217,65 @@ class Ranking(Sequence[Standing]):
         self.counted = counted
         # Includes those who are short of `min_games`, and so not listed.
         self.contenders = contenders
-        self._order = sorted(self._key(pk, one) for pk, one in contenders.items() if is_listed(board, one.totals))
+        tied = defaultdict(list)
+        for own, player in (
+            contenders.listed(board) if isinstance(contenders, Contenders) else _listed(board, contenders)
+        ):
+            tied[own].append(player)
+        # The players in order, and the level of each.
+        self._players = array("q")
+        self._levels: list[tuple[int, ...]] = []
+        for own in sorted(tied):
+            self._players.extend(tied[own])
+            self._levels += [own] * len(tied[own])
 
     def updated(self, players: Iterable[int], fresh: Mapping[int, Contender]) -> "Ranking":
         """With these players' figures replaced by those in `fresh`, or removed if it has none."""
-        contenders, order = dict(self.contenders), list(self._order)
+        players, old = set(players), self.contenders
+        new = Ranking(self.board, {}, self.counted)
+        new.contenders = old.replaced(players, fresh) if isinstance(old, Contenders) else _replaced(old, players, fresh)
+        new._players, new._levels = self._players[:], self._levels[:]
+        leaving = [self._position(player, one) for player in players if (one := self._if_listed(player))]
+        for position in sorted(leaving, reverse=True):
+            del new._players[position], new._levels[position]
         for player in players:
-            old, new = contenders.pop(player, None), fresh.get(player)
-            if old and is_listed(self.board, old.totals):
-                del order[bisect_left(order, self._key(player, old))]
-            if new:
-                contenders[player] = new
-                if is_listed(self.board, new.totals):
-                    insort(order, self._key(player, new))
-        ranking = Ranking(self.board, {}, self.counted)
-        ranking.contenders, ranking._order = contenders, order
-        return ranking
+            if one := new._if_listed(player):
+                position = new._position(player, one)
+                new._players.insert(position, player)
+                new._levels.insert(position, level(self.board, one.totals))
+        return new
 
     def of(self, player: int) -> Standing | None:
         """A player's row, if they are listed."""
-        contender = self.contenders.get(player)
-        if contender is None or not is_listed(self.board, contender.totals):
-            return None
-        rank = bisect_left(self._order, (level(self.board, contender.totals),)) + 1
-        return Standing(rank, player, *contender)
+        one = self._if_listed(player)
+        return Standing(self._rank(level(self.board, one.totals)), player, *one) if one else None
 
-    def _key(self, player: int, contender: Contender) -> tuple[tuple[int, ...], str, int]:
-        return level(self.board, contender.totals), contender.name.casefold(), player
+    @property
+    def players(self) -> Sequence[int]:
+        """The ids of those who are listed, in order."""
+        return self._players[:]
+
+    def _if_listed(self, player: int) -> Contender | None:
+        contender = self.contenders.get(player)
+        return contender if contender and is_listed(self.board, contender.totals) else None
+
+    def _rank(self, own: tuple[int, ...]) -> int:
+        return bisect_left(self._levels, own) + 1
+
+    def _position(self, player: int, contender: Contender) -> int:
+        """Where a player is in the order, or would go."""
+        own, wanted = level(self.board, contender.totals), name_order(player, contender.name)
+        tied = bisect_left(self._levels, own), bisect_right(self._levels, own)
+        return bisect_left(self._players, wanted, *tied, key=lambda pk: name_order(pk, self.contenders[pk].name))
 
     def __len__(self) -> int:
-        return len(self._order)
+        return len(self._players)
 
     def __iter__(self) -> Iterator[Standing]:
         rank, previous = 0, None
-        for position, (own_level, _, player) in enumerate(self._order, 1):
-            if own_level != previous:
-                rank, previous = position, own_level
+        for position, (own, player) in enumerate(zip(self._levels, self._players, strict=True), 1):
+            if own != previous:
+                rank, previous = position, own
             yield Standing(rank, player, *self.contenders[player])
 
     @overload
@@ -225,5 +285,5 @@ class Ranking(Sequence[Standing]):
     def __getitem__(self, index: int | slice) -> Standing | list[Standing]:
         if isinstance(index, slice):
             return [self[position] for position in range(*index.indices(len(self)))]
-        own_level, _, player = self._order[index]
-        return Standing(bisect_left(self._order, (own_level,)) + 1, player, *self.contenders[player])
+        player = self._players[index]
+        return Standing(self._rank(self._levels[index]), player, *self.contenders[player])

@@ -2,4 +2,4 @@ from league.rules.models import RuleSet
 from points.models.exports import Export
 from points.models.finals import Credit, DoorCheckIn, FinalPeriod, FrozenPlace, FrozenWins, SeatOverride
 from points.models.pools import FrozenPayout, FrozenPool, LedgerPayout, Payment
-from points.models.scores import Score, ScoreBook
+from points.models.scores import Score, ScoreBook, StoredBoard

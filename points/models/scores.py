@@ -1,4 +1,4 @@
-"""Stored scores. They are disposable: a rebuild from the facts gives the same rows."""
+"""Stored scores and boards. They are disposable: a rebuild from the facts gives the same rows."""
 
 from typing import Any
 
@@ -74,3 +74,26 @@ class Score(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} on {self.date}"
+
+
+class StoredBoard(models.Model):
+    """Everyone's totals on a large board, as they were at one revision. A reader adds what has changed since."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="+", db_index=False)
+    # A digest of all that decides the totals, the league's rules stamp included. Boards that differ only in their
+    # order share a row.
+    key = models.CharField(max_length=32)
+    start = models.DateField(null=True)
+    end = models.DateField(null=True)
+    # The league's `standings_revision`.
+    revision = models.BigIntegerField()
+    players = models.IntegerField()
+    # What the totals depend on besides each player's own scores, as `points.standings.reading.Basis` has it.
+    basis = models.JSONField()
+    totals = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["league", "key"], name="one_stored_board_per_key")]
+
+    def __str__(self) -> str:
+        return f"A board of {self.league}, from {self.start or 'the start'} to {self.end or 'the end'}"

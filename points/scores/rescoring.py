@@ -13,7 +13,7 @@ from league.models import Player
 from league.roster.finding import player_names
 from league.rules.engine.facts import Remark
 from league.rules.versions import rulebook
-from points.models import Score, ScoreBook
+from points.models import Score, ScoreBook, StoredBoard
 from points.scores.compute import MANY_EVENTS, in_words, score_events, score_players, with_referrers
 from points.scores.rows import COLUMNS, Row, store_rows
 from tournaments.models import Award, Event, Finish, Game
@@ -60,6 +60,9 @@ def rescore_changed(write: Write) -> None:
 
     for batch in batches(changed):
         Player.objects.filter(pk__in=batch).update(revision=league.revision)
+    if any(Player.objects.filter(pk__in=batch, anonymised=True).exists() for batch in batches(write.players)):
+        # They hold names.
+        StoredBoard.objects.filter(league=league).delete()
     write.standings_changed |= bool(changed)
     write.warnings += [*in_words(warnings), *_overspent(scores, spenders)]
 

@@ -1,12 +1,19 @@
-"""A league's boards, read from the scores table and never stale.
+"""A league's boards, never stale.
 
-A ranking is kept in the process with the revision that it was read at. When the league has moved on, only the
-players who changed since are read again, so the first page after a result costs little however large the league.
+A process keeps a few rankings, each with the revision that it was read at, and the totals of large boards are stored
+with theirs. When the league has moved on, only the players who changed since are read again. So the first page after
+a result or a restart costs little, however large the league.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+import hashlib
+import threading
+import uuid
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from itertools import chain
 from typing import Any
+from weakref import WeakValueDictionary
 
 from django.db.models import BigIntegerField, Max, Q, QuerySet, Sum
 from django.db.models.functions import Cast
@@ -17,22 +24,30 @@ from league.core.bulk import batches, raw_rows
 from league.core.date_ranges import ALL_TIME, DateRange, Rows
 from league.core.errors import Refused
 from league.core.revision_cache import RevisionCache
-from league.models import League, Player
+from league.core.snapshots import one_moment
+from league.models import League
 from league.models.areas import WHOLE_LEAGUE, Area
+from league.rules.engine.formulas.standings_names import RACE_NAMES, ranking_formula
 from league.rules.engine.rules import MEASURES, Board, Rules
 from league.rules.versions import rulebook
-from points.engine.boards import TALLIED, Contender, Ranking, Totals, tally, with_points, with_season_prizes
+from points.engine.boards import TALLIED, Ranking, Totals, tally, with_points, with_season_prizes
 from points.engine.contests import Contest
-from points.models import Score
+from points.models import Score, StoredBoard
 from points.scores.rows import board_points
-from points.standings.records import contests
+from points.standings.catching_up import Basis, BoardAt, Kept, changes_since
+from points.standings.catching_up import changed_since as changed_since
+from points.standings.catching_up import contenders as contenders
+from points.standings.records import contests, scores_at
 from points.standings.season_prizes import prize_totals
 from tournaments.models import Game
 
-_MOST_CHANGED = 5000
-# Sized in rows. Even an empty ranking takes some room.
-_rankings: RevisionCache[tuple[int, Ranking, dict[int, int]]] = RevisionCache(400_000)
-_LEAST_ROWS = 150
+# Sized in bytes.
+_rankings: RevisionCache[Kept] = RevisionCache(20_000_000)
+_being_read: WeakValueDictionary[object, Any] = WeakValueDictionary()
+# Change it when the totals that the same scores give, or the way that they are packed, change.
+_STORAGE_FORMAT = 1
+# What formulas can read that changes for one player when only others' scores do, or when no score does.
+_NOT_OWN = {"average_ranked", "cashes"}
 
 
 @dataclass(frozen=True)
@@ -61,10 +76,16 @@ class BoardFilter:
     def scores(self, league: League) -> QuerySet[Score]:
         rolled = self.rolled(league)
         scores = rolled.dates.limit(Score.objects.live(league))
-        if self.venues is not None:
-            scores = scores.filter(venue_id__in=self.venues)
+        return rolled._counting(scores if self.venues is None else scores.filter(venue_id__in=self.venues))
+
+    def score_parts(self, league: League) -> list[QuerySet[Score]]:
+        """The same rows as `scores`, asked for in the way that is quickest when all of them are wanted."""
+        rolled = self.rolled(league)
+        return [rolled._counting(part) for part in scores_at(league, rolled.dates, self.venues)]
+
+    def _counting(self, scores: QuerySet[Score]) -> QuerySet[Score]:
         if self.area.weekday is not None:
-            games = rolled.limit(Game.objects.all())
+            games = self.limit(Game.objects.all())
             scores = scores.filter(Q(game__in=games) | Q(game=None, date__iso_week_day=self.area.weekday + 1))
         if self.board.kinds is not None:
             scores = scores.filter(Q(game=None) | Q(kind__in=self.board.kinds))
@@ -116,8 +137,11 @@ def find_board_filter(
     return BoardFilter(boards[key], dates, None if venues is None else frozenset(venues), area).rolled(league)
 
 
-def contest(league: League, board_filter: BoardFilter) -> Contest:
-    """The race that a filter describes, read afresh, with all that formulas and limits can ask of it."""
+def contest(league: League, board_filter: BoardFilter, players: Collection[int] | None = None) -> Contest:
+    """The race that a filter describes, read afresh, with all that formulas and limits can ask of it.
+
+    With `players` it has only their scores, which is enough for a board that `catches_up`.
+    """
     board, dates, venues, area = board_filter.board, board_filter.dates, board_filter.venues, board_filter.area
     if area == Area(region=0):
         # Only those venues are read, so they are the whole of what the race sees.
@@ -125,7 +149,7 @@ def contest(league: League, board_filter: BoardFilter) -> Contest:
     # The boards that it reads are those of its own version.
     versions = [rules_for(league, dates), *(rules for _, rules in reversed(rulebook(league).versions))]
     rules = next((rules for rules in versions if rules.boards.get(board.key) == board), versions[0])
-    return contests(league, rules, venues).of(board, (dates.start, dates.end), area)
+    return contests(league, rules, venues, players=players).of(board, (dates.start, dates.end), area)
 
 
 def ranking_of(league: League, race: Contest) -> Ranking:
@@ -134,40 +158,93 @@ def ranking_of(league: League, race: Contest) -> Ranking:
 
 
 def standings(league: League, board_filter: BoardFilter) -> Ranking:
+    if is_writing():
+        board_filter = board_filter.rolled(league)
+        basis, totals = read_totals(league, board_filter, None)
+        return Ranking(basis.applied_to(board_filter.board), contenders(league, totals), basis.counted)
+    return _no_older_than(league, board_filter, *_version(league))
+
+
+def standings_as_loaded(league: League, board_filter: BoardFilter) -> Ranking:
+    """No older than the `league` in hand. For a page, which has just read that, it saves a query for each board."""
+    if is_writing():
+        return standings(league, board_filter)
+    return _no_older_than(league, board_filter, league.rules_stamp, league.standings_revision)
+
+
+def _version(league: League) -> tuple[uuid.UUID, int]:
+    return League.objects.values_list("rules_stamp", "standings_revision").get(pk=league.pk)
+
+
+def _no_older_than(league: League, board_filter: BoardFilter, stamp: uuid.UUID, revision: int) -> Ranking:
     board_filter = board_filter.rolled(league)
-    if not board_filter.board.is_plain:
-        return _by_formulas(league, board_filter)
-    if is_writing():
-        return _read(league, board_filter, board_filter.games_counted(league), board_filter.season_prizes(league))
-    # Read before the scores: a write that lands in between is then picked up again next time.
-    stamp, revision = League.objects.values_list("rules_stamp", "standings_revision").get(pk=league.pk)
-    key = (stamp, board_filter)
-    cached_revision, ranking, old_prizes = _rankings.get(key) or (-1, None, {})
-    if ranking is not None and cached_revision == revision:
-        return ranking
-    counted, prizes = board_filter.games_counted(league), board_filter.season_prizes(league)
-    changed = changed_since(league, cached_revision) if ranking is not None and ranking.counted == counted else None
-    if ranking is None or changed is None:
-        ranking = _read(league, board_filter, counted, prizes)
-    elif changed := [*{*changed, *(player for player, _ in prizes.items() ^ old_prizes.items())}]:
-        rows = tallied_rows(board_filter.scores(league).filter(player_id__in=changed), board_filter.board)
-        ranking = ranking.updated(changed, contenders(league, with_season_prizes(tally(rows, counted), prizes)))
-    _rankings.put(key, None, (revision, ranking, prizes), max(_LEAST_ROWS, len(ranking.contenders)))
-    return ranking
+    # A formula may read a rolling board.
+    key = (league.pk, board_filter, None if catches_up(board_filter.board) else league.today())
+    kept = _rankings.get(key, stamp)
+    if kept and kept.at.revision >= revision:
+        return kept.ranking
+    with _being_read.setdefault(key, threading.Lock()), one_moment():
+        stamp, revision = _version(league)
+        kept = _rankings.get(key, stamp)
+        if kept is None or kept.at.revision < revision:
+            kept = _brought_up_to_date(league, board_filter, kept, stamp, revision)
+        return _rankings.put(key, stamp, kept, kept.size).ranking
 
 
-def _by_formulas(league: League, board_filter: BoardFilter) -> Ranking:
-    """Anyone's result can move everyone's figures here, so the board is read again whole."""
-    if is_writing():
-        return ranking_of(league, contest(league, board_filter))
-    stamp, revision = League.objects.values_list("rules_stamp", "standings_revision").get(pk=league.pk)
-    # It may read a rolling board.
-    key = (stamp, board_filter, league.today())
-    cached_revision, ranking, _ = _rankings.get(key) or (-1, None, {})
-    if ranking is None or cached_revision != revision:
-        ranking = ranking_of(league, contest(league, board_filter))
-        _rankings.put(key, None, (revision, ranking, {}), max(_LEAST_ROWS, len(ranking.contenders)))
-    return ranking
+def _brought_up_to_date(
+    league: League, board_filter: BoardFilter, kept: Kept | None, stamp: uuid.UUID, revision: int
+) -> Kept:
+    """From what the process has, or else from what is stored, or else from all the scores."""
+    board, read = board_filter.board, partial(read_totals, league, board_filter)
+    if catches_up(board):
+        if kept and (changes := changes_since(league, kept.at, read)):
+            return kept.after(changes, revision, board)
+        if row := StoredBoard.objects.filter(league=league, key=storage_key(stamp, board_filter)).first():
+            stored = BoardAt.stored(row, board)
+            if stored.revision == revision:
+                return Kept.of(stored, board)
+            if changes := changes_since(league, stored, read):
+                return Kept.of(stored, board).after(changes, revision, board)
+    return Kept.of(BoardAt.read(league, revision, board, read), board)
+
+
+@lru_cache(maxsize=200)
+def catches_up(board: Board) -> bool:
+    """Whether a player's totals can be worked out without reading anyone else's scores."""
+    formulas = [*map(ranking_formula, board.formulas), *(one for limit in board.limits for one in limit.formulas)]
+    return not any(formula.lookups or not _NOT_OWN.isdisjoint(formula.names) for formula in formulas)
+
+
+def storage_key(stamp: uuid.UUID, board_filter: BoardFilter) -> str:
+    """Equal for the boards whose players have the same totals. The filter must be `rolled`."""
+    board, dates, venues = board_filter.board, board_filter.dates, board_filter.venues
+    limits = [(limit.key, [(name, formula.text) for name, formula in limit.by_name]) for limit in board.limits]
+    games = board.kinds, board.formula and board.formula.text, board.best, board.drop
+    where = dates.start, dates.end, venues if venues is None else sorted(venues), tuple(board_filter.area)
+    parts = _STORAGE_FORMAT, stamp, games, board.formulas, limits, limits and board.min_games, where
+    return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+
+
+def read_totals(
+    league: League, board_filter: BoardFilter, players: Collection[int] | None
+) -> tuple[Basis, dict[int, Totals]]:
+    """From the scores of these players or, for None, of everyone. The filter must be `rolled`."""
+    board = board_filter.board
+    if board.is_plain:
+        counted, prizes = board_filter.games_counted(league), board_filter.season_prizes(league)
+        if players is None:
+            parts = board_filter.score_parts(league)
+        else:
+            parts = [board_filter.scores(league).filter(player_id__in=batch) for batch in batches(players)]
+        summing = players is None and counted is None and board.formula is None
+        rows = chain.from_iterable(_summed(part) if summing else tallied_rows(part, board) for part in parts)
+        return Basis(counted, [*map(list, prizes.items())]), with_season_prizes(tally(rows, counted), prizes)
+    race = contest(league, board_filter, players)
+    prizes = prize_totals(league, board_filter.dates, Area(*race.area))
+    limits = {limit.key: getattr(race.board, limit.key) for limit in board.limits}
+    names = {name for text in board.formulas for name in ranking_formula(text).names if name in RACE_NAMES}
+    figures = {name: str(race.figures[name]) for name in names}
+    return Basis(race.counted, [*map(list, prizes.items())], limits, figures), race.totals
 
 
 def as_sheet(ranking: Ranking, privacy: Privacy | None = None) -> tuple[tuple[str, ...], Iterator[list[Any]]]:
@@ -186,13 +263,6 @@ def as_sheet(ranking: Ranking, privacy: Privacy | None = None) -> tuple[tuple[st
     return ("rank", "player", "number", *measures, "score"), rows
 
 
-def changed_since(league: League, revision: int) -> list[int] | None:
-    """The players whose names or figures changed after a revision. None if it is quicker to read everyone again."""
-    players = Player.objects.filter(league=league, revision__gt=revision)
-    changed = list(players.values_list("pk", flat=True)[: _MOST_CHANGED + 1])
-    return changed if len(changed) <= _MOST_CHANGED else None
-
-
 def tallied_rows(scores: QuerySet[Score], board: Board, *extra: str) -> Iterator[tuple[Any, ...]]:
     """Rows for `tally`, each followed by any `extra` columns, with a formula board's own points filled in."""
     if board.formula is None:
@@ -200,28 +270,6 @@ def tallied_rows(scores: QuerySet[Score], board: Board, *extra: str) -> Iterator
     text = board.formula.text
     rows = raw_rows(scores, *TALLIED, *extra, "board_points")
     return (with_points(row, board_points(on_boards, text)) for *row, on_boards in rows)
-
-
-def contenders(league: League, totals: Mapping[int, Totals]) -> dict[int, Contender]:
-    return {pk: Contender(name, number, totals[pk]) for pk, name, number in _names(league, totals) if pk in totals}
-
-
-def _names(league: League, players: Collection[int]) -> Iterator[tuple[Any, ...]]:
-    if len(players) > _MOST_CHANGED:
-        yield from raw_rows(Player.objects.filter(league=league), "pk", "name", "number")
-    else:
-        for batch in batches(players):
-            yield from raw_rows(Player.objects.filter(pk__in=batch), "pk", "name", "number")
-
-
-def _read(league: League, board_filter: BoardFilter, counted: int | None, prizes: Mapping[int, int]) -> Ranking:
-    scores = board_filter.scores(league)
-    rows = (
-        _summed(scores)
-        if counted is None and board_filter.board.formula is None
-        else tallied_rows(scores, board_filter.board)
-    )
-    return Ranking(board_filter.board, contenders(league, with_season_prizes(tally(rows, counted), prizes)), counted)
 
 
 def _summed(scores: QuerySet[Score]) -> Iterator[tuple[Any, ...]]:

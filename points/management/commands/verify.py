@@ -14,6 +14,7 @@ from points.finals.corrections import differences
 from points.finals.pools.ledger import misposted_payouts
 from points.models import FinalPeriod
 from points.scores.verify import verify_scores
+from points.standings.storing import misstored_boards
 
 
 class Command(LeagueCommand):
@@ -39,6 +40,8 @@ class Command(LeagueCommand):
         verdict = verify_scores(league)
         if not verdict.differences and (wrong := misposted_payouts(league)):
             verdict.add(f"payouts on players' ledgers that differ from what the pools give: {wrong:,}")
+        for text in () if verdict.differences else misstored_boards(league):
+            verdict.add(text)
         for text in verdict.listed:
             self.stdout.write(f"{league.slug}: {text}")
         if unlisted := verdict.differences - len(verdict.listed):

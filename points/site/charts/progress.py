@@ -1,20 +1,16 @@
 """A player's figures and rank over a period."""
 
-import datetime
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import count
 
 from league.core.phrases import ordinal
 from league.rules.engine.numbers import decimal
 from points.site.charts.geometry import Chart, line_chart
 from points.site.presenters import formatting
 from points.site.requests.board_selection import BoardSelection
+from points.standings.earlier_days import chart_days
+from points.standings.earlier_days import sample_days as sample_days
 from points.standings.ledger import LedgerEntry
-
-_MOST_SAMPLES = 7
-# The earlier boards that one chart reads hold about this many rows at most, so that they all stay cached.
-_MOST_ROWS = 100_000
 
 
 def total_chart(selection: BoardSelection, entries: Sequence[LedgerEntry]) -> Chart | None:
@@ -43,17 +39,7 @@ def rank_chart(selection: BoardSelection, player: int) -> Chart | None:
     catalogue, dates = selection.request.catalogue, selection.period.dates
     if catalogue.first_day is None or catalogue.last_day is None or not selection.ranking.contenders:
         return None
-    first = max(dates.start or catalogue.first_day, catalogue.first_day)
-    last = min(dates.end or catalogue.last_day, catalogue.last_day)
-    most = min(_MOST_SAMPLES, max(2, _MOST_ROWS // len(selection.ranking.contenders)))
-    boards = [*((day, selection.until(day)) for day in sample_days(first, last, most)), (last, selection.ranking)]
+    *earlier, last = chart_days(dates, catalogue.first_day, catalogue.last_day, len(selection.ranking.contenders))
+    boards = [*((day, selection.until(day)) for day in earlier), (last, selection.ranking)]
     series = [(day, Decimal(row.rank)) for day, board in boards if (row := board.of(player))]
     return line_chart("Rank", series, lambda rank: ordinal(int(rank)), ranks=True)
-
-
-def sample_days(first: datetime.date, last: datetime.date, most: int) -> list[datetime.date]:
-    """Before `last`. They count from `first`, so every player's chart reads the same boards, week after week."""
-    length = (last - first).days
-    steps = (3 if doubling < 0 else 7 * 2**doubling for doubling in count(-1))
-    step = next(step for step in steps if length // step <= most)
-    return [first + datetime.timedelta(days) for days in range(step - 1, length, step)]

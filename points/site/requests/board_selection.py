@@ -3,22 +3,20 @@
 import datetime
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
 
 from league.core.date_ranges import DateRange
 from league.core.errors import Refused
-from league.rules.engine.rules import MEASURES, STANDARD_BOARDS, Board, Rules
+from league.rules.engine.rules import STANDARD_BOARDS, Board, Rules
 from points.engine.boards import Ranking, Standing
 from points.site.presenters import formatting
 from points.site.requests import periods
 from points.site.requests.league_request import LeagueRequest, query_string
 from points.site.requests.periods import Period
-from points.standings.boards import BoardFilter, rules_for, standings
+from points.standings.boards import BoardFilter, rules_for, standings_as_loaded
+from points.standings.catching_up import packed_of
+from points.standings.earlier_days import WEEK as WEEK
+from points.standings.earlier_days import week_before
 from points.standings.filters import RangeQuery, VenueFilter
-
-WEEK = datetime.timedelta(days=7)
-# Enough players to tell which measures a league uses, however many it has.
-_SAMPLE = 100
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ class BoardSelection:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return standings(self.request.league, self.board_filter)
+        return standings_as_loaded(self.request.league, self.board_filter)
 
     @cached_property
     def parameters(self) -> dict[str, str]:
@@ -76,10 +74,7 @@ class BoardSelection:
     @cached_property
     def in_use(self) -> set[str]:
         """The public measures in which someone has a figure."""
-        sample = [row.totals for row in self.ranking[:_SAMPLE]]
-        sample += [one.totals for one in islice(self.ranking.contenders.values(), _SAMPLE)]
-        used = (measure for measure, column in zip(MEASURES, zip(*sample, strict=True), strict=False) if any(column))
-        return set(self.request.privacy.measures(used))
+        return set(self.request.privacy.measures(packed_of(self.ranking).in_use))
 
     @property
     def tabs(self) -> list[tuple[Board, str]]:
@@ -93,14 +88,15 @@ class BoardSelection:
 
     def until(self, day: datetime.date) -> Ranking:
         """The board as it stood on an earlier day of the period."""
-        return standings(self.request.league, replace(self.board_filter, dates=DateRange(self.period.dates.start, day)))
+        return standings_as_loaded(
+            self.request.league, replace(self.board_filter, dates=DateRange(self.period.dates.start, day))
+        )
 
     @cached_property
     def week_before(self) -> Ranking | None:
         """None while the period is in its first week. A finished period looks back from its last day."""
-        dates = self.period.dates
-        day = min(self.request.today, dates.end or self.request.today) - WEEK
-        return (self.until(day) or None) if day in dates else None
+        day = week_before(self.period.dates, self.request.today)
+        return (self.until(day) or None) if day else None
 
     def movement(self, row: Standing) -> int | str | None:
         if self.week_before is None:
