@@ -5,19 +5,24 @@ import hashlib
 import secrets
 from collections.abc import Collection
 
+from django.urls import reverse
 from django.utils import timezone
 
 from league.access.roles import checked_region, checked_venues, grantable_roles, may_grant, may_reset_password, set_role
 from league.access.scope import Scope, scope_in
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
-from league.models import Invitation, Region, Staff, User, Venue
+from league.mail.links import absolute_link
+from league.mail.outbox import drop_emails, queue_email
+from league.models import Email, Invitation, Region, Staff, User, Venue
 
 LIFETIME = datetime.timedelta(days=7)
 _RISING: list[str] = [Staff.Role.MEMBER, Staff.Role.HOST, Staff.Role.REGIONAL, Staff.Role.MANAGER]
 
 
-def invite(scope: Scope, name: str, role: str, venues: Collection[Venue] = (), region: Region | None = None) -> str:
+def invite(
+    scope: Scope, name: str, role: str, venues: Collection[Venue] = (), region: Region | None = None, email: str = ""
+) -> str:
     """Returns the link's token, which can't be had again."""
     if role not in grantable_roles(scope):
         raise Refused(f"You can't invite a {role}.")
@@ -25,8 +30,9 @@ def invite(scope: Scope, name: str, role: str, venues: Collection[Venue] = (), r
     if not may_grant(scope, role, venues):
         raise Refused("You can invite a host only to the venues of your own region.")
     with writing(scope.league, scope.user) as write:
-        invitation, token = _issue(scope, name=name, role=role, region=region)
+        invitation, token = _issue(scope, name=name, role=role, region=region, email=email)
         invitation.venues.set(venues)
+        _email(invitation, token)
         write.log("made", invitation, after={"role": role, "venues": str(region or ", ".join(map(str, venues)))})
     return token
 
@@ -36,8 +42,10 @@ def password_link(scope: Scope, login: User) -> str:
     with writing(scope.league, scope.user) as write:
         if not may_reset_password(scope, login):
             raise Refused(f"{login} also has rights beyond yours. Ask the owner of this site to reset the password.")
-        Invitation.objects.filter(login=login).delete()
-        invitation, token = _issue(scope, name=login.username, login=login)
+        for earlier in Invitation.objects.filter(login=login):
+            _remove(earlier)
+        invitation, token = _issue(scope, name=login.username, login=login, email=login.email)
+        _email(invitation, token)
         write.log("made", invitation)
     return token
 
@@ -88,7 +96,29 @@ def change_password(invitation: Invitation, token: str, login: User) -> None:
 
 def withdraw(write: Write, invitation: Invitation) -> None:
     write.log("withdrew", invitation)
+    _remove(invitation)
+
+
+def _remove(invitation: Invitation) -> None:
+    unsent = Email.objects.filter(league=invitation.league_id, key=_email_key(invitation))
+    drop_emails(unsent, "Its link had been used or withdrawn.")
     invitation.delete()
+
+
+def _email(invitation: Invitation, token: str) -> None:
+    context = {
+        **{"link": absolute_link(reverse("accounts:link", args=[token])), "days": LIFETIME.days},
+        **{"login": invitation.login, "made_by": invitation.made_by},
+        "role": invitation.get_role_display().partition(":")[0].lower(),
+        "venues": ", ".join(map(str, invitation.venues.all())),
+    }
+    league, to, key = invitation.league, invitation.email, _email_key(invitation)
+    subject, name = ("Choose a new password", "password") if invitation.login else (f"Join {league}", "join")
+    queue_email(league, to, key, subject, f"league/mail/{name}", context, secret=True, expires_in=LIFETIME)
+
+
+def _email_key(invitation: Invitation) -> str:
+    return f"staff invitation {invitation.digest[:32]}"
 
 
 def _issue(scope: Scope, **details: object) -> tuple[Invitation, str]:
@@ -104,7 +134,7 @@ def _use_up(token: str) -> None:
     invitation = find_invitation(token)
     if invitation is None:
         raise Refused("This link has just been used or withdrawn.")
-    invitation.delete()
+    _remove(invitation)
 
 
 def _digest(token: str) -> str:

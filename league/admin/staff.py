@@ -19,6 +19,8 @@ from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, is_plain_lookup
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
+from league.mail.links import link_to_copy
+from league.mail.outbox import sends_email
 from league.models import Invitation, Staff, User
 
 # Rights come from roles, so Django's groups would only mislead.
@@ -50,10 +52,10 @@ class RoleAdmin(ScopedAdmin):
             return f"All in {row.region}"
         return "All" if row.role == Staff.Role.MANAGER else ", ".join(map(str, row.venues.all()))
 
-    def show_link(self, request: HttpRequest, name: str, token: str) -> HttpResponse:
-        link = request.build_absolute_uri(reverse("accounts:link", args=[token]))
-        days = invitations.LIFETIME.days
-        return self.render(request, "admin/league/invitation/link.html", f"Link for {name}", link=link, days=days)
+    def show_link(self, request: HttpRequest, name: str, token: str, email: str = "") -> HttpResponse:
+        link = link_to_copy(request, reverse("accounts:link", args=[token]))
+        context = {"link": link, "days": invitations.LIFETIME.days, "emailed_to": sends_email() and email}
+        return self.render(request, "admin/league/invitation/link.html", f"Link for {name}", **context)
 
 
 @admin.register(Staff)
@@ -116,7 +118,7 @@ class StaffAdmin(RoleAdmin):
         except Refused as refusal:
             messages.error(request, str(refusal))
             return redirect("admin:league_staff_change", pk)
-        return self.show_link(request, staff.user.username, token)
+        return self.show_link(request, staff.user.username, token, staff.user.email)
 
 
 @admin.register(Invitation)
@@ -126,7 +128,7 @@ class InvitationAdmin(RoleAdmin):
     managers_may = regional_may = ("view", "add", "delete")
     list_display = ["name", "role_name", "venue_names", "expiry", "withdrawal"]
     list_display_links = None
-    fields = ["name", "role", "venues"]
+    fields = ["name", "email", "role", "venues"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
         scope, links = require_scope(request), super().get_queryset(request).prefetch_related("venues", "region")
@@ -144,7 +146,7 @@ class InvitationAdmin(RoleAdmin):
                     "region" if form.cleaned_data["role"] == Staff.Role.REGIONAL else "venues", refusal.problems
                 )
             else:
-                return self.show_link(request, form.cleaned_data["name"], token)
+                return self.show_link(request, form.cleaned_data["name"], token, form.cleaned_data["email"])
         return self.render(request, "admin/league/invitation/invite.html", "Invite someone", form=form)
 
     @admin.display(description="Expires", ordering="expires_at")
@@ -170,8 +172,10 @@ class LoginAdmin(UserAdmin):
     list_filter = ["is_active", "is_superuser"]
     search_fields = ["username"]
     filter_horizontal = []
-    fieldsets = [(None, {"fields": ["username", "password", "is_active", "is_superuser", "leagues", "last_login"]})]
-    add_fieldsets = [(None, {"fields": ["username", "password1", "password2"]})]
+    fieldsets = [
+        (None, {"fields": ["username", "email", "password", "is_active", "is_superuser", "leagues", "last_login"]})
+    ]
+    add_fieldsets = [(None, {"fields": ["username", "email", "password1", "password2"]})]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).prefetch_related("roles__league")

@@ -26,6 +26,7 @@ SECURE_HSTS_SECONDS = env.int("CHIPLEADER_HSTS_DAYS", 180) * 86_400 if HTTPS els
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("CHIPLEADER_HSTS_SUBDOMAINS", True)
 
 # Links that are read away from the site start with this. docs/server/email.md explains these.
+SITE_URL_IS_SET = bool(env.str("CHIPLEADER_URL", ""))
 SITE_URL = _site_url(env.str("CHIPLEADER_URL", ""), ALLOWED_HOSTS, HTTPS)
 ALLOWED_HOSTS = list(dict.fromkeys([*ALLOWED_HOSTS, urlsplit(SITE_URL).hostname]))
 DEFAULT_FROM_EMAIL = _sender(env.str("CHIPLEADER_FROM", ""), SITE_URL)
@@ -142,6 +143,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+PASSWORD_RESET_TIMEOUT = 3 * 3600
 LOGIN_URL = "admin:login"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 # Players' links work once. `league.access.player_logins` gives each kind its own, shorter life.

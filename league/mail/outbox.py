@@ -97,6 +97,11 @@ def drop_emails(emails: QuerySet[Email], why: str) -> int:
     return unsent.update(state=Email.State.DROPPED, error=why, text="", **_WITHOUT_BODY)
 
 
+def emails_for(league: League, manager: User) -> QuerySet[Email]:
+    """A league's outbox. The install's owner also sees the messages about logins, which belong to no league."""
+    return Email.objects.filter(Q(league=league) | Q(league=None) if manager.is_superuser else Q(league=league))
+
+
 def in_trouble(emails: QuerySet[Email]) -> QuerySet[Email]:
     return emails.filter(state__in=[Email.State.WAITING, Email.State.FAILED]).exclude(error="")
 

@@ -14,7 +14,6 @@ class Topic(models.TextChoices):
     SEATS = "seats", "a seat won or lost"
     CANCELLATIONS = "cancellations", "cancelled games at your bar"
     REMINDERS = "reminders", "reminders for hosts"
-    STATEMENTS = "statements", "monthly statements"
 
 
 class Email(models.Model):
@@ -60,7 +59,8 @@ class Email(models.Model):
     @property
     def shown_text(self) -> str:
         """What staff may read."""
-        return re.sub(r"https?://\S+", "(private link)", self.text) if self.secret else self.text
+        private = r"https?://\S+" if self.secret else r"https?://\S+/unsubscribe/\S+"
+        return re.sub(private, "(private link)", self.text)
 
 
 class OptOut(models.Model):

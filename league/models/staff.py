@@ -41,6 +41,7 @@ class Invitation(models.Model):
 
     league = models.ForeignKey(League, models.CASCADE, related_name="invitations")
     name = models.CharField("for", max_length=150, help_text="Their name, to remind you whose link this is.")
+    email = models.EmailField(blank=True, default="", help_text="The link is emailed here, if there is a mail server.")
     role = models.CharField(max_length=10, choices=Staff.Role.choices, default=Staff.Role.HOST)
     venues = models.ManyToManyField(Venue, blank=True, related_name="invitations", help_text="For a host.")
     region = models.ForeignKey(

@@ -60,6 +60,7 @@ GROUPS = {
         Entry("league.invitation"),
         Entry("league.user"),
         Entry("points.export", "Export"),
+        Entry("league.email", "Outbox"),
         Entry("league.job"),
         Entry("league.auditentry", "Change log"),
     ],

@@ -42,8 +42,8 @@ class Login(views.LoginView):
 class NewLoginForm(UserCreationForm):
     class Meta:
         model = User
-        fields = ["username"]
-        help_texts = {"username": "Letters, digits and @ . + - _"}
+        fields = ["username", "email"]
+        help_texts = {"username": "Letters, digits and @ . + - _", "email": "For reminders and a forgotten password."}
 
 
 @never_cache
@@ -77,10 +77,19 @@ def _form_for(request: HttpRequest, invitation: Invitation) -> Any:
     data = request.POST if request.method == "POST" else None
     if not invitation.login and request.user.is_authenticated:
         return None
-    form = SetPasswordForm(invitation.login, data) if invitation.login else NewLoginForm(data)
+    # Only a new login takes the invitation's address. Its maker could otherwise reset the password of an older one.
+    if data is not None and "email" not in data:
+        data = data.copy()
+        data["email"] = invitation.email
+    initial = {"email": invitation.email}
+    form = SetPasswordForm(invitation.login, data) if invitation.login else NewLoginForm(data, initial=initial)
+    _explain_password(form)
+    return form
+
+
+def _explain_password(form: Any) -> None:
     *_, password, again = form.fields.values()
     password.help_text, again.help_text, again.label = _PASSWORD_HELP, "", "Password again"
-    return form
 
 
 def _complete(request: HttpRequest, invitation: Invitation, token: str, user: Any) -> HttpResponse:

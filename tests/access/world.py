@@ -152,6 +152,9 @@ class World:
         self._keep(league, schedule, self.region, self.venue, league.events.latest("date"), league.invitations.get())
         self._keep(
             league.seasons.create(name=name, **days),
+            league.emails.create(
+                **dict.fromkeys(("address", "subject", "text", "error"), text(FOR_MANAGERS)), state="failed"
+            ),
             league.jobs.create(task="points.rescore", title=text(FOR_MANAGERS), error=name, state="failed"),
             Suspension.objects.create(player=self.players[2], reason=text(FOR_MANAGERS), given_by=manager, **days),
             self.people["host"],

@@ -49,7 +49,7 @@ class MailServer:
 @pytest.fixture
 def mail_server(settings):
     server = MailServer()
-    settings.SENDS_EMAIL, settings.SITE_URL = True, "https://league.example"
+    settings.SENDS_EMAIL, settings.SITE_URL, settings.SITE_URL_IS_SET = True, "https://league.example", True
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
     server.start()
