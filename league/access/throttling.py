@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
+from league.core.waiting import undo_if_busy
 from league.models import Throttle
 
 
@@ -36,6 +37,7 @@ def throttle(*key: object, limit: int, per: datetime.timedelta) -> None:
     # The update decides between two processes. Someone who is already over the limit causes no write at all.
     if window.count >= limit or not Throttle.objects.filter(pk=digest, count__lt=limit).update(count=F("count") + 1):
         raise Throttled(window.ends_at - now)
+    undo_if_busy(lambda: Throttle.objects.filter(pk=digest, count__gt=0).update(count=F("count") - 1))
 
 
 class ThrottledMiddleware(MiddlewareMixin):

@@ -66,7 +66,8 @@ MIDDLEWARE = [
     "league.web.monitoring.monitor",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "league.web.busy.WaitingMiddleware",
+    "league.web.busy.WaitingSessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -113,12 +114,18 @@ TEMPLATES = [
     }
 ]
 
+# `serve` sets the first, and starts that many threads and the second more. league/core/waiting.py explains why.
+WORKING_THREADS = env.int("CHIPLEADER_WORKING_THREADS", 0)
+WAITING_THREADS = env.int("CHIPLEADER_WAITING_THREADS", 10)
+LOCK_WAIT_SECONDS = 5.0
+
 DATABASES: dict[str, dict[str, Any]]
 if env.str("DATABASE_URL", ""):
     DATABASES = {"default": env.db("DATABASE_URL")}
     # While the database is away a request waits ten seconds for it. The pool doubles its pause between attempts, so
     # it starts afresh after five seconds; otherwise it could sleep for minutes after the database is back.
-    pool = {"min_size": 1, "max_size": 8, "timeout": 10, "reconnect_timeout": 5}
+    most = (WORKING_THREADS or 6) + WAITING_THREADS + 2
+    pool = {"min_size": 1, "max_size": most, "timeout": 10, "reconnect_timeout": 5}
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = pool
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 else:

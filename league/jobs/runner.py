@@ -19,7 +19,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from league.core import job_locks
+from league.core import job_locks, waiting
 from league.core.errors import Refused
 from league.models import DailyRun, Job, League, User
 
@@ -122,6 +122,7 @@ def send(job: Job) -> bool:
 
 
 def run_here(job: Job) -> None:
+    waiting._wait_long()
     if job.task in current_app.tasks:
         current_app.tasks[job.task].apply([job.pk], throw=True)
     else:

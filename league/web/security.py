@@ -36,6 +36,7 @@ def renew_logins(get_response: _View) -> _View:
         session, today = request.session, str(timezone.localdate())
         # A public page never opens the session, and so stays free of cookies.
         if session.accessed and SESSION_KEY in session and session.get("renewed") != today:
+            vars(request)["only_renews_login"] = not session.modified
             session["renewed"] = today
         return response
 

@@ -2,6 +2,7 @@
 
 import calendar
 import datetime
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -53,11 +54,14 @@ class Calendar:
     ) -> None:
         """A season that was closed makes no further period, wherever its dates have moved since."""
         self.book, self.key, self._closed_seasons = book, key, closed_seasons
-        runs = list(self._by_the_rules())
-        for period in closed:
+        runs, behind = list(self._by_the_rules()), []
+        for period in sorted(closed):
             first, last = period.start.toordinal(), period.end.toordinal()
             runs = [*(part for run in runs for part in self._outside(run, first, last)), _Run(first, last, None)]
-        self._runs = sorted(runs, key=lambda run: run.first)
+            # No later period can cut these.
+            behind += [run for run in runs if run.last < first]
+            runs = [run for run in runs if run.last >= first]
+        self._runs = sorted([*behind, *runs], key=lambda run: run.first)
 
     def final_of(self, period: Period) -> Final | None:
         return self.book.on(period.end).finals.get(self.key)
@@ -73,7 +77,8 @@ class Calendar:
 
     def onward(self, day: datetime.date) -> Iterator[Period]:
         """The period that holds a day, if one does, and all later ones."""
-        for run in self._runs:
+        holding = bisect_right(self._runs, day.toordinal(), key=lambda run: run.first) - 1
+        for run in map(self._runs.__getitem__, range(max(holding, 0), len(self._runs))):
             at = max(day.toordinal(), run.first)
             while at <= run.last and (period := self._within(run, at, forward=True)):
                 yield period

@@ -6,6 +6,7 @@ workers, or one that was killed and its successor, leave exactly one list.
 
 import datetime
 import json
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
@@ -15,6 +16,7 @@ from django.utils import timezone
 from league.changes.writing import Write, writing
 from league.core.bulk import insert_rows
 from league.core.errors import Refused
+from league.core.waiting import Pauses
 from league.models import League, User
 from league.rules.engine.reasons import Reason
 from league.rules.engine.stages import feeders_first
@@ -65,16 +67,21 @@ def _not_far_ahead(league: League, day: datetime.date) -> datetime.date:
 def _close_each(
     league: League, key: str, user: User | None, choose: Callable[[Series], list[Period]]
 ) -> Iterator[FinalPeriod]:
-    more = True
-    while more:
+    periods: deque[Period] = deque()
+    revision, pause = None, Pauses()
+    while revision is None or periods:
+        pause()
         with writing(league, user) as write:
-            series = Series(league, split_key(key)[0])
-            periods = choose(series)
+            # Reading every period again for each one would make catching up slower with each.
+            if revision != league.revision - 1:
+                series = Series(league, split_key(key)[0])
+                periods = deque(choose(series))
             if not periods:
                 return
-            row = _close(write, series, periods[0])
+            row = _close(write, series, periods.popleft())
+            series._note_closed(row)
+            revision = league.revision
         yield row
-        more = len(periods) > 1
 
 
 def _close(write: Write, series: Series, period: Period) -> FinalPeriod:

@@ -27,6 +27,7 @@ from points.models import FinalPeriod, Score
 from tournaments.models import Game
 
 State = FinalPeriod.State
+_LONG_GAP = datetime.timedelta(days=2 * 366)
 _T = TypeVar("_T")
 
 
@@ -240,10 +241,39 @@ class Series:
         return self.rows[period.end]
 
     def through(self, day: datetime.date) -> list[Period]:
-        """Every period from the league's first result to the one that holds a day, idle ones included."""
-        first_result = Score.objects.live(self.league).order_by("date").values_list("date", flat=True).first()
-        first = min(filter(None, (first_result, *self._periods)), default=None)
-        return list(takewhile(lambda period: period.start <= day, self.calendar.onward(first))) if first else []
+        """Every period from the league's first result to the one that holds a day, idle ones included.
+
+        Before the first result, and through years with no result at all, it has only the periods that have a record.
+        """
+        stretches = list(self._stretches_played(day)) or [(end, day) for end in sorted(self._periods)[:1]]
+        periods = set()
+        for first, last in (*stretches, *((end, end) for end in self._periods)):
+            for period in self.calendar.onward(first):
+                if period.start > min(last, day):
+                    break
+                periods.add(period)
+        return sorted(periods)
+
+    def _stretches_played(self, day: datetime.date) -> Iterator[tuple[datetime.date, datetime.date]]:
+        """From a result to the last before a long gap, such as a mistyped year leaves. The latest runs on to `day`."""
+        dates = Score.objects.live(self.league).order_by("date").values_list("date", flat=True)
+        first = last = dates.first()
+        while first and last and day - last > _LONG_GAP:
+            if later := dates.filter(date__gt=last, date__lte=last + _LONG_GAP).last():
+                last = later
+            elif later := dates.filter(date__gt=last).first():
+                yield first, last
+                first = last = later
+            else:
+                break
+        if first:
+            yield first, day
+
+    def _note_closed(self, row: FinalPeriod) -> None:
+        """Lets a run of closings go on with this series, as long as nobody else has written in between."""
+        self.closed_periods[row.period] = self.closed[row.period] = row
+        self._shared.pop(("heats", row.period), None)
+        self._shared.pop("closed per", None)
 
     def unclosed(self, today: datetime.date) -> list[Period]:
         """The periods that have ended and are not closed, oldest first."""

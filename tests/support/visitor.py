@@ -78,6 +78,8 @@ class Visitor:
     def save_game(self, form):
         """Whether the game screen stored it. Sending the same form again is a double submit."""
         reply = self.post("/admin/tournaments/game/add/", form)
+        while reply.status == 503 and "The league is busy" in reply.text:
+            reply = self.post("/admin/tournaments/game/add/", form)
         assert reply.status != 200, f"The game was refused: {_text(reply.text)[:1500]}"
         return reply.location.endswith("/result/")
 

@@ -40,6 +40,7 @@ _CODES = {
     "disqualified_prize": ("place", "{player} is disqualified, so gets no prize or adjustment"),
     "backward_knockout": ("eliminated_by", "{player} is knocked out by {by}, who finished lower"),
     "future_date": ("date", "{date} is in the future"),
+    "early_date": ("date", "{date} is long before the league's first result, {first}; check the year"),
     # Notices.
     "suspended": ("player", "{player} was suspended on {date}."),
     "no_seat": ("player", "Listed, but with no seat in {final}: {players}."),

@@ -15,6 +15,7 @@ from tournaments.results.awards import awards_of, save_awards
 from tournaments.results.checks import check_game
 from tournaments.results.door_lists import door_list_for
 from tournaments.results.drafts import GameDraft
+from tournaments.results.early_dates import _LONG_BEFORE, _first_result
 from tournaments.results.games import GameBatch, GameChange, GameSave, Stale
 from tournaments.results.issues import Issue, fingerprint
 from tournaments.results.wearers import Placer, position
@@ -199,6 +200,8 @@ def _questions(batch: GameBatch, game: GameDraft, warnings: list[Issue], game_id
                 yield Issue.of("backward_knockout", player=batch.name(finish.player), by=batch.name(by))
     if game.date > batch.league.today():
         yield Issue.of("future_date", date=game.date)
+    if (first := _first_result(batch.league)) and first - game.date > _LONG_BEFORE:
+        yield Issue.of("early_date", date=game.date, first=first)
 
 
 def _notices(batch: GameBatch, save: GameSave, final: str) -> Iterator[Issue]:

@@ -46,6 +46,7 @@ class Command(LeagueCommand):
         self.stdout.flush()
         threading.Thread(target=self._announce, args=(host, port, address), daemon=True).start()
 
+        os.environ["CHIPLEADER_WORKING_THREADS"] = str(options["threads"])
         # A forked worker would share this process's database connections and threads.
         multiprocessing.set_start_method("spawn", force=True)
         module, _, name = str(settings.WSGI_APPLICATION).rpartition(".")
@@ -55,7 +56,7 @@ class Command(LeagueCommand):
             port=port,
             interface=Interfaces.WSGI,
             workers=options["workers"],
-            blocking_threads=options["threads"],
+            blocking_threads=options["threads"] + settings.WAITING_THREADS,
             websockets=False,
             respawn_failed_workers=True,
             workers_kill_timeout=5,

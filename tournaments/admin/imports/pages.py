@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core import signing
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -17,6 +18,7 @@ from import_export.results import Result
 from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, show_warnings
 from league.core.errors import Refused
+from league.core.waiting import undo_if_busy
 from league.jobs.runner import enqueue
 from league.models import Job
 from tournaments import tasks
@@ -92,7 +94,10 @@ class ImportAdmin(ImportMixin, ScopedAdmin):
         if what not in kinds:
             raise PermissionDenied
         if form.is_bound and form.is_valid():
-            return self._preview(request, staging.stage(scope, what, form.sources()))
+            record = staging.stage(scope, what, form.sources())
+            # The files come with the form when it is sent again.
+            undo_if_busy(record.delete)
+            return self._preview(request, record)
         context = {
             "what": what,
             "kinds": [(kind, _label(kind)) for kind in kinds],
@@ -116,8 +121,10 @@ class ImportAdmin(ImportMixin, ScopedAdmin):
     def _start(self, request: HttpRequest, record: Import, task: Any, verb: str, **arguments: Any) -> None:
         scope = require_scope(request)
         title = f"{verb} {_label(record.what)} from {record.title}"
-        job = enqueue(task, scope.league, title, scope.user, import_id=record.pk, **arguments)
-        Import.objects.filter(pk=record.pk).update(job_id=job.pk)
+        # Together, as the job may take the lock as soon as it is stored.
+        with transaction.atomic():
+            job = enqueue(task, scope.league, title, scope.user, import_id=record.pk, **arguments)
+            Import.objects.filter(pk=record.pk).update(job_id=job.pk)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         scope, record = require_scope(request), self._record(request, object_id)

@@ -24,6 +24,7 @@ from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.table import BAD, Parser, Table, Values
 from tournaments.imports.parsing.values import BadValue, quoted, read_optional
 from tournaments.imports.plans.base import IMPORT_TYPES, Ids, Plan, Progress
+from tournaments.imports.plans.early_dates import _check_early_dates
 from tournaments.imports.plans.journal import Journal
 from tournaments.results import exports
 
@@ -233,6 +234,9 @@ class RowsPlan(Plan):
             if row.mention is not None:
                 row["player"] = self.players.settled(row.mention, row.reading, row.number)
                 row.name = self.players.name(row["player"])
+        dated = ((row["date"], row.reading, row.number) for row in self.resource.rows if row.get("date"))
+        # An opening balance is often dated early on purpose.
+        _check_early_dates(self.league, dated, asks=False)
         self.resource.import_rows(self.resource.rows)
 
     def steps(self) -> Iterator[object]:

@@ -22,6 +22,7 @@ from tournaments.imports.layouts.sheet_games import SheetGame
 from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.values import BadValue
 from tournaments.imports.plans.base import CHANGED, NEW, SAME, Ids, Item, Plan, Progress
+from tournaments.imports.plans.early_dates import _check_early_dates
 from tournaments.imports.plans.journal import Journal, game_digest, pack_game, with_players
 from tournaments.imports.plans.typed_points import disagreements, likely_slips
 from tournaments.imports.plans.wearers import read_wearers
@@ -91,6 +92,7 @@ class ResultsPlan(Plan):
     def check(self, score: bool, progress: Progress) -> None:
         self.players.settle()
         total = len(self.written)
+        _check_early_dates(self.league, ((game.date, game.reading, game.rows[0]) for game in self.written), asks=True)
         # Taken off the list as they are checked, so that a large file is never held twice.
         self.written.reverse()
         for batch in batches((self.written.pop() for _ in range(total)), _GAMES_PER_BATCH):

@@ -3,7 +3,7 @@
 import { element } from "./page.js";
 import { actions, answer, connection, dismiss, drop, notify, retry, send, waiting } from "./queue.js";
 
-const TROUBLES = { signal: "No signal.", login: "Your login has ended.", server: "The server failed." };
+const TROUBLES = { signal: "No signal.", login: "Your login has ended.", server: "The server failed.", busy: "The league is busy." };
 const box = document.getElementById("alerts");
 
 const button = (label, onclick) => element("button", { class: "btn small", onclick }, label);
@@ -31,7 +31,8 @@ function queueRow() {
     return row("question", `${named(first)}? ${text}${held}`, buttons, button(decline, () => drop(first)));
   }
   if (first && trouble) {
-    const text = `${first.drop ? "Not yet taken back" : "Not sent"}: ${named(first)}${more}. ${TROUBLES[trouble]}`;
+    const why = trouble === "busy" ? `${connection.reason || TROUBLES.busy} It is sent again by itself.` : TROUBLES[trouble];
+    const text = `${first.drop ? "Not yet taken back" : "Not sent"}: ${named(first)}${more}. ${why}`;
     const tryAgain = trouble === "login" ? logIn() : button("Retry", send);
     return row("", text, tryAgain, !first.drop && button("Drop", () => drop(first)));
   }

@@ -3,7 +3,7 @@
 import { showAlerts } from "./alerts.js";
 import { screenAfter, showSaved, showSavedClock, showSavedMatches } from "./offline/screens.js";
 import { inUse, isChoosingWinner, request, screen, showCopy, showParts, tick } from "./page.js";
-import { adoptOldTaps, connection, notify, send, setTrouble, submit, troubleWith, waiting, withIds } from "./queue.js";
+import { adoptOldTaps, connection, notify, send, sendWhenDue, setTrouble, submit, troubleWith, waiting, withIds } from "./queue.js";
 import { canScan, scan } from "./scan.js";
 import { learnTime, savedGames, saveGame } from "./storage.js";
 
@@ -192,7 +192,7 @@ function start() {
   tick();
   send();
   setInterval(tick, 250);
-  setInterval(() => [send(), poll(), queueChanged(), connection.trouble && showSavedClock()], POLL_MS);
+  setInterval(() => [sendWhenDue(), poll(), queueChanged(), connection.trouble && showSavedClock()], POLL_MS);
   // Browsers offer service workers only over HTTPS, or on the server's own machine.
   navigator.serviceWorker?.register(document.body.dataset.worker).catch(() => {});
 }

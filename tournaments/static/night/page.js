@@ -29,6 +29,11 @@ export async function request(url, { timeout = TIMEOUT_MS, headers, ...options }
   if (response.headers.has("X-Now")) learnTime(Number(response.headers.get("X-Now")), asked);
   const answer = { status: response.status, url: response.url };
   answer.loggedOut = response.status === 401 || new URL(response.url).pathname === document.body.dataset.loginPage;
+  // The server stored nothing, and says how long to leave it.
+  if (response.status === 503 && response.headers.has("Retry-After")) {
+    const { detail } = await response.json().catch(() => ({}));
+    return { ...answer, busyMs: 1000 * Number(response.headers.get("Retry-After")) || 1000, reason: detail };
+  }
   if (response.headers.get("Content-Type") === "application/json") return { ...answer, json: await response.json() };
   const copy = new DOMParser().parseFromString(await response.text(), "text/html");
   if (!response.ok || !copy.getElementById("screen")) return answer;

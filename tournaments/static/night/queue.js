@@ -7,8 +7,9 @@ import { clockOffset, cookie, login, newToken, phoneId, read, savedGames, write 
 const KEY = `night-queue-${login}`;
 // A refusal that comes later than this may go unread, so it stays until it is dismissed.
 const AT_ONCE_MS = 15000;
-// `trouble` is why the server can't be reached: "signal", "login" or "server".
-export const connection = { trouble: "", sending: false, notices: [] };
+// `trouble` is why the server can't be reached: "signal", "login", "server" or "busy".
+export const connection = { trouble: "", sending: false, notices: [], reason: "" };
+let notBefore = 0;
 
 export const actions = () => read(KEY, []);
 export const waiting = () => actions().filter((action) => !action.refusal);
@@ -26,8 +27,9 @@ export function setTrouble(trouble) {
   changed();
 }
 
-export function troubleWith({ status, loggedOut, copy, json }) {
+export function troubleWith({ status, loggedOut, copy, json, busyMs }) {
   if (loggedOut || status === 403) return "login";
+  if (busyMs) return "busy";
   return copy || json || status === 204 ? "" : status >= 500 ? "server" : "signal";
 }
 
@@ -54,6 +56,8 @@ async function deliver(action) {
   if (action.drop) body.set("drop", "1");
   update(action, { tried: true });
   const answer = await request(withIds(action.url), { method: "POST", body, headers: { "X-Tap": "1" } });
+  notBefore = Date.now() + (answer.busyMs ?? 0);
+  connection.reason = answer.reason ?? "";
   const gone = answer.status === 404 && { problems: ["That game is gone, or is no longer yours to host."] };
   setTrouble(gone ? "" : troubleWith(answer));
   // If it was dropped on its way, it is sent again as a drop.
@@ -84,6 +88,9 @@ export async function send() {
   changed();
   document.dispatchEvent(new Event("night:sent"));
 }
+
+// What the phone does by itself waits for as long as a busy server asked. The Retry button doesn't.
+export const sendWhenDue = () => Date.now() >= notBefore && send();
 
 export function answer(action, choice) {
   update(action, { question: null, body: `${action.body}&${new URLSearchParams({ answer: choice })}` });

@@ -163,12 +163,29 @@ async function send(button) {
   const request = { method: "POST", body: new URLSearchParams(body), headers: { "X-Game-Screen": "1" } };
   const response = await fetch(location.href, { ...request, signal: AbortSignal.timeout?.(60_000) });
   if (response.ok && response.headers.get("Content-Type") === "application/json") return response.json();
+  if (response.status === 503 && response.headers.has("Retry-After")) {
+    const { detail } = await response.json().catch(() => ({ detail: "The server is busy." }));
+    return { busy: detail, seconds: Number(response.headers.get("Retry-After")) || 5 };
+  }
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   return { redrawn: response.ok && page.getElementById("entry") };
 }
 
+let sendingAgain;
+
+// A game that is being changed must not be saved halfway.
+function stopSendingAgain() {
+  if (!sendingAgain) return;
+  sendingAgain = clearTimeout(sendingAgain);
+  document.getElementById("unsent").textContent = "The game is not saved yet. Save it when you have finished your changes.";
+}
+
+form.addEventListener("input", stopSendingAgain);
+form.addEventListener("click", ({ target }) => target.closest("button, a") && stopSendingAgain());
+
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
+  sendingAgain = clearTimeout(sendingAgain);
   const button = event.submitter;
   if (button?.name === "more") return box(add(button.value), "player").focus();
   if (form.inert) return;
@@ -181,6 +198,10 @@ form.addEventListener("submit", async (event) => {
   }
   form.inert = false;
   if (!answer) return showUnsent("There was no answer, so the game may not be saved. What you typed is kept: save it again once you have a signal.");
+  if (answer.busy) {
+    sendingAgain = setTimeout(() => form.requestSubmit(button), 1000 * answer.seconds * (1 + Math.random() / 3));
+    return showUnsent(`Not saved yet. ${answer.busy} What you typed is kept, and this page sends it again by itself.`);
+  }
   if (!answer.redrawn) return showUnsent("The game was not saved. You may have been logged out: reload the page, and what you typed will come back.");
   const playerNotes = notes();
   form.replaceChildren(...answer.redrawn.childNodes);
