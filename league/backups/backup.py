@@ -12,11 +12,12 @@ from typing import Any
 from django.conf import settings
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from league.backups import tables
-from league.backups.manifest import UPLOADS, Manifest, Table, table_member
+from league.backups.checking import read_through, refusing_damage
+from league.backups.manifest import UPLOADS, Manifest, Table, read_manifest, table_member
+from league.backups.schema import applied_migrations
 from league.core.errors import Refused
 from league.core.snapshots import one_moment
 
@@ -25,7 +26,7 @@ _LEFT_EMPTY = {"django_session", "points_storedboard"}
 
 
 def back_up(path: Path) -> tuple[Manifest, list[str]]:
-    """Write the install to `path`, which appears only once it is whole. Returns its manifest and any warnings."""
+    """Write the install to `path`, which appears once it has been read back whole. Returns any warnings too."""
     if path.resolve().is_relative_to(Path(settings.MEDIA_ROOT).resolve()):
         raise Refused(f"{path} is inside the uploads folder, which is itself backed up. Choose another place.")
     try:
@@ -38,6 +39,8 @@ def back_up(path: Path) -> tuple[Manifest, list[str]]:
                     outcome = _fill(archive)
                 file.flush()
                 os.fsync(file.fileno())
+            with refusing_damage(path, "It was not kept."), zipfile.ZipFile(draft) as written:
+                read_through(written, read_manifest(written))
             draft.replace(path)
     except OSError as error:
         raise Refused(f"The backup could not be written to {path}: {error.strerror or error}.") from None
@@ -62,7 +65,7 @@ def upload_names() -> list[str]:
 
 
 def _fill(archive: zipfile.ZipFile) -> tuple[Manifest, list[str]]:
-    applied = sorted(map(".".join, MigrationRecorder(connection).applied_migrations()))
+    applied = applied_migrations()
     if not applied:
         raise Refused("The database is not set up yet, so there is nothing to back up.")
     loader = MigrationLoader(None)

@@ -1,6 +1,7 @@
 """One settings file, driven by the environment. docs/server/deployment.md lists the variables."""
 
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -173,6 +174,8 @@ FORMAT_MODULE_PATH = "league.config.formats"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "uploads"
+BACKUPS = Path(env.str("CHIPLEADER_BACKUPS", "") or HOME / "backups").expanduser().resolve()
+DAILY_BACKUP = env.bool("CHIPLEADER_DAILY_BACKUP", True)
 # The game screen posts about fifteen fields for each player.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 # Above the importer's own limit, which has the clearer message.

@@ -2,10 +2,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandParser
-from django.utils import timezone
 
+from league.backups.automatic import BY_HAND, backups_folder, dated_name
 from league.backups.backup import back_up
 from league.core.errors import Refused
 from league.management.base import LeagueCommand
@@ -15,21 +14,17 @@ class Command(LeagueCommand):
     help = "Write the whole install, uploads and change log included, to one file. The site can stay up."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument(
-            "path", nargs="?", help="a file, or a folder for a dated one; default: CHIPLEADER_HOME/backups"
-        )
+        parser.add_argument("path", nargs="?", help="a file, or a folder for a dated one; default: the backups folder")
         parser.add_argument("--replace", action="store_true", help="overwrite the file if it exists")
 
     def handle(self, *args: Any, **options: Any) -> None:
         given = str(options["path"] or "")
-        path = Path(given) if given else settings.HOME / "backups"
-        if not given:
-            path.mkdir(exist_ok=True)
+        path = Path(given) if given else backups_folder()
         # Not made here: a backup disk that isn't mounted must be noticed.
-        if given.endswith(("/", os.sep)) and not path.is_dir():
-            raise Refused(f"There is no folder {given}. Make it first.")
+        if (not given or given.endswith(("/", os.sep))) and not path.is_dir():
+            raise Refused(f"There is no folder {given or path}. Make it first.")
         if path.is_dir():
-            path /= f"chipleader-{timezone.now():%Y%m%d-%H%M%S}.zip"
+            path /= dated_name(BY_HAND)
         if path.exists() and not path.is_file():
             raise Refused(f"{path} is not an ordinary file.")
         if path.exists() and not options["replace"]:
