@@ -12,6 +12,9 @@ x-app: &app
     CELERY_BROKER_URL: redis://redis:6379/0
     CHIPLEADER_HOSTS: ${CHIPLEADER_HOSTS:?Set CHIPLEADER_HOSTS in deploy/.env}
     CHIPLEADER_HTTPS: ${CHIPLEADER_HTTPS:-true}
+    CHIPLEADER_URL: ${CHIPLEADER_URL:-}
+    CHIPLEADER_FROM: ${CHIPLEADER_FROM:-}
+    EMAIL_URL: ${EMAIL_URL:-}
     CHIPLEADER_LOG_LEVEL: ${CHIPLEADER_LOG_LEVEL:-INFO}
   volumes:
     # Logos, backups and the generated secret key.

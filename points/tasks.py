@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from celery import shared_task
 from django.db.models import Min
+from django.urls import reverse
 
 from league.jobs.runner import enqueue, job_task, once_a_day
 from league.models import Job, League
@@ -13,6 +14,8 @@ from league.rules.files import read_text
 from points.finals.closing import close_due, close_through, due_finals
 from points.finals.review import OVERVIEW, review_lists
 from points.finals.series import Series
+from points.invitations.inviting import invite
+from points.invitations.replying import _past_deadline, withdraw_unanswered
 from points.models import FinalPeriod
 from points.rule_changes.applying import change_rules
 from points.scores.rebuild import rebuild
@@ -57,6 +60,19 @@ def _close(job: Job, closing: Iterator[FinalPeriod], expected: int) -> None:
     job.outcome = job.outcome.strip() or "It was closed already."
 
 
+@job_task("points.invite_seats")
+def invite_seats(job: Job, key: str, day: str, reply_by: str | None) -> None:
+    """`reply_by` is a date, blank for no deadline, or None for the one that the rules give."""
+    deadline = datetime.date.fromisoformat(reply_by) if reply_by else None
+    invited = invite(job.league, key, datetime.date.fromisoformat(day), job.user, deadline, no_deadline=reply_by == "")
+    job.link, job.outcome = reverse("admin:points_finalperiod_invitations", args=[key, day]), str(invited)
+
+
+@job_task("points.withdraw_unanswered")
+def withdraw_unanswered_seats(job: Job) -> None:
+    job.outcome = "\n".join(withdraw_unanswered(job.league)) or "No seat was withdrawn."
+
+
 @shared_task(name="points.start_daily_work")
 def start_daily_work() -> None:
     """It runs every minute, and acts once on each league's own date: just after its midnight, or after downtime."""
@@ -87,4 +103,6 @@ def _start_day(league: League) -> None:
     for key in due_finals(league, today):
         title = f"Close the due periods of {Series(league, key).name}"
         enqueue(close_due_periods, league, title, key=key, today=today.isoformat())
+    if _past_deadline(league, today).exists():
+        enqueue(withdraw_unanswered_seats, league, "Withdraw the seats that have no reply")
     create_expected_events(league, today)

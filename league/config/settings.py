@@ -90,6 +90,8 @@ AFTER_WRITE = [
     "tournaments.results.wearer_warnings.warn_about_wearers",
     "tournaments.results.games.drop_empty_events",
 ]
+# Each gets the open write, a final's key and the period that has just been closed.
+AFTER_CLOSING = ["points.invitations.inviting.invite_on_closing"]
 CARDS_HELD = "points.scores.cards.cards_held"
 # These get it once, last of all, if it changed anything that standings depend on.
 BEFORE_COMMIT = ["points.finals.pools.ledger.post_payouts"]

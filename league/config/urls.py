@@ -6,6 +6,7 @@ admin.autodiscover()
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", include("points.api.urls")),
+    path("accounts/reply/", include("points.site.views.replies")),
     path("accounts/", include("league.web.urls")),
     path("night/", include("tournaments.night.web.urls")),
     # Last, as a league's address is any other first word.

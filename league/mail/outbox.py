@@ -111,12 +111,12 @@ def _forget_emails(league: League, players: list[int], addresses: Collection[str
     for model in (Email, OptOut):
         rows = model.objects.filter(league=league).alias(lowered=Lower("address"))
         rows.filter(Q(player__in=players) | Q(player=None, lowered__in=[a.lower() for a in addresses])).delete()
-    columns = ("subject", "text", "attachments")
-    for pk, state, *before in list(league.emails.values_list("pk", "state", *columns)):
-        if (after := erase(before)) != before:
-            # In the HTML a name may be escaped, and so be missed.
-            html = linebreaks(urlize(after[1], autoescape=True)) if state != Email.State.SENT else ""
-            Email.objects.filter(pk=pk).update(html=html, **dict(zip(columns, after, strict=True)))
+    columns = ("subject", "text", "attachments", "error")
+    stored = league.emails.values_list("pk", "state", *columns).iterator()
+    for pk, state, after in [(pk, state, new) for pk, state, *old in stored if (new := erase(old)) != old]:
+        # In the HTML a name may be escaped, and so be missed.
+        html = linebreaks(urlize(after[1], autoescape=True)) if state != Email.State.SENT else ""
+        Email.objects.filter(pk=pk).update(html=html, **dict(zip(columns, after, strict=True)))
 
 
 def _prune() -> None:

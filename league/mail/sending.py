@@ -85,44 +85,55 @@ def send_due() -> None:
     try:
         # Someone is waiting for a link that expires, so it goes ahead of a morning's results.
         while email := _due().order_by(F("expires_at").asc(nulls_last=True), "pk").first():
-            if _take(email) and not _send(email, server):
+            if why := _unwanted(email):
+                _update(email, state=Email.State.DROPPED, error=why, text="", **_WITHOUT_BODY)
+            elif not _connect(server):
                 return
+            elif _due().filter(pk=email.pk).update(next_try_at=timezone.now() + _HELD_FOR, error=""):
+                _send(email, server)
     finally:
-        with suppress(OSError):
-            server.close()
+        _hang_up(server)
 
 
-def _take(email: Email) -> bool:
-    return bool(_due().filter(pk=email.pk).update(next_try_at=timezone.now() + _HELD_FOR, error=""))
-
-
-def _send(email: Email, server: BaseEmailBackend) -> bool:
-    """False if the trouble is with the server, so that no other message would get through either."""
-    if why := _unwanted(email):
-        _update(email, state=Email.State.DROPPED, error=why, text="", **_WITHOUT_BODY)
-        return True
+def _connect(server: BaseEmailBackend) -> bool:
+    """If it can't be done, that counts as a try for every message that is due."""
     try:
-        validate_email(email.address)
         server.open()
-        server.send_messages([_message(email)])
-    except ValidationError:
-        _failed(email, "This is not an email address.", for_good=True)
-    except smtplib.SMTPRecipientsRefused as refusal:
-        _refused(email, *next(iter(refusal.recipients.values())))
-    except smtplib.SMTPDataError as refusal:
-        _refused(email, refusal.smtp_code, refusal.smtp_error)
-    except ValueError as error:
-        _failed(email, f"It can't be sent as it is: {error}", for_good=True)
     except OSError as error:
         _log.warning("The mail server could not be used: %s", type(error).__name__)
-        for waiting in [email, *_due().only("attempts")]:
-            if waiting is email or _take(waiting):
-                _failed(waiting, f"The mail server could not be used: {error}")
+        for attempts in set(_due().values_list("attempts", flat=True)):
+            _due().filter(attempts=attempts).update(**_failure(attempts, f"The mail server could not be used: {error}"))
         return False
-    else:
-        sent = {"sent_at": timezone.now(), "attempts": email.attempts + 1, "text": email.shown_text}
-        _update(email, state=Email.State.SENT, **sent, **_WITHOUT_BODY)
     return True
+
+
+def _hang_up(server: BaseEmailBackend) -> None:
+    with suppress(OSError):
+        server.close()
+
+
+def _send(email: Email, server: BaseEmailBackend) -> None:
+    try:
+        validate_email(email.address)
+        server.send_messages([_message(email)])
+    except ValidationError:
+        outcome = _failure(email.attempts, "This is not an email address.", for_good=True)
+    except smtplib.SMTPRecipientsRefused as refusal:
+        outcome = _refusal(email, *next(iter(refusal.recipients.values())))
+    except smtplib.SMTPDataError as refusal:
+        outcome = _refusal(email, refusal.smtp_code, refusal.smtp_error)
+    except OSError as error:
+        outcome = _failure(email.attempts, f"The mail server could not be used: {error}")
+    except ValueError as error:
+        outcome = _failure(email.attempts, f"It can't be sent as it is: {error}", for_good=True)
+    else:
+        outcome = {"state": Email.State.SENT, "sent_at": timezone.now(), "attempts": email.attempts + 1}
+        # The text is stored again only to erase a secret, lest it undo an anonymising that has just happened.
+        outcome |= _WITHOUT_BODY | ({"text": email.shown_text} if email.secret else {})
+    _update(email, **outcome)
+    if "error" in outcome:
+        # The server may have hung up, so the next message starts afresh.
+        _hang_up(server)
 
 
 def _unwanted(email: Email) -> str:
@@ -133,17 +144,19 @@ def _unwanted(email: Email) -> str:
     return ""
 
 
-def _refused(email: Email, code: int, words: bytes | str) -> None:
+def _refusal(email: Email, code: int, words: bytes | str) -> dict[str, Any]:
     said = words.decode(errors="replace") if isinstance(words, bytes) else words
-    _failed(email, f"The mail server refused it: {code} {said}", for_good=code >= 500)
+    return _failure(email.attempts, f"The mail server refused it: {code} {said}", for_good=code >= 500)
 
 
-def _failed(email: Email, error: str, for_good: bool = False) -> None:
-    attempts = email.attempts + 1
-    state = Email.State.FAILED if for_good or attempts >= _MOST_ATTEMPTS else Email.State.WAITING
-    pause = min(_FIRST_PAUSE * 2 ** min(email.attempts, 20), _LONGEST_PAUSE)
-    error = error.replace("\0", "")[:500]
-    _update(email, state=state, attempts=attempts, error=error, next_try_at=timezone.now() + pause)
+def _failure(earlier_attempts: int, error: str, for_good: bool = False) -> dict[str, Any]:
+    attempts = earlier_attempts + 1
+    return {
+        "state": Email.State.FAILED if for_good or attempts >= _MOST_ATTEMPTS else Email.State.WAITING,
+        "attempts": attempts,
+        "error": error.replace("\0", "")[:500],
+        "next_try_at": timezone.now() + min(_FIRST_PAUSE * 2 ** min(earlier_attempts, 20), _LONGEST_PAUSE),
+    }
 
 
 def _update(email: Email, **values: Any) -> None:

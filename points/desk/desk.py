@@ -9,10 +9,14 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from league.access.scope import Scope
-from league.models import AuditEntry, Job, Player, Suspension
+from league.mail.outbox import emails_for, in_trouble
+from league.models import AuditEntry, Email, Job, Player, Suspension
 from points.finals.chores import DueHeat, due_heats, finals_without_a_next_season
+from points.finals.lists import Qualifiers
 from points.finals.review import drifted
 from points.finals.series import Unclosed, periods_to_close
+from points.invitations.chores import _partly_invited
+from points.invitations.records import HeadCount
 from points.models import FinalPeriod
 from tournaments.calendar.schedules import awaited, overdue_events
 from tournaments.identity.duplicates import MOST_LISTED, likely_duplicates
@@ -98,8 +102,19 @@ class Desk:
         failed = jobs.filter(~Exists(redone), state=Job.State.FAILED, created_at__gte=timezone.now() - WEEK)
         return _few(failed if self.scope.is_manager else failed.filter(user=self.scope.user))
 
+    @cached_property
+    def unsent_emails(self) -> Few[Email]:
+        emails = in_trouble(emails_for(self.league, self.scope.user)).only("address", "subject", "error")
+        return _few(emails if self.scope.is_manager else [])
+
+    @cached_property
+    def to_invite(self) -> list[tuple[Qualifiers, HeadCount]]:
+        return list(_partly_invited(self.scope, SHOWN)) if self.scope.manages_venues else []
+
     @property
     def is_clear(self) -> bool:
+        if self.unsent_emails or self.to_invite:
+            return False
         chores = (self.overdue, self.periods, self.corrected, self.seasons_needed, self.heats, self.failed_jobs)
         return not (any(chores) or self.duplicates_come_later or self.duplicates)
 

@@ -10,8 +10,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
+from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from league.changes.writing import Write, writing
 from league.core.bulk import insert_rows
@@ -29,7 +31,16 @@ from points.finals.lists import Qualifiers, read_list
 from points.finals.pools.freezing import freeze_payouts
 from points.finals.seasons import seasons_changed
 from points.finals.series import Series, State, final_names
-from points.models import Credit, DoorCheckIn, FinalPeriod, FrozenPlace, FrozenPool, FrozenWins, SeatOverride
+from points.models import (
+    Credit,
+    DoorCheckIn,
+    FinalPeriod,
+    FrozenPlace,
+    FrozenPool,
+    FrozenWins,
+    SeatInvitation,
+    SeatOverride,
+)
 
 # A mistyped year would otherwise close thousands of periods.
 _MOST_YEARS_AHEAD = 10
@@ -80,6 +91,8 @@ def _close_each(
                 return
             row = _close(write, series, periods.popleft())
             series._note_closed(row)
+            for hook in settings.AFTER_CLOSING:
+                import_string(hook)(write, series.key, row.period)
             revision = league.revision
         yield row
 
@@ -107,7 +120,7 @@ def _closed_row(write: Write, series: Series, period: Period) -> FinalPeriod:
     row = series.row(period)
     # Records of periods that a change of rules has made part of this one.
     if absorbed := [old.pk for old in series.rows.values() if period.start <= old.end < period.end]:
-        for model in (SeatOverride, DoorCheckIn):
+        for model in (SeatOverride, DoorCheckIn, SeatInvitation):
             model.objects.filter(period__in=absorbed).update(period=row)
         FinalPeriod.objects.filter(pk__in=absorbed).delete()
     row.start, row.name = period.start, series.final(period).name

@@ -36,8 +36,13 @@ RULES = {
     # The walk holds no token, and so tries a wrong one.
     "accounts:link": NOBODY,
     "site:tv-link": NOBODY,
+    **each(NOBODY, "", "accounts:reset accounts:unsubscribe replies:reply replies:calendar"),
+    "accounts:forgotten": ANYONE,
+    "accounts:email": LOGGED_IN,
     # The league and its people.
     **model("league_auditentry", REGIONAL, NOBODY, MANAGER, NOBODY),
+    **model("league_email", MANAGER, NOBODY, MANAGER, NOBODY),
+    **each(MANAGER, "admin:league_email_", "test retry"),
     **model("league_invitation", REGIONAL, REGIONAL, MANAGER, MANAGER),
     **model("league_job", STAFF, NOBODY, MANAGER, NOBODY),
     **model("league_league", MANAGER, OWNER, MANAGER, NOBODY),
@@ -76,6 +81,7 @@ RULES = {
     **each(VENUE, "admin:points_finalperiod_", "door door_file"),
     **each(MANAGER, "admin:points_finalperiod_", "review change period list_file close reopen credit schedule"),
     **each(MANAGER, "admin:points_", "finalperiod_override finalperiod_undo export_changelist"),
+    **each(MANAGER, "admin:points_finalperiod_", "invitations mail_merge"),
     # Prize pools.
     **model("tournaments_poolentry", MANAGER, MANAGER, MANAGER, MANAGER),
     **each(MANAGER, "admin:points_payment_", "changelist period receipts"),

@@ -1,19 +1,18 @@
 """A real mail server on loopback, and what it has been sent."""
 
 import re
-import socket
 from email import message_from_bytes, policy
 
 import pytest
 from aiosmtpd.controller import Controller
 
 from league.mail.sending import send_due, wait_for_sending
+from tests.support.servers import free_port
 
 
 class MailServer:
     def __init__(self):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self.messages, self.refusals, self.controller = [], {}, None
 
     def start(self):

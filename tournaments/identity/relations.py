@@ -64,6 +64,7 @@ TREATMENTS: dict[str, Move | Leave] = {
     "points.SeatOverride.player": _HISTORY,
     "points.Credit.player": _HISTORY,
     "points.DoorCheckIn.player": _HISTORY,
+    "points.SeatInvitation.player": _HISTORY,
     "points.FrozenPayout.player": _HISTORY,
     "points.Payment.player": _HISTORY,
     "points.LedgerPayout.player": _RESCORED,

@@ -278,6 +278,12 @@ class Final:
     absent_carries: Annotated[
         Decimal | None, Key("Share of an unused stack that is kept", "Such as 0.5, for the next period.", most=1)
     ] = None
+    invite_on_closing: Annotated[
+        bool, Key("Invite the seats on closing", "Each gets a private link to say yes or no.", heading="Invitations")
+    ] = False
+    reply_days: Annotated[
+        int, Key("Days to reply", "After that the seat goes to the next alternate. 0 for no deadline.", most=366)
+    ] = 7
 
     def problems(self) -> Iterator[tuple[str, str]]:
         if 12 % self.months:

@@ -18,6 +18,7 @@ from league.core.tabular import Cell
 from points.admin.finals.base import PeriodPages
 from points.finals.door import check_in, door_list
 from points.finals.lists import Qualifiers
+from points.invitations.records import replies_of
 from tournaments.results.door_lists import DoorList
 
 
@@ -44,6 +45,8 @@ class DoorPages(PeriodPages):
             door=door,
             seats=[seat for seat in door.seats if fold(search) in fold(seat.name) or search == seat.number],
             search=search,
+            replies=(replies := replies_of(scope.league, listing)),
+            coming={player for player, reply in replies.items() if reply},
             arrived=sum(seat.checked_in for seat in door.seats),
             suspended=[seat for seat in door.seats if seat.suspended],
             needed=sorted(needed.items()),
@@ -56,16 +59,16 @@ class DoorPages(PeriodPages):
             raise Http404
         door = door_list(scope.league, listing.key, listing.period.end)
         chips = [f"chips_{size}" for size in door.denominations]
-        header = ["player", "number", "route", "stack", *chips, "left_over", "checked_in", "suspended"]
-        return download(f"door list {listing.title}", header, _rows(door), format)
+        header = ["player", "number", "route", "stack", *chips, "left_over", "checked_in", "suspended", "reply"]
+        return download(f"door list {listing.title}", header, _rows(door, replies_of(scope.league, listing)), format)
 
 
-def _rows(door: DoorList) -> list[list[Cell]]:
+def _rows(door: DoorList, replies: dict[int, str]) -> list[list[Cell]]:
     return [
         [
             *(seat.name, seat.number, seat.route, seat.stack),
             *(seat.chips.get(size, 0) for size in door.denominations),
-            *(seat.odd, "yes" * seat.checked_in, "yes" * seat.suspended),
+            *(seat.odd, "yes" * seat.checked_in, "yes" * seat.suspended, replies.get(seat.player, "")),
         ]
         for seat in door.seats
     ]

@@ -17,9 +17,9 @@ from league.jobs.runner import enqueue
 from league.models import League
 from league.roster.finding import player_names
 from points.admin.finals.base import address
-from points.admin.finals.decisions import DecisionPages
 from points.admin.finals.door import DoorPages
 from points.admin.finals.heats import HeatPages
+from points.admin.finals.invitations import _InvitationPages
 from points.engine.periods import Period
 from points.finals.corrections import differences
 from points.finals.history import PastFinal, past_finals
@@ -44,7 +44,7 @@ class _Line:
 
 
 @admin.register(FinalPeriod)
-class FinalAdmin(DecisionPages, DoorPages, HeatPages):
+class FinalAdmin(_InvitationPages, DoorPages, HeatPages):
     def get_urls(self) -> list[URLPattern]:
         return [
             self.page("", self.overview, "changelist", needs="view"),
@@ -54,6 +54,7 @@ class FinalAdmin(DecisionPages, DoorPages, HeatPages):
             self.period_page("list.<str:format>", self.list_file, "list_file"),
             *self.decision_urls(),
             *self.door_urls(),
+            *self.invitation_urls(),
         ]
 
     def overview(self, request: HttpRequest) -> HttpResponse:

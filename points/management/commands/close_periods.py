@@ -8,10 +8,11 @@ from league.models import League
 from league.roster.finding import find_league
 from points.finals.closing import close_due, due_finals
 from points.finals.series import periods_to_close
+from points.invitations.replying import withdraw_unanswered
 
 
 class Command(LeagueCommand):
-    help = "Close every period that is past its days of grace."
+    help = "Close every period that is past its days of grace, and withdraw the seats that are past their deadline."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("league", nargs="?", help="default: all")
@@ -29,6 +30,8 @@ class Command(LeagueCommand):
                         self.stdout.write(f"{league}: closed {row}.")
                 except Refused as refusal:
                     problems += [f"{league}: {problem}" for problem in refusal.problems]
+            for done in withdraw_unanswered(league, today):
+                self.stdout.write(f"{league}: {done}")
             for one in periods_to_close(league, today):
                 if one.closes_on is None:
                     self.stdout.write(f"{league}: {one.name}, {one.period.title} waits for close_period.")

@@ -9,6 +9,7 @@ from league.roster.finding import find_league
 from points.finals.corrections import differences
 from points.finals.lists import COLUMNS, Qualifiers, read_list
 from points.finals.series import Series
+from points.invitations.records import replies_of
 
 _MOST_NAMED = 20
 
@@ -36,12 +37,13 @@ class Command(LeagueCommand):
             self._warn_of_changes(league, listing)
         if late := series.late_heats(period):
             self.warn(f"These had their first game after the closing, and have no list until it is reopened: {late}.")
+        replies = {listing.key: replies_of(league, listing) for listing in lists}
         rows = [
-            (*seat.cells(), listing.heat, *period)
+            (*seat.cells(), listing.heat, *period, replies[listing.key].get(seat.player, ""))
             for listing in lists
             for seat in (listing.alternates if options["alternates"] else listing.seats)
         ]
-        self.print_table((*COLUMNS, "heat", "from", "to"), rows, options["format"])
+        self.print_table((*COLUMNS, "heat", "from", "to", "reply"), rows, options["format"])
 
     def _warn_of_changes(self, league: League, listing: Qualifiers) -> None:
         if found := differences(league, listing.key, listing.period.end):

@@ -265,3 +265,7 @@ def final_in_words(final: Final, request: LeagueRequest) -> Iterator[str]:
     if final.win_cap is not None:
         yield f"At most {counted(final.win_cap, 'win')} go in. Any more roll over to the next period."
     yield f"The list closes after a wait of {counted(final.grace_days, 'day')} for late results."
+    if final.invite_on_closing:
+        yield "Everyone who has a seat is then invited."
+    if final.invite_on_closing and final.reply_days:
+        yield f"A seat with no reply within {counted(final.reply_days, 'day')} goes to the next in line."

@@ -107,6 +107,13 @@ def test_mail_waits_with_growing_pauses_for_a_server_that_is_down_and_goes_once_
     assert (mail_server.received(), in_trouble(Email.objects.all()).count()) == ([], 0)
 
 
+def test_a_message_that_breaks_the_connection_does_not_hold_up_the_rest(mail_server, ann):
+    mail_server.refusals = {ann.email: "421 Closing the connection"}
+    for to in (ann, "bo@example.org", "cy@example.org"):
+        tell(to, league=ann.league)
+    assert len(mail_server.received()) == 2
+
+
 def test_it_gives_up_in_the_end(mail_server, ann):
     tell(ann)
     mail_server.stop()
