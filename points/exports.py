@@ -2,7 +2,7 @@
 
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import chain
@@ -10,26 +10,44 @@ from typing import IO, Any
 
 from django.db.models import QuerySet
 
+from league.access.privacy import Privacy
 from league.core.date_ranges import ALL_TIME, DateRange
-from league.core.downloads import write_table
+from league.core.downloads import _reporting, write_table
 from league.core.errors import Refused
 from league.core.snapshots import one_moment
-from league.models import League, Venue
+from league.models import League, Player, Venue
 from league.models.rules import FROM_THE_START
 from league.rules.versions import documents, dump_rules
 from points.finals.pools.sheets import PAYOUT_COLUMNS, POOL_COLUMNS, accounts_in, dated_payout_rows, pool_rows
-from points.standings.boards import as_sheet, find_board_filter, standings
+from points.standings.boards import BoardFilter, as_sheet, find_board_filter, standings
 from tournaments.imports.plans.adjustments import AdjustmentResource
 from tournaments.imports.plans.awards import AwardResource
 from tournaments.imports.plans.players import PlayerResource
 from tournaments.imports.plans.pool_entries import PoolEntryResource
 from tournaments.imports.plans.venues import VenueResource
+from tournaments.models import Finish
 from tournaments.results.exports import Table, results_table
 
 # In the order in which an empty league takes them.
 SHEETS = ("venues", "players", "results", "awards", "adjustments", "pool_entries")
 TABLES = ("standings", *SHEETS, "pools", "payouts")
 EVERYTHING = "all"
+
+_Progress = Callable[[int, int], None]
+
+
+def _unwatched(done: int, total: int) -> None:
+    return None
+
+
+def _write_board(
+    file: IO[bytes], league: League, board: BoardFilter, format: str, progress: _Progress = _unwatched
+) -> None:
+    """As the public may see it."""
+    with one_moment():
+        ranking = standings(league, board)
+        (header, rows), total = as_sheet(ranking, Privacy(league)), len(ranking)
+        write_table(file, header, _reporting(rows, lambda done: progress(done, total)), format)
 
 
 @dataclass(frozen=True)
@@ -86,6 +104,22 @@ class ExportSelection:
         venues = [self.venue.pk] if self.venue else None
         return Table(*as_sheet(standings(league, find_board_filter(league, self.board, self.dates, venues))))
 
+    def _size(self) -> int:
+        """About how many rows it has."""
+        league = self.league
+        match self.what:
+            case "all":
+                return sum(ExportSelection(league, what)._size() for what in TABLES)
+            case "results":
+                return self._chosen(Finish.objects.filter(game__league=league), "game__event__").count()
+            case "awards":
+                return self._chosen(league.awards.all(), "event__").count()
+            case "adjustments":
+                return self._chosen(league.adjustments.all(), "").count()
+            case "players" | "standings":
+                return Player.objects.filter(league=league).count()
+        return 0
+
     def temporary_file(self) -> IO[bytes]:
         """On disk, since a large league's results would fill the memory. Closing it removes it."""
         with ExitStack() as on_failure:
@@ -95,34 +129,42 @@ class ExportSelection:
             on_failure.pop_all()
         return file
 
-    def write(self, file: IO[bytes]) -> None:
+    def write(self, file: IO[bytes], progress: _Progress = _unwatched) -> None:
         """One table or, for everything, a zip archive."""
         with one_moment():
             self.league.refresh_from_db()
             if self.what != EVERYTHING:
-                write_table(file, *self.table(), self.format, rounded=self.rounded)
+                (header, rows), total = self.table(), self._size()
+                rows = _reporting(rows, lambda done: progress(done, max(done, total)))
+                write_table(file, header, rows, self.format, rounded=self.rounded)
                 return
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-                steps = "\n".join(self._write_parts(archive))
+                steps = "\n".join(self._write_parts(archive, progress))
                 archive.writestr("README.txt", _README.format(league=self.league, steps=steps))
 
-    def _write_parts(self, archive: zipfile.ZipFile) -> Iterator[str]:
+    def _write_parts(self, archive: zipfile.ZipFile, progress: _Progress) -> Iterator[str]:
         """Yields the command that reads each part back."""
         for start in documents(self.league):
             first = start == FROM_THE_START
             name = "rules.toml" if first else f"rules-from-{start}.toml"
             archive.writestr(name, dump_rules(self.league, start))
             yield f"chipleader load_rules LEAGUE {name}" + ("" if first else f" --from {start}")
+        before, total = 0, self._size()
+
+        def report(done: int) -> None:
+            progress(min(before + done, total), total)
+
         for what in TABLES:
             part, name = ExportSelection(self.league, what, self.format), f"{what}.{self.format}"
             header, rows = part.table()
-            rest = iter(rows)
+            rest = iter(_reporting(rows, report))
             # An import refuses a sheet with no rows, so none is written.
             if (row := next(rest, None)) is not None:
                 with archive.open(name, "w", force_zip64=True) as member:
                     write_table(member, header, chain([row], rest), self.format, rounded=part.rounded)
                 if what in SHEETS:
                     yield f"chipleader import_{what} LEAGUE {name}"
+            before += part._size()
 
     def _chosen(self, rows: QuerySet[Any], path: str) -> QuerySet[Any]:
         rows = self.dates.limit(rows, f"{path}date")

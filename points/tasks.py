@@ -3,22 +3,31 @@
 import datetime
 import logging
 from collections.abc import Iterator
+from typing import IO, Any
 
 from celery import shared_task
 from django.db.models import Min
 from django.urls import reverse
 
+from league.access.privacy import Privacy
+from league.core.date_ranges import DateRange
+from league.core.errors import Refused
+from league.jobs.built_files import _BuiltFile
 from league.jobs.runner import enqueue, job_task, once_a_day
 from league.models import Job, League
+from league.models.areas import Area
 from league.rules.files import read_text
+from points.exports import ExportSelection, _write_board
 from points.finals.closing import close_due, close_through, due_finals
 from points.finals.review import OVERVIEW, review_lists
 from points.finals.series import Series
 from points.invitations.inviting import invite
 from points.invitations.replying import _past_deadline, withdraw_unanswered
 from points.models import FinalPeriod
-from points.rule_changes.applying import change_rules
+from points.rule_changes.applying import LaterVersions, change_rules
+from points.rule_changes.previews import _packed, _preview
 from points.scores.rebuild import rebuild
+from points.standings.boards import find_board_filter
 from points.standings.storing import store_boards
 from tournaments.calendar.schedules import create_expected_events
 
@@ -33,10 +42,53 @@ def rescore(job: Job) -> None:
 
 @job_task("points.apply_rules")
 def apply_rules(job: Job, text: str, start: str | None, later: dict[str, str | None] | None = None) -> None:
-    first_day, versions = datetime.date.fromisoformat(start) if start else None, None
-    if later is not None:
-        versions = {datetime.date.fromisoformat(day): read_text(own) if own else None for day, own in later.items()}
-    change_rules(job.league, read_text(text), first_day, job.user, job.report, versions)
+    change_rules(job.league, read_text(text), _day(start), job.user, job.report, _versions(later))
+
+
+def _day(text: str | None) -> datetime.date | None:
+    return datetime.date.fromisoformat(text) if text else None
+
+
+def _versions(later: dict[str, str | None] | None) -> LaterVersions:
+    if later is None:
+        return None
+    return {datetime.date.fromisoformat(day): read_text(own) if own else None for day, own in later.items()}
+
+
+@job_task("points.preview_rules", reads_only=True)
+def preview_rules(
+    job: Job, file: str, form: dict[str, str], text: str, start: str | None, later: dict[str, str | None] | None
+) -> None:
+    """`form` is kept for the page that shows the preview."""
+
+    def write(out: IO[bytes]) -> None:
+        out.write(_packed(_preview(job.league, read_text(text), _day(start), _versions(later), job.report)))
+
+    _BuiltFile.of(job).build(write)
+    job.link = f"{reverse('admin:points_ruleset_review')}?job={job.pk}"
+    job.outcome = "The preview is ready. Nothing is applied yet."
+
+
+@job_task("points.export", reads_only=True)
+def make_export(
+    job: Job, file: str, what: str, format: str, days: list[str | None], venue: int | None, board: str, name: str
+) -> None:
+    at = job.league.venue_set.filter(pk=venue).first() if venue else None
+    if venue and at is None:
+        raise Refused("The venue has been merged or removed. Export it again.")
+    selection = ExportSelection(job.league, what, format, DateRange(*map(_day, days)), at, board)
+    _BuiltFile.of(job).build(lambda out: selection.write(out, job.report))
+    job.link = f"{reverse('admin:points_export_changelist')}?job={job.pk}"
+    job.outcome = "The file is ready. It is kept for an hour."
+
+
+@job_task("points.board_file", reads_only=True)
+def make_board_file(
+    job: Job, file: str, format: str, board: str, days: list[str | None], venues: list[int] | None, area: Any
+) -> None:
+    league, dates = job.league, DateRange(*map(_day, days))
+    chosen = find_board_filter(league, board, dates, venues, Privacy(league), area and Area(*area))
+    _BuiltFile.of(job).build(lambda out: _write_board(out, league, chosen, format, job.report))
 
 
 @job_task("points.close_due")

@@ -1,18 +1,32 @@
+import re
 from typing import Any
 
+from celery import Task
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
-from django.urls import URLPattern
+from django.urls import URLPattern, reverse
 from django.views.decorators.http import require_POST
 
 from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin
 from league.jobs import runner
 from league.models import Job
+
+
+def follow_job(job: Job) -> HttpResponse:
+    """To its progress, and from there to its `link` once it is done."""
+    return redirect(f"{reverse('admin:league_job_change', args=[job.pk])}?follow=1")
+
+
+def finished_job(request: HttpRequest, task: Task) -> Job | None:
+    """The one of this task, in this league, that the address names as `job`."""
+    pk = request.GET.get("job", "")
+    jobs = require_scope(request).league.jobs.filter(task=task.name, state=Job.State.DONE)
+    return jobs.filter(pk=pk).first() if re.fullmatch("[0-9]{1,18}", pk) else None
 
 
 @admin.register(Job)
@@ -53,6 +67,8 @@ class JobAdmin(ScopedAdmin):
         response = self.render(request, "league/jobs/job.html", job.title, job=job, has_broker=runner.has_broker())
         if not job.is_over:
             response["Refresh"] = "2"
+        elif job.state == Job.State.DONE and job.link and "follow" in request.GET:
+            response["Refresh"] = f"0; url={job.link}"
         return response
 
     def retry(self, request: HttpRequest, pk: int) -> HttpResponse:

@@ -1,9 +1,11 @@
 """Tables as CSV and xlsx files, in which text stays text."""
 
 import csv
+import datetime
 import io
 import re
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from itertools import chain, islice
 from typing import IO, Any
@@ -11,11 +13,7 @@ from typing import IO, Any
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
+from xlsxwriter import Workbook
 
 from league.core.errors import Refused
 from league.core.fixed_point import exact, plain
@@ -27,9 +25,8 @@ FORMATS = {
 }
 XLSX_ROWS = 1_048_576
 _ROWS_MEASURED = 200
-# A workbook reads _x0041_ as an escaped "A".
-_LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
-_ORDINARY = re.compile(r"[^\W_][^_\x00-\x1f]*")
+_ROWS_AT_ONCE = {"csv": 20_000, "xlsx": 5_000}
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 Rows = Iterable[Sequence[Cell]]
 
@@ -40,9 +37,12 @@ def download(
     """`format` is a key of `FORMATS`. Figures have at most two decimals, unless `rounded` is off."""
     content = io.BytesIO()
     write_table(content, header, rows, format, rounded=rounded)
+    return HttpResponse(content.getvalue(), headers=_attachment_headers(filename_stem, format))
+
+
+def _attachment_headers(filename_stem: str, format: str) -> dict[str, str | None]:
     name = f"{slugify(filename_stem, allow_unicode=True) or 'table'}.{format}"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content.getvalue(), content_type=FORMATS[format], headers=headers)
+    return {"Content-Disposition": content_disposition_header(True, name), "Content-Type": FORMATS[format]}
 
 
 def write_table(file: IO[bytes], header: Sequence[str], rows: Rows, format: str, *, rounded: bool = True) -> None:
@@ -71,42 +71,66 @@ def _unmistakable(figure: Decimal) -> str:
     return f"{text}0" if len(text.partition(".")[2]) == 3 else text
 
 
+def _is_long(rows: int, format: str) -> bool:
+    """Whether writing so many would take a request more than about half a second."""
+    return rows > _ROWS_AT_ONCE[format]
+
+
+def _reporting(rows: Rows, report: Callable[[int], None]) -> Rows:
+    for done, row in enumerate(rows):
+        if not done % 500:
+            report(done)
+        yield row
+
+
 def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows, rounded: bool) -> None:
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Sheet1")
-    rest = iter(rows)
-    first = list(islice(rest, _ROWS_MEASURED))
-    for position, column in enumerate(zip(header, *first, strict=True), 1):
-        longest = max(len(str(cell or "")) for cell in column)
-        sheet.column_dimensions[get_column_letter(position)].width = min(longest + 3, 50)
-    sheet.freeze_panes = "A2"
-    headings = [_text_cell(sheet, heading) for heading in header]
-    for heading in headings:
-        heading.font = Font(bold=True)
-    sheet.append(headings)
-    for row in islice(chain(first, rest), XLSX_ROWS - 1):
-        sheet.append([_xlsx_value(sheet, cell, rounded) for cell in row])
-    # Saving is also what removes the library's temporary file.
-    book.save(file)
-    if next(rest, None) is not None:
-        raise Refused(f"An xlsx sheet holds {XLSX_ROWS:,} rows, and this table has more. Choose CSV.")
+    """Row by row through a temporary file, so that the table is never held in memory."""
+    with tempfile.TemporaryDirectory() as folder:
+        book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        sheet = _Sheet(book, rounded)
+        rest = iter(rows)
+        first = list(islice(rest, _ROWS_MEASURED))
+        for position, column in enumerate(zip(header, *first, strict=True)):
+            sheet.cells.set_column(position, position, min(max(len(str(cell or "")) for cell in column) + 3, 50))
+        sheet.cells.freeze_panes(1, 0)
+        for position, heading in enumerate(header):
+            sheet.write_text(0, position, heading, sheet.bold)
+        for number, row in enumerate(chain(first, rest), 1):
+            if number == XLSX_ROWS:
+                raise Refused(f"An xlsx sheet holds {XLSX_ROWS:,} rows, and this table has more. Choose CSV.")
+            sheet.write_row(number, row)
+        book.close()
 
 
-def _xlsx_value(sheet: Any, cell: Cell, rounded: bool) -> Any:
-    if isinstance(cell, str):
-        # A cell object for each ordinary name would slow a large export.
-        return cell if _ORDINARY.fullmatch(cell) else _text_cell(sheet, cell) if cell else None
-    return Decimal(plain(cell)) if rounded and isinstance(cell, Decimal) else cell
+class _Sheet:
+    def __init__(self, book: Workbook, rounded: bool) -> None:
+        self.cells, self.rounded = book.add_worksheet("Sheet1"), rounded
+        self.bold, self.date = book.add_format({"bold": True}), book.add_format({"num_format": "yyyy-mm-dd"})
+        # Keeps a cell text after someone edits it.
+        self.quoted = book.add_format({"quote_prefix": True})
 
+    def write_row(self, row: int, cells: Sequence[Cell]) -> None:
+        for column, cell in enumerate(cells):
+            if cell is None or cell == "":
+                continue
+            if isinstance(cell, str):
+                self.write_text(row, column, cell)
+            elif isinstance(cell, datetime.date):
+                self.cells.write_datetime(row, column, cell, self.date)
+            elif isinstance(cell, bool):
+                self.cells.write_boolean(row, column, cell)
+            else:
+                rounds = self.rounded and isinstance(cell, Decimal)
+                self.cells.write_number(row, column, Decimal(plain(cell)) if rounds else cell)
 
-def _text_cell(sheet: Any, text: str) -> Any:
-    if text.startswith(("'", '="')):
-        # The imports take a guard, or a clock's ="…" wrapping, off any cell. These would lose part of their own text.
-        text = guard(text)
-    cell = WriteOnlyCell(sheet, _LOOKS_ESCAPED.sub("_x005F_", ILLEGAL_CHARACTERS_RE.sub("", text)))
-    # The library would store "=A1" as a formula and "#N/A" as an error.
-    cell.data_type = "s"
-    if guard(text) != text:
-        # Keeps it text after someone edits the cell.
-        cell.quotePrefix = True
-    return cell
+    def write_text(self, row: int, column: int, text: str, style: Any = None) -> None:
+        text = _NOT_IN_XML.sub("", text)
+        if text.startswith(("'", '="')):
+            # The imports take a guard, or a clock's ="…" wrapping, off any cell. These would lose part of their text.
+            text = guard(text)
+        style = style or (self.quoted if guard(text) != text else None)
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # The library would take it for its own markup, and write it unescaped.
+            self.cells.write_rich_string(row, column, text[0], text[1], text[2:])
+        else:
+            self.cells.write_string(row, column, text, style)

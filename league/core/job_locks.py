@@ -41,6 +41,13 @@ def _advisory_lock(job_id: int) -> Iterator[bool]:
                 cursor.execute("SELECT pg_advisory_unlock(%s, %s)", key)
 
 
+def _lock_queue(league_id: int) -> None:
+    """Until the transaction ends. On SQLite the transaction is the lock."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [_JOBS + 1, league_id % _KEYS])
+
+
 @contextmanager
 def _file_lock(job_id: int) -> Iterator[bool]:
     lock = FileLock(_file(job_id, "lock"), blocking=False)

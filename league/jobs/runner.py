@@ -31,11 +31,17 @@ KEPT_FOR = {Job.State.DONE: datetime.timedelta(days=30), Job.State.FAILED: datet
 RESEND_EVERY = datetime.timedelta(minutes=1)
 _BROKER_SECONDS = 1.0
 _UNFINISHED = (Job.State.QUEUED, Job.State.RUNNING)
+_READING: set[str] = set()
 log = logging.getLogger("chipleader.jobs")
 
 
-def job_task(name: str) -> Callable[[Callable[..., None]], Task]:
-    """Make `work(job, **arguments)` a Celery task. It must be safe to run again after being cut off at any point."""
+def job_task(name: str, *, reads_only: bool = False) -> Callable[[Callable[..., None]], Task]:
+    """Make `work(job, **arguments)` a Celery task. It must be safe to run again after being cut off at any point.
+
+    One that `reads_only` changes no league, and so needn't wait for the jobs before it.
+    """
+    if reads_only:
+        _READING.add(name)
 
     def decorate(work: Callable[..., None]) -> Task:
         @shared_task(name=name)
@@ -86,6 +92,20 @@ def enqueue(task: Task, league: League, title: str, user: User | None = None, **
     job = Job.objects.create(league=league, user=user, task=task.name, title=title[:200], arguments=arguments)
     transaction.on_commit(lambda: send(job))
     return job
+
+
+def enqueue_once(task: Task, league: League, title: str, user: User | None = None, **arguments: Any) -> Job:
+    """As `enqueue`, unless an unfinished job has the same task and arguments. Then that one is returned."""
+
+    def twin() -> Job | None:
+        jobs = Job.objects.filter(league=league, task=task.name, state__in=_UNFINISHED)
+        return next((job for job in jobs if job.arguments == arguments), None)
+
+    if job := twin():
+        return job
+    with transaction.atomic():
+        job_locks._lock_queue(league.pk)
+        return twin() or enqueue(task, league, title, user, **arguments)
 
 
 def retry(job: Job) -> bool:
@@ -172,8 +192,10 @@ def sweep() -> None:
 
 def prune() -> None:
     """Forget old jobs. What they changed stays in the change log."""
+    now = timezone.now()
     for state, age in KEPT_FOR.items():
-        for pk in Job.objects.filter(state=state, finished_at__lt=timezone.now() - age).values_list("pk", flat=True):
+        old = Q(finished_at__lt=now - age) | Q(task__in=_READING, finished_at__lt=now - datetime.timedelta(days=1))
+        for pk in Job.objects.filter(old, state=state).values_list("pk", flat=True):
             if Job.objects.filter(pk=pk, state=state).delete()[0]:
                 job_locks.remove_files(pk)
 

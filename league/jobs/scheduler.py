@@ -10,6 +10,7 @@ from functools import partial
 
 from celery import current_app
 from django.db import connections
+from django.db.models import Q
 from django.utils.module_loading import autodiscover_modules
 
 from league.jobs import runner
@@ -36,7 +37,7 @@ def scheduling() -> Iterator[None]:
 
 
 def run_forever(stop: threading.Event) -> None:
-    """Run queued jobs one at a time, and each entry of beat's schedule at once and then on time.
+    """Run each entry of beat's schedule at once and then on time, and queued jobs on further threads.
 
     With a broker, workers and beat do that, and this only sends again what the broker missed.
     """
@@ -45,14 +46,22 @@ def run_forever(stop: threading.Event) -> None:
     schedule = {entry["task"]: entry["schedule"] for entry in current_app.conf.beat_schedule.values()}
     # With no broker there is nothing to sweep: every look finds all that is unfinished.
     due = {name: 0.0 for name in schedule if (name == _SWEEP) == runner.has_broker()}
+    # Changes are made one at a time, in order. A download waits neither for them nor for one long export.
+    reading = Q(task__in=runner._READING)
+    queues = () if runner.has_broker() else (~reading, reading, reading)
+    threads = [threading.Thread(target=_work, args=[stop, own], name="scheduler", daemon=True) for own in queues]
+    for thread in threads:
+        thread.start()
     try:
         while not stop.is_set():
-            sound = runner.has_broker() or _survive(partial(_run_jobs, stop))
+            sound = True
             for name, when in due.items():
                 if when <= time.monotonic():
                     sound &= _survive(partial(_run_task, name))
                     due[name] = time.monotonic() + schedule[name]
             stop.wait(_SECONDS_BETWEEN_LOOKS if sound else _SECONDS_AFTER_TROUBLE)
+        for thread in threads:
+            thread.join()
     finally:
         os.environ.pop(runner.SCHEDULER_FLAG, None)
         connections.close_all()
@@ -62,8 +71,17 @@ def _run_task(name: str) -> None:
     current_app.tasks[name].apply(throw=True)
 
 
-def _run_jobs(stop: threading.Event) -> None:
-    for job in runner.unclaimed():
+def _work(stop: threading.Event, queue: Q) -> None:
+    try:
+        while not stop.is_set():
+            sound = _survive(partial(_run_jobs, stop, queue))
+            stop.wait(_SECONDS_BETWEEN_LOOKS if sound else _SECONDS_AFTER_TROUBLE)
+    finally:
+        connections.close_all()
+
+
+def _run_jobs(stop: threading.Event, queue: Q) -> None:
+    for job in runner.unclaimed(queue):
         if not stop.is_set():
             runner.run_here(job)
 

@@ -37,3 +37,10 @@ def test_a_table_too_long_for_a_workbook_is_refused(monkeypatch):
     download("x", ["n"], [[1]] * 299, "xlsx")
     with pytest.raises(Refused, match="Choose CSV"):
         download("x", ["n"], [[1]] * 300, "xlsx")
+
+
+def test_no_text_can_break_a_workbook():
+    texts = ["A\uffffnn", "B\ufffeob\x00\x0b", "C\ud800y", "<r><t>Di</t>&</r>", " Ed \U0001f0a1"]
+    content = download("x", list("abcde"), [texts], "xlsx").content
+    read = [cell.value for cell in load_workbook(io.BytesIO(content)).active[2]]
+    assert read == ["Ann", "Bob", "Cy", *texts[3:]]

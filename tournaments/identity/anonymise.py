@@ -6,11 +6,13 @@ from itertools import count
 from typing import Any
 
 from django.apps import apps
+from django.db import transaction
 from django.db.models import Q
 
 from league.changes.writing import Write
 from league.core.bulk import batches
 from league.core.names import fold
+from league.jobs.built_files import _forget_built_files
 from league.mail.outbox import _forget_emails
 from league.models import AuditEntry, League, Player, PlayerAlias, PlayerLogin, Venue
 from league.roster.finding import players_named
@@ -66,6 +68,7 @@ def anonymise(write: Write, player: Player) -> Player:
                 # Its note is copied into the score's lines.
                 write.touch_players([row.player_id])
     forget_files(write.league, names)
+    transaction.on_commit(lambda: _forget_built_files(write.league.pk))
     _forget_emails(write.league, ids, contacts, lambda value: eraser.erased(value, False))
     _forget_suspension_reasons(player)
     write.touch_players([player.pk])

@@ -2,20 +2,23 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
-from league.access.scope import choose_league, require_scope
+from league.access.scope import Scope, choose_league, require_scope
 from league.admin.base import ScopedAdmin
+from league.admin.jobs import finished_job, follow_job
 from league.core.errors import Refused
-from league.jobs.runner import enqueue, once_a_day, wait_briefly
-from league.models import Job, User
+from league.jobs.built_files import _BuiltFile, _digest
+from league.jobs.runner import enqueue, enqueue_once, once_a_day, wait_briefly
+from league.models import Job, League, User
 from league.rules.engine.keys import keys_of
 from league.rules.engine.rules import Rules
 from league.rules.files import RulesFile, from_toml, read_document, read_source, read_text, to_toml
@@ -27,10 +30,13 @@ from points.admin.rules.opened import OpenedVersion
 from points.admin.rules.review import ReviewForm, outcome, review
 from points.admin.rules.sections import SECTIONS
 from points.admin.rules.start import LoadForm, NewLeagueForm
+from points.models import Score
 from points.rule_changes.applying import LaterVersions, create_league
-from points.tasks import apply_rules, rescore
+from points.rule_changes.previews import _preview, _unpacked
+from points.tasks import apply_rules, preview_rules, rescore
 
 OVERVIEW = "admin:points_ruleset_changelist"
+_SCORES_PREVIEWED_AT_ONCE = 20_000
 
 
 @admin.register(RuleSet)
@@ -42,7 +48,7 @@ class RulesAdmin(ScopedAdmin):
             self.page("", self.overview, "changelist"),
             self.page("edit/<slug:slug>/", self.edit, "edit"),
             self.page("load/", self.load, "load"),
-            self.page("review/", require_POST(self.review), "review"),
+            self.page("review/", self.review, "review"),
             self.page("rescore/", require_POST(self.rescore), "rescore"),
             self.page("<int:pk>/download/", self.download, "download"),
             path("new-league/", self.admin_site.admin_view(self.new_league), name="points_ruleset_new_league"),
@@ -100,6 +106,8 @@ class RulesAdmin(ScopedAdmin):
         return self.render(request, "points/rules/load.html", "Load rules", **context)
 
     def review(self, request: HttpRequest) -> HttpResponse:
+        if request.method != "POST":
+            return self._finished_review(request)
         scope, form = require_scope(request), ReviewForm(request.POST)
         league = scope.league
         if day := request.POST.get("remove"):
@@ -118,7 +126,7 @@ class RulesAdmin(ScopedAdmin):
 
     def rescore(self, request: HttpRequest) -> HttpResponse:
         scope = require_scope(request)
-        job = enqueue(rescore, scope.league, "Rescore everything", scope.user)
+        job = enqueue_once(rescore, scope.league, "Rescore everything", scope.user)
         return self._after(request, job, "Every score was worked out again.")
 
     def download(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -147,8 +155,19 @@ class RulesAdmin(ScopedAdmin):
             request, "points/rules/new_league.html", "New league", form=form, problems=problems, opts=None
         )
 
-    def _review(self, request: HttpRequest, form: ReviewForm) -> HttpResponse:
-        context = review(require_scope(request).league, form)
+    def _finished_review(self, request: HttpRequest) -> HttpResponse:
+        if "job" not in request.GET:
+            return HttpResponseNotAllowed(["POST"])
+        if (job := finished_job(request, preview_rules)) is None:
+            raise Http404
+        return self._review(request, ReviewForm(job.arguments["form"]), _BuiltFile.of(job))
+
+    def _review(self, request: HttpRequest, form: ReviewForm, made: _BuiltFile | None = None) -> HttpResponse:
+        scope = require_scope(request)
+        is_large = made or Score.objects.live(scope.league)[_SCORES_PREVIEWED_AT_ONCE:].exists()
+        context = review(scope.league, form, partial(_by_job, scope, form, made) if is_large else _preview)
+        if "job" in context:
+            return follow_job(context["job"])
         return self.render(request, "points/rules/review.html", "Review the change", **context)
 
     def _after(self, request: HttpRequest, job: Job, success: str) -> HttpResponse:
@@ -156,6 +175,27 @@ class RulesAdmin(ScopedAdmin):
             return redirect("admin:league_job_change", job.pk)
         messages.success(request, success)
         return redirect(OVERVIEW)
+
+
+def _by_job(
+    scope: Scope,
+    form: ReviewForm,
+    made: _BuiltFile | None,
+    league: League,
+    file: RulesFile,
+    _: Any,
+    later: LaterVersions,
+) -> dict[str, Any]:
+    """The preview, or else the `job` that is at it. One that was `made` is shown even if a game was saved since."""
+    if not (made and made.path.exists()):
+        typed = {name: str(form.data[name]) for name in form.fields if form.data.get(name)}
+        arguments = {"form": typed, **_job_arguments(form, file, later)}
+        made = _BuiltFile(league, preview_rules.name, _digest(league.standings_revision, league.today(), arguments))
+        if not made.path.exists():
+            job = made.start(preview_rules, "Preview new rules", scope.user, **arguments)
+            if job.state != Job.State.DONE:
+                return {"job": job}
+    return _unpacked(made.path.read_bytes())
 
 
 def _job_arguments(form: ReviewForm, file: RulesFile, later: LaterVersions) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The step that every change of rules ends in: choose when it applies, see whose figures would move, then apply it."""
 
 import datetime
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -15,10 +16,8 @@ from league.rules.versions import documents, rulebook, version_start
 from points.rule_changes.applying import LaterVersions, changed_settings, has_results
 from points.rule_changes.descriptions import day_in_words, differences_in_words, version_name
 from points.rule_changes.edits import with_same_edit
-from points.rule_changes.impact import Impact, boards_to_compare, impact, seat_changes
+from points.rule_changes.previews import _preview
 from points.rule_changes.warnings import rule_warnings
-
-_MOVES_LISTED = 200
 
 
 class ReviewForm(forms.Form):
@@ -107,7 +106,7 @@ def _edit_version(before: Document, after: Document, other: Document, start: dat
         raise Refused(*(f"The change doesn't fit {version_name(start)}: {p}" for p in refusal.problems)) from None
 
 
-def review(league: League, form: ReviewForm) -> dict[str, Any]:
+def review(league: League, form: ReviewForm, preview: Callable[..., dict[str, Any]] = _preview) -> dict[str, Any]:
     """What the review page shows. Without `previewed`, there is nothing that may be applied."""
     starts, is_valid = [start for start, _ in rulebook(league).versions], form.is_valid()
     form.offer(starts)
@@ -118,16 +117,16 @@ def review(league: League, form: ReviewForm) -> dict[str, Any]:
     try:
         file, later = form.proposal(league)
         context["settings"] = changed_settings(league, file, day, later, differences_in_words)
-        changes = [impact(league, file, day, key, later) for key in boards_to_compare(league, file, day, later)]
-        seats = seat_changes(league, file, day, later)
     except Refused as refusal:
         return {**context, "problems": refusal.problems}
+    moves = preview(league, file, day, later)
+    if "boards" not in moves:
+        return context | moves
     return {
         **context,
+        **moves,
         "file": file,
         "warnings": rule_warnings(league, file.rules),
-        "boards": [(change, _moves(change)) for change in changes],
-        "finals": [(title, lines[:_MOVES_LISTED], len(lines)) for title, lines in seats.items()],
         "version": version_name(day) if day else "",
         "following": [version_name(start) for start in starts[1:] if day is None or start > day],
         "previewed": form.timing,
@@ -144,11 +143,3 @@ def outcome(league: League, form: ReviewForm) -> str:
     if day and version_start(league, today) > day and not form.carries:
         return f"You changed {version_name(day)}. Today's rules are as they were."
     return "The new rules are in force."
-
-
-def _moves(change: Impact) -> list[tuple[Any, ...]]:
-    moves = []
-    for move in change.moves[:_MOVES_LISTED]:
-        rows = zip((move.before, move.after), move.scores(change.board), strict=True)
-        moves.append((move.name, *(row and (row.rank, score) for row, score in rows)))
-    return moves

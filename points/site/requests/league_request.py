@@ -32,7 +32,11 @@ from league.rules.versions import rulebook
 from points.site.requests.catalogue import Catalogue, catalogue
 
 # Any other parameter, such as a chat app's tracking code, neither changes a page nor makes another copy of it.
-PARAMETERS = ("board", "period", "month", "season", "venue", "region", "q", "sort", "page", "top", "theme")
+PARAMETERS = (
+    *("board", "period", "month", "season", "venue", "region", "q", "sort", "page", "top", "theme"),
+    # These name the job that makes a download.
+    *("job", "file"),
+)
 _LONGEST_VALUE = 120
 _SETTINGS = [field.attname for field in League._meta.fields if field.editable]
 _ROOM = 32_000_000

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from django.http import Http404, HttpResponse
 
 from league.access.privacy import FoundPlayer
-from league.core.downloads import FORMATS, download
+from league.core.downloads import FORMATS
 from points.engine.boards import Standing, is_listed
 from points.site.presenters.menus import menus
 from points.site.presenters.ranking_table import UNRANKED, RankingTable
 from points.site.requests.board_selection import BoardSelection, chosen
 from points.site.requests.league_request import LeagueRequest, public
-from points.standings.boards import as_sheet
+from points.site.views.downloads import _board_file
 
 _MOST_ELSEWHERE = 10
 
@@ -65,4 +65,4 @@ def rankings_file(request: LeagueRequest, format: str) -> HttpResponse:
         # A file has nowhere to say that it holds something other than what was asked for.
         context = {"code": 404, "heading": "No such table", "lines": selection.notices}
         return request.render("error", context, status=404)
-    return download(f"{request.league.slug} {selection.title}", *as_sheet(selection.ranking, request.privacy), format)
+    return _board_file(selection, format)

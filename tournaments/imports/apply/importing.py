@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,9 +11,11 @@ from django.utils import timezone
 
 from league.changes.writing import Write, is_writing, writing
 from league.core.errors import Refused
+from league.core.rehearsals import _on_a_copy
 from league.models import League, User
 from tournaments.imports.apply.records import keep_files
 from tournaments.imports.columns import heading_key
+from tournaments.imports.files.limits import MEGABYTE
 from tournaments.imports.files.sources import Options, Source
 from tournaments.imports.plans.base import Ids, Plan, Progress
 from tournaments.imports.plans.create_players import create_players
@@ -20,6 +23,7 @@ from tournaments.imports.plans.journal import Journal
 from tournaments.imports.plans.planning import fingerprint, make_plan, no_progress
 from tournaments.models import ColumnChoice, Event, Import
 
+_LARGE_BYTES = MEGABYTE // 2
 _OUTDATED = "The league has changed since the preview, so nothing was imported. Check it again."
 
 
@@ -78,8 +82,27 @@ def run_import(
 ) -> Outcome:
     """Raises `Refused`. Given the fingerprint of what was `previewed`, nothing else is applied.
 
-    A dry run is the import itself, rolled back at the end, so the two can't disagree.
+    A dry run is the import itself, rolled back at the end, so the two can't disagree. A long one runs on a copy of
+    the database, where it holds up nobody.
     """
+    # A workbook is packed, so it counts twice.
+    size = sum(len(source.data) * (1 + source.data.startswith(b"PK")) for source in sources)
+    with _on_a_copy() if dry_run and size > _LARGE_BYTES else nullcontext():
+        return _run(league, what, sources, options, user, venue_ids, dry_run, record, previewed, progress)
+
+
+def _run(
+    league: League,
+    what: str,
+    sources: Sequence[Source],
+    options: Options,
+    user: User | None,
+    venue_ids: frozenset[int] | None,
+    dry_run: bool,
+    record: Import | None,
+    previewed: str,
+    progress: Progress,
+) -> Outcome:
     previewed_plan, _, previewed_effects = previewed.partition(":")
 
     def planned(score: bool = False) -> Plan:

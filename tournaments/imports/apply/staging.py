@@ -12,16 +12,15 @@ from django.utils import timezone
 
 from league.access.scope import Scope
 from tournaments.imports.apply.grid import file_grid
-from tournaments.imports.apply.importing import Outcome, Outdated, Unfit, run_import
+from tournaments.imports.apply.importing import _LARGE_BYTES, Outcome, Outdated, Unfit, run_import
 from tournaments.imports.apply.records import keep_files, options_of, sources_of
-from tournaments.imports.files.limits import MEGABYTE
 from tournaments.imports.files.sources import Source
 from tournaments.imports.plans.base import CHANGED, MOST_SHOWN, NEW, REMOVED, SAME, Plan, Progress
 from tournaments.imports.plans.planning import no_progress
 from tournaments.models import Import
 
 # Above this, previewing, applying and undoing run as jobs. A workbook is packed, so it counts several times.
-LARGE_BYTES = MEGABYTE // 2
+LARGE_BYTES = _LARGE_BYTES
 DRAFTS_KEPT_FOR = datetime.timedelta(days=7)
 _ACTION_ORDER = (CHANGED, REMOVED, NEW, SAME)
 

@@ -35,16 +35,14 @@ class _Text:
 
     def rows(self) -> Iterator[Row]:
         for number, cells, lines in self._records(self.separator):
-            if lines > 1 and self._stray_quote:
-                raise Unreadable(
-                    f'row {self._stray_quote} has a quotation mark (") that is not closed; close or remove it'
-                )
+            if stray := number if lines < 0 else lines > 1 and self._stray_quote:
+                raise Unreadable(f'row {stray} has a quotation mark (") that is not closed; close or remove it')
             if "".join(cells).strip(" \t\r\n\xa0,;"):
                 limits.check_row(number, cells)
                 yield number, cells
 
     def _records(self, separator: str, strict: bool = False) -> Iterator[tuple[int, list[str], int]]:
-        """Each record's number and cells, and how many lines it took."""
+        """Each record's number and cells, and how many lines it took: -1 if a quotation in it is left open."""
         stream = self.encoding.open(self.data)
         if self.declared:
             # A spreadsheet hides this line, so it takes no row number.
@@ -59,6 +57,8 @@ class _Text:
                     raise limits.row_too_long(number + 1)
                 # Joined files carry a byte-order mark at each join, and old programs pad the end.
                 yield line.lstrip("\ufeff").rstrip("\x1a\x00")
+            # Only an open quotation makes the reader go past the last line before it gives a record.
+            lines = -1
 
         try:
             reader = csv.reader(

@@ -85,6 +85,8 @@ class Sheet:
     remark: str = ""
     # Set where the file is another program's record of one game.
     saved: SavedGame | None = None
+    # Cells that lie far from the rest, such as "K1048576".
+    strays: Sequence[str] = ()
 
     @cached_property
     def head(self) -> list[Row]:

@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
-from itertools import chain
-from typing import Any
 from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -19,17 +17,23 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from tournaments.imports.files import limits
 from tournaments.imports.files.limits import Unreadable
 from tournaments.imports.files.sources import Computed, Row, Sheet
-from tournaments.imports.files.workbook_limits import Cells, Merge, check_workbook_limits
+from tournaments.imports.files.stray_cells import _Filled
+from tournaments.imports.files.workbook_limits import Cells, Merge, _look_over
 
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, OSError, EOFError, RuntimeError)
 
 
 def workbook_sheets(data: bytes) -> list[Sheet]:
     with _opening():
-        merges, faulty = check_workbook_limits(data)
-        book = _Book(CalamineWorkbook.from_filelike(io.BytesIO(data)), merges, faulty)
+        data, merges, faulty, filled = _look_over(data)
+        book = _Book(CalamineWorkbook.from_filelike(io.BytesIO(data)), merges, faulty, filled)
         return [
-            Sheet(partial(book.rows, tab.name), tab.name, hidden=tab.visible != SheetVisibleEnum.Visible)
+            Sheet(
+                partial(book.rows, tab.name),
+                tab.name,
+                hidden=tab.visible != SheetVisibleEnum.Visible,
+                strays=filled[tab.name].strays if tab.name in filled else (),
+            )
             for tab in book.workbook.sheets_metadata
             if tab.typ == SheetTypeEnum.WorkSheet
         ]
@@ -52,8 +56,14 @@ def _opening() -> Iterator[None]:
 
 
 class _Book:
-    def __init__(self, workbook: CalamineWorkbook, merges: dict[str, list[Merge]], faulty: dict[str, Cells]) -> None:
-        self.workbook, self.merges, self.faulty = workbook, merges, faulty
+    def __init__(
+        self,
+        workbook: CalamineWorkbook,
+        merges: dict[str, list[Merge]],
+        faulty: dict[str, Cells],
+        filled: dict[str, _Filled],
+    ) -> None:
+        self.workbook, self.merges, self.faulty, self.filled = workbook, merges, faulty, filled
         self.loaded: CalamineSheet | None = None
 
     def rows(self, tab: str) -> Iterator[Row]:
@@ -70,22 +80,34 @@ class _Book:
             merged = defaultdict(list)
             for (top, left), (bottom, _) in self.merges.get(tab) or sheet.merged_cell_ranges or ():
                 merged[top].append((left, bottom))
-            # The reader stops at the last row that has a value.
-            below: list[list[Any]] = [[]] * (max(faulty, default=0) - sheet.end[0])
             running: dict[int, tuple[str, int]] = {}
-            for index, values in enumerate(chain(sheet.iter_rows(), below)):
-                cells = [""] * (sheet.end[1] + 1 - len(values)) + list(map(_text, values))
+            for index, cells in _in_place(sheet, self.filled.get(tab, _Filled()), faulty):
                 for column, text in faulty[index].items() if index in faulty else ():
                     cells += [""] * (column + 1 - len(cells))
                     cells[column] = text
                 filled = bool("".join(cells).strip())
                 for column, (text, bottom) in running.items():
                     if index <= bottom:
+                        cells += [""] * (column + 1 - len(cells))
                         cells[column] = text
                 running |= {left: (cells[left], bottom) for left, bottom in merged.get(index, ()) if left < len(cells)}
                 if filled:
                     limits.check_row(index + 1, cells)
                     yield index + 1, cells
+
+
+def _in_place(sheet: CalamineSheet, filled: _Filled, faulty: Cells) -> Iterator[tuple[int, list[str]]]:
+    """Each row's index and cells, where they were before any blank ones were taken out."""
+    index, width = -1, (sheet.end or (0, 0))[1] + 1
+    for at, values in enumerate(sheet.iter_rows()):
+        index = filled.real_rows[at] if filled.real_rows else at
+        cells = [""] * (width - len(values)) + list(map(_text, values))
+        if filled.real_columns:
+            texts = {column: text for column, text in zip(filled.real_columns, cells, strict=False) if text}
+            cells = [texts.get(column, "") for column in range(max([width - 1, *texts]) + 1)]
+        yield index, cells
+    # The reader stops at the last row that has a value.
+    yield from ((row, [""] * width) for row in sorted(faulty) if row > index)
 
 
 def _text(value: object) -> str:

@@ -33,6 +33,8 @@ def read_tabs(readings: list[Reading], form: Form, others: Collection[str], read
         reading.among_data = reasons.count("") > 1
         if reading.sheet.remark:
             reading.warn(reading.sheet.remark, ask="encoding")
+        for cell in reading.sheet.strays:
+            reading.warn(f"cell {cell} is far from the rest of the sheet; if it is a stray, delete it")
         read(reading)
     games = [
         reading for reading in wanted if reading.layout and "not_games" not in reading.asks and not reading.sheet.saved
