@@ -1,35 +1,67 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, reverse
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 
 from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, attempt
-from league.changes.writing import writing
+from league.changes.writing import Write, writing
 from league.models import Suspension
-from league.roster.suspensions import Length, last_day, lengths_for, lift, may_alter, suspend
+from league.roster.suspensions import (
+    Length,
+    _tell_player,
+    last_day,
+    lengths_for,
+    lift,
+    longer_lengths,
+    may_alter,
+    may_review,
+    review,
+    suspend,
+)
 
 
 class StateFilter(admin.SimpleListFilter):
     title = parameter_name = "state"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("now", "In force"), ("bans", "Bans"), ("over", "Over")]
+        return [("review", "To review"), ("now", "In force"), ("bans", "Bans"), ("over", "Over")]
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         today = require_scope(request).league.today()
         states = {
+            "review": queryset.filter(awaits_review=True),
             "now": queryset.covering(today),
             "bans": queryset.filter(end=None),
             "over": queryset.filter(end__lt=today),
         }
         return states.get(self.value() or "", queryset)
+
+
+class _ReviewForm(forms.Form):
+    decision = forms.ChoiceField(widget=forms.RadioSelect)
+    message = forms.CharField(
+        label="Message to the player",
+        required=False,
+        max_length=2000,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Optional. Their email gives the dates and this message, but not the host's reason.",
+    )
+
+    def __init__(self, suspension: Suspension, data: Any) -> None:
+        super().__init__(data, initial={"decision": "confirm"})
+        choices = [("confirm", "Confirm it as it is")] if suspension.awaits_review else []
+        for length in longer_lengths(suspension):
+            end = last_day(suspension.start, length)
+            through = f", through {end.day} {end:%b %Y}" if end else ""
+            choices.append((length.value, f"Extend it to {length.label.lower()}{through}"))
+        self.fields["decision"].choices = [*choices, ("lift", "Lift it")]  # type: ignore[attr-defined]
 
 
 @admin.register(Suspension)
@@ -38,34 +70,44 @@ class SuspensionAdmin(ScopedAdmin):
 
     league_path = "player__league"
     hosts_may = ("view", "add")
+    regional_may = ("review",)
+    managers_may = (*ScopedAdmin.managers_may, "review")
     list_filter = [StateFilter]
-    list_select_related = ["player", "given_by"]
+    list_select_related = ["player", "given_by", "reviewed_by"]
     search_fields = ["player__name", "player__number__exact"]
     search_help_text = "By name or number."
     autocomplete_fields = ["player"]
 
     def get_urls(self) -> list[URLPattern]:
-        return [self.page("<int:pk>/lift/", self.lift_view, "lift", needs="add"), *super().get_urls()]
+        return [
+            self.page("<int:pk>/lift/", self.lift_view, "lift", needs="add"),
+            self.page("<int:pk>/review/", self._review_view, "review", needs="review"),
+            *super().get_urls(),
+        ]
 
     def get_list_display(self, request: HttpRequest) -> Any:
         scope = require_scope(request)
 
         @admin.display(description="Action")
         def action(suspension: Suspension) -> str:
-            if not may_alter(scope, suspension) or (suspension.end and suspension.end < scope.league.today()):
-                return ""
-            url = reverse("admin:league_suspension_lift", args=[suspension.pk])
-            return format_html('<a class="btn small" href="{}">Lift</a>', url)
+            current = suspension.end is None or suspension.end >= scope.league.today()
+            pages = [("lift", "Lift")] if current and may_alter(scope, suspension) else []
+            if (suspension.awaits_review or (current and suspension.end)) and may_review(scope, suspension):
+                pages.insert(0, ("review", "Review" if suspension.awaits_review else "Extend"))
+            links = ((reverse(f"admin:league_suspension_{page}", args=[suspension.pk]), title) for page, title in pages)
+            return format_html_join(" ", '<a class="btn small" href="{}">{}</a>', links)
 
         return ["player", "state", "start", "until", *(["reason"] if scope.is_manager else []), "given_by", action]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        scope = require_scope(request)
         if obj is None:
-            return ["player", "length", "start", "reason"]
-        return ["player", "start", "end", *(["reason"] if may_alter(require_scope(request), obj) else []), "given_by"]
+            return ["player", "length", "start", *["venue"] * (len(scope.venue_ids or ()) > 1), "reason"]
+        inside = may_alter(scope, obj) or obj.given_by_id == scope.user.pk
+        return ["player", "start", "end", *["venue", "reason"] * inside, "given_by", "reviewed_by"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["player", "given_by"] if obj else []
+        return ["player", "venue", "given_by", "reviewed_by"] if obj else []
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """A filter on the reason would let a host spell it out."""
@@ -81,7 +123,7 @@ class SuspensionAdmin(ScopedAdmin):
                 choices=[(length.value, length.label) for length in lengths_for(scope)],
                 initial=Length.NIGHT,
                 widget=forms.RadioSelect,
-                help_text="The first day counts." if scope.is_manager else "Longer suspensions are for a manager.",
+                help_text="The first day counts." if scope.manages_venues else "A manager then confirms or extends it.",
                 error_messages={"invalid_choice": "That length is not one that you may give."},
             )
             kwargs["form"] = type("SuspensionForm", (forms.ModelForm,), {"length": length})
@@ -98,10 +140,21 @@ class SuspensionAdmin(ScopedAdmin):
         with writing(scope.league, scope.user) as write:
             suspend(write, scope, obj)
 
+    def store(self, write: Write, obj: Suspension, old: Suspension) -> None:
+        """New dates are a manager's decision, like those of a review."""
+        redated = (obj.start, obj.end) != (old.start, old.end)
+        if redated:
+            obj.awaits_review, obj.reviewed_by = False, write.user
+        super().store(write, obj, old)
+        if redated:
+            _tell_player(write, obj)
+
     @admin.display(description="State")
     def state(self, suspension: Suspension) -> str:
         today = timezone.localdate()
-        if suspension.start > today:
+        if suspension.awaits_review:
+            tone, words = "warn", "To review"
+        elif suspension.start > today:
             tone, words = "warn", "To come"
         elif suspension.end and suspension.end < today:
             tone, words = "", "Over"
@@ -112,6 +165,32 @@ class SuspensionAdmin(ScopedAdmin):
     @admin.display(description="Last day", ordering="end", empty_value="For good")
     def until(self, suspension: Suspension) -> Any:
         return suspension.end
+
+    def _review_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        scope, suspension = require_scope(request), self.get_object(request, str(pk))
+        if suspension is None:
+            # The link is in other managers' email too, and one of them may have lifted it.
+            messages.info(request, "That suspension is no longer there. Perhaps it was deleted?")
+            return redirect("admin:index")
+        if not may_review(scope, suspension):
+            raise PermissionDenied
+        form = _ReviewForm(suspension, request.POST or None)
+
+        def decide(write: Write) -> str:
+            decision, message = form.cleaned_data["decision"], form.cleaned_data["message"]
+            if decision == "lift":
+                lift(write, suspension, message)
+                return f"{suspension.player}'s suspension is lifted."
+            review(write, scope, suspension, None if decision == "confirm" else Length(decision), message)
+            return f"{suspension}."
+
+        if form.is_valid() and attempt(request, decide, str):
+            return redirect("admin:league_suspension_changelist")
+        earlier = suspension.player.suspensions.exclude(pk=pk)[:10]
+        context = {"suspension": suspension, "form": form, "earlier": earlier}
+        return self.render(
+            request, "admin/league/suspension/review.html", f"{suspension.player}'s suspension", **context
+        )
 
     def lift_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         suspension = self.object_or_404(request, pk)

@@ -121,6 +121,14 @@ class Suspension(models.Model):
     end = models.DateField("last day", null=True, blank=True, help_text="Blank for a ban.")
     reason = models.TextField(blank=True, help_text="Never public.")
     given_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+")
+    venue = models.ForeignKey(
+        "Venue", models.SET_NULL, null=True, blank=True, related_name="+", help_text="Where it happened."
+    )
+    # A host's suspension is in force at once, and then a manager confirms, extends or lifts it.
+    awaits_review = models.BooleanField(default=False, db_default=False, editable=False)
+    reviewed_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
+    )
 
     objects = SuspensionQuerySet.as_manager()
 

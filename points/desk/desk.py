@@ -12,6 +12,7 @@ from league.access.scope import Scope
 from league.mail.outbox import emails_for, in_trouble
 from league.models import AuditEntry, Email, Job, Player, Suspension
 from points.finals.chores import DueHeat, due_heats, finals_without_a_next_season
+from points.finals.keys import split_key
 from points.finals.lists import Qualifiers
 from points.finals.review import drifted
 from points.finals.series import Unclosed, periods_to_close
@@ -81,7 +82,13 @@ class Desk:
 
     @cached_property
     def heats(self) -> Few[DueHeat]:
-        return _few(list(due_heats(self.league, self.today)) if self.scope.is_manager else [])
+        due = due_heats(self.league, self.today) if self.scope.manages_venues else ()
+        return _few([heat for heat in due if self.scope.manages_area(split_key(heat.key)[1])])
+
+    @cached_property
+    def suspensions_to_review(self) -> Few[Suspension]:
+        waiting = self.scope.limit(Suspension.objects.filter(awaits_review=True), "player__league", "venue")
+        return _few(waiting.select_related("player", "venue", "given_by") if self.scope.manages_venues else [])
 
     @cached_property
     def duplicates_come_later(self) -> bool:
@@ -116,7 +123,7 @@ class Desk:
         if self.unsent_emails or self.to_invite:
             return False
         chores = (self.overdue, self.periods, self.corrected, self.seasons_needed, self.heats, self.failed_jobs)
-        return not (any(chores) or self.duplicates_come_later or self.duplicates)
+        return not (any(chores) or self.suspensions_to_review or self.duplicates_come_later or self.duplicates)
 
     @cached_property
     def latest_games(self) -> list[Game]:

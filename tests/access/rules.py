@@ -53,8 +53,8 @@ RULES = {
     **model("league_suspension", STAFF, STAFF, STAFF, MANAGER),
     **model("league_user", OWNER, OWNER, OWNER, NOBODY, OWNER),
     **model("league_venue", STAFF, REGIONAL, VENUE, REGION),
-    **each(MANAGER, "admin:league_", "job_retry league_tv_links suspension_lift"),
-    **each(REGION, "admin:league_", "staff_password_link venue_merge"),
+    **each(MANAGER, "admin:league_", "job_retry league_tv_links"),
+    **each(REGION, "admin:league_", "staff_password_link venue_merge suspension_lift suspension_review"),
     **each(MANAGER, "admin:league_player_", "duplicates merge unmerge anonymise"),
     "admin:auth_user_password_change": OWNER,
     # Results.

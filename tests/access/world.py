@@ -156,7 +156,9 @@ class World:
                 **dict.fromkeys(("address", "subject", "text", "error"), text(FOR_MANAGERS)), state="failed"
             ),
             league.jobs.create(task="points.rescore", title=text(FOR_MANAGERS), error=name, state="failed"),
-            Suspension.objects.create(player=self.players[2], reason=text(FOR_MANAGERS), given_by=manager, **days),
+            Suspension.objects.create(
+                player=self.players[2], venue=self.venue, reason=text(FOR_MANAGERS), given_by=manager, **days
+            ),
             self.people["host"],
             self.people["host"].roles.get(),
         )

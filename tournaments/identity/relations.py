@@ -71,6 +71,7 @@ TREATMENTS: dict[str, Move | Leave] = {
     "points.Score.player": _RESCORED,
     # To a venue.
     "league.VenueAlias.venue": Move(),
+    "league.Suspension.venue": Move(),
     "league.Player.home_venue": Move(),
     "league.Staff_venues.venue": Move(same=("staff",)),
     "league.Invitation_venues.venue": Move(same=("invitation",)),

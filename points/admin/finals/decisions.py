@@ -15,7 +15,7 @@ from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.core.phrases import counted
 from league.jobs.runner import enqueue, wait_briefly
-from league.models import Job
+from league.models import Job, Venue
 from points.admin.finals.base import PeriodPages, address
 from points.admin.finals.forms import PlayerForm, ReasonForm, ScheduleForm, StackForm, WithdrawForm
 from points.engine.seats import next_in_line
@@ -40,10 +40,10 @@ class DecisionPages(PeriodPages):
         return [
             self.period_page("close/", self.close, "close"),
             self.period_page("reopen/", self.reopen, "reopen"),
-            self.period_page("credit/", self.credit, "credit"),
-            self.period_page("schedule/", self.schedule, "schedule"),
-            self.period_page("override/<str:action>/", self.override, "override"),
-            self.period_page("undo/<int:pk>/", self.undo, "undo"),
+            self.period_page("credit/", self.credit, "credit", needs="run"),
+            self.period_page("schedule/", self.schedule, "schedule", needs="run"),
+            self.period_page("override/<str:action>/", self.override, "override", needs="run"),
+            self.period_page("undo/<int:pk>/", self.undo, "undo", needs="run"),
         ]
 
     def close(self, request: HttpRequest, listing: Qualifiers) -> HttpResponse:
@@ -121,7 +121,9 @@ class DecisionPages(PeriodPages):
         if listing.has_heats:
             return redirect(address("period", listing.key, listing.period.end))
         initial = {name: getattr(listing.row, name, None) for name in ScheduleForm.base_fields}
-        form = ScheduleForm(require_scope(request), request.POST or None, initial=initial)
+        form: Any = ScheduleForm(require_scope(request), request.POST or None, initial=initial)
+        # A manager of the league may have put a region's heat at a venue outside it.
+        form.fields["venue"].queryset |= Venue.objects.filter(pk=listing.venue.pk if listing.venue else 0)
         return self._decide(request, listing, "schedule", "Set the date and venue", form, act)
 
     def override(self, request: HttpRequest, listing: Qualifiers, action: str) -> HttpResponse:

@@ -76,7 +76,7 @@ def _rows(door: DoorList, replies: dict[int, str]) -> list[list[Cell]]:
 
 def _at_the_door(request: HttpRequest, listing: Qualifiers) -> Scope:
     scope = require_scope(request)
-    if not scope.covers(listing.venue.pk if listing.venue else None):
+    if not (scope.covers(listing.venue.pk if listing.venue else None) or scope.manages_area(listing.area)):
         raise PermissionDenied("This final is not at one of your venues.")
     return scope
 

@@ -13,10 +13,9 @@ from league.changes.writing import Write
 from league.core.errors import Refused
 from league.core.phrases import counted
 from league.models import Venue
-from points.admin.finals.base import PeriodPages
+from points.admin.finals.base import PeriodPages, _missing_within
 from points.finals.history import past_finals
 from points.finals.lists import Qualifiers, qualifiers
-from points.finals.missing import missing_results
 from points.finals.overrides import schedule
 from points.finals.series import Series, periods_to_close
 
@@ -30,9 +29,10 @@ class _WhenForm(forms.Form):
 
 class HeatPages(PeriodPages):
     def heats(self, request: HttpRequest, listing: Qualifiers) -> HttpResponse:
-        league, period, data = require_scope(request).league, listing.period, request.POST or None
-        series = Series(league, listing.key)
-        page = Paginator(series.heats(period), _HEATS_A_PAGE).get_page(request.GET.get("page"))
+        scope, period, data = require_scope(request), listing.period, request.POST or None
+        league, series = scope.league, Series(scope.league, listing.key)
+        managed = [heat for heat in series.heats(period) if scope.manages_area(heat.area)]
+        page = Paginator(managed, _HEATS_A_PAGE).get_page(request.GET.get("page"))
         lists = [qualifiers(league, heat.key, period.start) for heat in page]
         own = [_when_form(heat, data) for heat in lists]
         rest = _WhenForm(data, prefix="rest")
@@ -41,7 +41,7 @@ class HeatPages(PeriodPages):
             changed = {heat.key: form.cleaned_data for heat, form in zip(lists, own, strict=True) if form.has_changed()}
             if rest.has_changed() and not rest.cleaned_data["held_on"]:
                 raise Refused("Give a date for the heats that have none, as well as a time.")
-            for heat in series.heats(period):
+            for heat in managed:
                 undated = not heat.held_on(period) and rest.cleaned_data["held_on"]
                 if when := changed.get(heat.key) or (undated and rest.cleaned_data):
                     changed[heat.key], row = when, heat.rows.get(period.end)
@@ -63,9 +63,9 @@ class HeatPages(PeriodPages):
             page=page,
             lines=[(heat, form, played.get(heat.key)) for heat, form in zip(lists, own, strict=True)],
             rest=rest,
-            late=series.late_heats(period),
+            late=scope.is_manager and series.late_heats(period),
             waiting=next(waiting, None),
-            missing=[] if listing.closed else missing_results(league, period),
+            missing=_missing_within(scope, listing),
         )
 
 

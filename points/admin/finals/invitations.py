@@ -39,8 +39,8 @@ class _DeadlineForm(forms.Form):
 class _InvitationPages(DecisionPages):
     def invitation_urls(self) -> list[URLPattern]:
         return [
-            self.period_page("invitations/", self.invitations, "invitations"),
-            self.period_page("invitations.<str:format>", self.mail_merge, "mail_merge"),
+            self.period_page("invitations/", self.invitations, "invitations", needs="run"),
+            self.period_page("invitations.<str:format>", self.mail_merge, "mail_merge", needs="run"),
         ]
 
     def invitations(self, request: HttpRequest, listing: Qualifiers) -> HttpResponse:

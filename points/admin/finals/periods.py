@@ -1,5 +1,6 @@
 """Every final's periods, and the page of one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +11,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 from django.views.decorators.http import require_POST
 
-from league.access.scope import require_scope
+from league.access.scope import Scope, require_scope
 from league.core.downloads import FORMATS, download
 from league.core.names import fold
 from league.jobs.runner import enqueue
 from league.models import League
 from league.roster.finding import player_names
-from points.admin.finals.base import address
+from points.admin.finals.base import _missing_within, address
 from points.admin.finals.door import DoorPages
 from points.admin.finals.heats import HeatPages
 from points.admin.finals.invitations import _InvitationPages
@@ -25,7 +26,6 @@ from points.finals.corrections import differences
 from points.finals.history import PastFinal, past_finals
 from points.finals.inputs import overrides_of
 from points.finals.lists import COLUMNS, Qualifiers, heat_lists, qualifiers
-from points.finals.missing import missing_results
 from points.finals.review import OVERVIEW, review_lists
 from points.finals.series import Series, final_names, periods_to_close
 from points.models import FinalPeriod
@@ -50,8 +50,8 @@ class FinalAdmin(_InvitationPages, DoorPages, HeatPages):
             self.page("", self.overview, "changelist", needs="view"),
             self.page("review/", require_POST(self.review), "review"),
             self.page("<int:pk>/change/", self.by_id, "change"),
-            self.period_page("", self.period, "period"),
-            self.period_page("list.<str:format>", self.list_file, "list_file"),
+            self.period_page("", self.period, "period", needs="run"),
+            self.period_page("list.<str:format>", self.list_file, "list_file", needs="run"),
             *self.decision_urls(),
             *self.door_urls(),
             *self.invitation_urls(),
@@ -61,9 +61,8 @@ class FinalAdmin(_InvitationPages, DoorPages, HeatPages):
         scope = require_scope(request)
         if not scope.is_manager:
             own = scope.limit(FinalPeriod.objects.select_related("venue").defer("rules"), venue="venue")
-            return self.render(
-                request, "points/finals/hosted.html", "Finals", finals=own.order_by("-end")[:20], opts=None
-            )
+            context = {"finals": own.order_by("-end")[:20], "with_heats": list(_with_heats(scope)), "opts": None}
+            return self.render(request, "points/finals/hosted.html", "Finals", **context)
         finals = [_summary(scope.league, key, request.GET.get("page")) for key in final_names(scope.league)]
         return self.render(
             request, "points/finals/overview.html", "Finals", finals=finals, today=scope.league.today(), opts=None
@@ -98,7 +97,7 @@ class FinalAdmin(_InvitationPages, DoorPages, HeatPages):
             turned_away=[seat for seat in listing.seats if seat.player in listing.suspended],
             waiting=waiting[0] if waiting else None,
             differences=differences(league, listing.key, period.end),
-            missing=[] if listing.closed else missing_results(league, period),
+            missing=_missing_within(require_scope(request), listing),
             overrides=overrides_of(league, listing.key, period).select_related("player"),
             played=next((one for one in past_finals(league, listing.key) if one.period == period and one.games), None),
             carries=listing.final.win_cap is not None or any(seat.carried_in for seat in listing.seats),
@@ -117,10 +116,20 @@ class FinalAdmin(_InvitationPages, DoorPages, HeatPages):
         rows = [
             (*seat.cells(), seat.working, status, *[heat.heat] * heats)
             for heat in lists
+            if require_scope(request).manages_area(heat.area)
             for status, seats in (("seat", heat.seats), ("alternate", heat.alternates))
             for seat in seats
         ]
         return download(listing.title, (*COLUMNS, "working", "status", *["heat"] * heats), rows, format)
+
+
+def _with_heats(scope: Scope) -> Iterator[tuple[Series, list[Period]]]:
+    """For a regional manager: each final that has heats, with its latest periods."""
+    for key in final_names(scope.league) if scope.is_regional else ():
+        series, today = Series(scope.league, key), scope.league.today()
+        latest = (series.calendar.holding(today), series.calendar.ended_before(today))
+        if periods := [period for period in latest if period and series.has_heats(period)]:
+            yield series, periods
 
 
 def _summary(league: League, key: str, page: str | None) -> dict[str, Any]:

@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from league.models import AuditEntry, Suspension
+from league.models import AuditEntry, Region, Suspension, User, Venue
 from league.roster.suspensions import Length, last_day
 from tests.support.leagues import day, make_league, player, staff, venue
 
@@ -80,3 +80,87 @@ def test_the_form_opens_on_the_player_asked_for_if_they_are_in_the_league(client
     assert "Zed" not in client.get(f"{URL}add/?player={stranger.pk}").text
     assert "valid choice" in give(client, league, "night", player=stranger.pk).text
     assert "too far ahead" in give(client, league, "year", start="9999-06-01").text
+
+
+@pytest.fixture
+def people(league):
+    """The host's venue is in North. Everyone has an address at example.org."""
+    north, south = (Region.objects.create(league=league, name=name, key=name) for name in ("North", "South"))
+    Venue.objects.filter(pk=venue(league).pk).update(region=north)
+    Venue.objects.filter(pk=venue(league, "The Mill").pk).update(region=south)
+    player(league, "Ann", email="ann@example.org")
+    found = {
+        "host": staff(league, "host", [venue(league)], "host"),
+        "north": staff(league, "regional", username="north", region=north),
+        "south": staff(league, "regional", username="south", region=south),
+        "manager": staff(league, username="manager"),
+    }
+    for name in found:
+        User.objects.filter(username=name).update(email=f"{name}@example.org")
+    return found
+
+
+@pytest.fixture
+def review_url(client, league, people, mail_server):
+    client.force_login(people["host"])
+    give(client, league, "night", reason="Threw the cards")
+    return f"{URL}{Suspension.objects.get().pk}/review/"
+
+
+def test_a_hosts_suspension_holds_at_once_and_goes_to_the_venues_managers(
+    client, league, people, review_url, mail_server
+):
+    assert Suspension.objects.covering(league.today()).get().venue == venue(league)
+    sent = mail_server.received()
+    assert sorted(message.recipients for message in sent) == [["manager@example.org"], ["north@example.org"]]
+    assert all(review_url in message.paths for message in sent)
+    for who, decides in (("host", False), ("south", False), ("north", True), ("manager", True)):
+        client.force_login(people[who])
+        assert (review_url in client.get("/admin/").text) == decides
+        assert client.get(review_url).status_code == (200 if decides else 403)
+
+
+@pytest.mark.parametrize(("decision", "days"), [("confirm", 1), ("week", 7)])
+def test_the_player_is_told_the_decision_once_but_not_the_hosts_note(
+    client, league, people, review_url, mail_server, decision, days
+):
+    mail_server.received()
+    client.force_login(people["north"])
+    for _ in range(2):
+        client.post(review_url, {"decision": decision, "message": "Please <b>calm</b> down"})
+    suspension = Suspension.objects.get()
+    last = league.today() + (days - 1) * DAY
+    assert (suspension.end, suspension.awaits_review, suspension.reviewed_by) == (last, False, people["north"])
+    [told] = mail_server.received()
+    assert told.recipients == ["ann@example.org"]
+    assert f"{last.day} {last:%B %Y}" in told.text
+    assert "<b>calm" in told.text
+    assert "<b>calm" not in told.html
+    assert "Threw" not in told.text + told.html
+    assert review_url not in client.get("/admin/").text
+    client.force_login(people["host"])
+    assert client.post(review_url.replace("review", "lift")).status_code == 403
+
+
+def test_a_regional_manager_cannot_overrule_the_leagues_manager(client, people, review_url):
+    client.force_login(people["manager"])
+    client.post(review_url, {"decision": "month"})
+    client.force_login(people["north"])
+    assert client.post(review_url, {"decision": "lift"}).status_code == 403
+    assert client.post(review_url.replace("review", "lift")).status_code == 403
+
+
+def test_one_that_is_lifted_on_review_leaves_no_record(client, people, review_url, mail_server):
+    mail_server.received()
+    client.force_login(people["manager"])
+    client.post(review_url, {"decision": "lift"})
+    assert not Suspension.objects.exists()
+    assert "has been lifted" in mail_server.received()[0].text
+    assert "no longer there" in client.get(review_url, follow=True).text
+
+
+def test_the_manager_learns_when_the_player_could_not_be_told(client, league, people, mail_server):
+    client.force_login(people["manager"])
+    give(client, league, "week", player=player(league, "Bob").pk)
+    assert "Bob has no email address, so tell them yourself." in client.get(URL).text
+    assert not mail_server.received()
