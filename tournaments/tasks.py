@@ -1,11 +1,14 @@
-"""Celery tasks for large imports. Each takes ids and is safe to run twice."""
+"""Celery tasks for large imports and reminders. Each takes ids and is safe to run twice."""
 
+from celery import shared_task
 from django.urls import reverse
 
 from league.access.scope import Scope, scope_in
 from league.core.errors import Refused
 from league.jobs.runner import job_task
-from league.models import Job
+from league.mail.outbox import sends_email
+from league.models import Job, League
+from tournaments.calendar.rota import remind_hosts
 from tournaments.imports.apply import staging
 from tournaments.imports.apply.undoing import undo_import
 from tournaments.models import Import
@@ -40,3 +43,9 @@ def take_back_import(job: Job, import_id: int) -> None:
     record, scope = _open(job, import_id)
     if record.state == Import.State.APPLIED:
         job.outcome = " ".join(undo_import(record, scope.user, scope.venue_ids, job.report))
+
+
+@shared_task(name="tournaments.remind_hosts")
+def remind_hosts_of_results() -> None:
+    for league in League.objects.all() if sends_email() else ():
+        remind_hosts(league)

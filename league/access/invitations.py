@@ -37,6 +37,17 @@ def invite(
     return token
 
 
+def invite_host(write: Write, name: str, email: str, venues: Collection[Venue]) -> tuple[Invitation, str]:
+    """For a manager's sheet of venues, which a command may import with no login. Returns the link's token too."""
+    token = secrets.token_urlsafe(24)
+    details = {"made_by": write.user, "digest": _digest(token), "expires_at": timezone.now() + LIFETIME}
+    invitation = write.league.invitations.create(name=name[:150], email=email, role=Staff.Role.HOST, **details)
+    invitation.venues.set(venues)
+    _email(invitation, token)
+    write.log("made", invitation, after={"role": invitation.role, "venues": ", ".join(map(str, venues))})
+    return invitation, token
+
+
 def password_link(scope: Scope, login: User) -> str:
     """Returns the token of a link that sets a new password. Earlier ones stop working."""
     with writing(scope.league, scope.user) as write:
@@ -53,8 +64,9 @@ def password_link(scope: Scope, login: User) -> str:
 def find_invitation(token: str) -> Invitation | None:
     live = Invitation.objects.filter(expires_at__gt=timezone.now()).select_related("league", "made_by", "login")
     invitation = live.filter(digest=_digest(token)).first()
-    maker = scope_in(invitation.made_by, invitation.league) if invitation else None
-    if invitation is None or maker is None:
+    if invitation is None or invitation.made_by is None:
+        return invitation
+    if (maker := scope_in(invitation.made_by, invitation.league)) is None:
         return None
     if invitation.login:
         return invitation if invitation.login.is_active and may_reset_password(maker, invitation.login) else None
@@ -78,6 +90,8 @@ def accept(invitation: Invitation, token: str, user: User) -> None:
             raise Refused(f"As {user} you can already do all of this. The link is unused: send it on.")
         write.log("accepted", invitation)
         set_role(write, user, invitation.role, venues | {*(held.venues.all() if held else ())}, invitation.region)
+        if invitation.email:
+            write.league.hosts.filter(email=invitation.email.lower(), login=None).update(login=user)
 
 
 def _spans_regions(held: Staff, invitation: Invitation, venues: Collection[Venue]) -> bool:

@@ -197,6 +197,7 @@ CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
 _SCHEDULE = {"league.sweep_jobs": 15, "points.start_daily_work": 60, "league.prune_jobs": 3600}
 _SCHEDULE |= {"league.send_email": 5, "league.prune_email": 3600}
 _SCHEDULE |= {"points.store_boards": 5}
+_SCHEDULE |= {"tournaments.remind_hosts": 300}
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 4}}
     for task, seconds in _SCHEDULE.items()

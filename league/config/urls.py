@@ -7,6 +7,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", include("points.api.urls")),
     path("accounts/reply/", include("points.site.views.replies")),
+    path("accounts/owner/", include("tournaments.statements.urls")),
     path("accounts/", include("league.web.urls")),
     path("night/", include("tournaments.night.web.urls")),
     # Last, as a league's address is any other first word.

@@ -1,4 +1,5 @@
 from league.models.audit import AuditEntry
+from league.models.hosts import Host
 from league.models.jobs import DailyRun, Job
 from league.models.leagues import League, Season
 from league.models.mail import Email, OptOut, Topic

@@ -50,7 +50,8 @@ class Invitation(models.Model):
     login = models.ForeignKey(User, models.CASCADE, null=True, editable=False, related_name="+")
     # Of the link's token, which is not kept: a copy of the database opens no door.
     digest = models.CharField(max_length=64, unique=True, editable=False)
-    made_by = models.ForeignKey(User, models.CASCADE, editable=False, related_name="+")
+    # None for a host whom a command invited.
+    made_by = models.ForeignKey(User, models.CASCADE, null=True, editable=False, related_name="+")
     expires_at = models.DateTimeField("expires", editable=False)
 
     class Meta:

@@ -1,6 +1,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from league.core.names import NAME_LENGTH
 from league.models.constraints import unique_in_league
 from league.models.named import Named
 
@@ -18,6 +19,11 @@ class Venue(Named):
     )
     address = models.CharField(max_length=200, blank=True)
     minimum_age = models.PositiveSmallIntegerField(null=True, blank=True, help_text="If higher than the league's.")
+    contact = models.CharField(max_length=NAME_LENGTH, blank=True, db_default="", default="")
+    email = models.EmailField(blank=True, db_default="", default="", help_text="Its statements go here. Never public.")
+    phone = models.CharField(max_length=40, blank=True, db_default="", default="", help_text="Never public.")
+    # Goes into the secret of the owner's link, so that a change withdraws it. None while there is no link.
+    owner_link_made_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         ordering = ["key"]

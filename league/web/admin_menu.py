@@ -40,6 +40,7 @@ GROUPS = {
     ],
     "The week": [
         Entry("tournaments.event"),
+        Entry("tournaments.event", "Rota", "admin:tournaments_event_rota"),
         Entry("tournaments.schedule"),
         Entry("points.promotion"),
         Entry("tournaments.event", "Attendance", "admin:tournaments_event_attendance"),
@@ -48,11 +49,18 @@ GROUPS = {
         Entry("league.player"),
         Entry("league.player", "Duplicates", "admin:league_player_duplicates", "change"),
         Entry("league.suspension"),
+        Entry("league.host"),
         Entry("league.venue"),
         Entry("league.region"),
     ],
     "Rules and finals": [Entry("points.finalperiod"), Entry("points.ruleset"), Entry("league.season")],
     "Prize pools": [Entry("points.payment"), Entry("tournaments.poolentry")],
+    "Bookkeeping": [
+        Entry("tournaments.statement"),
+        Entry("tournaments.statement", "Host pay", "admin:tournaments_statement_hosts"),
+        Entry("tournaments.venuerate"),
+        Entry("tournaments.hostrate"),
+    ],
     "The league": [
         Entry("league.league", "Settings"),
         Entry("league.league", "TV links", "admin:league_league_tv_links", "change"),

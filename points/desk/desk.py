@@ -21,7 +21,8 @@ from points.invitations.records import HeadCount
 from points.models import FinalPeriod
 from tournaments.calendar.schedules import awaited, overdue_events
 from tournaments.identity.duplicates import MOST_LISTED, likely_duplicates
-from tournaments.models import Event, Finish, Game
+from tournaments.models import Event, Finish, Game, Statement
+from tournaments.statements.issuing import unpaid
 
 T = TypeVar("T")
 SHOWN = 5
@@ -118,9 +119,21 @@ class Desk:
     def to_invite(self) -> list[tuple[Qualifiers, HeadCount]]:
         return list(_partly_invited(self.scope, SHOWN)) if self.scope.manages_venues else []
 
+    def gaps(self) -> Few[Event]:
+        """The nights of the next seven days that have no host, once the league keeps a rota."""
+        if not (self.scope.manages_venues and self.league.schedules.filter(host__isnull=False).exists()):
+            return _few([])
+        coming = self.league.events.filter(host=None, date__range=(self.today, self.today + WEEK))
+        return _few(self._own(awaited(coming)).order_by("date", "time", "venue__key"))
+
+    @cached_property
+    def unpaid(self) -> Few[Statement]:
+        statements = self.scope.limit(Statement.objects.defer("lines", "attendance"), venue="venue")
+        return _few(unpaid(statements).order_by("month", "pk") if self.scope.manages_venues else [])
+
     @property
     def is_clear(self) -> bool:
-        if self.unsent_emails or self.to_invite:
+        if self.unsent_emails or self.to_invite or self.gaps or self.unpaid:
             return False
         chores = (self.overdue, self.periods, self.corrected, self.seasons_needed, self.heats, self.failed_jobs)
         return not (any(chores) or self.suspensions_to_review or self.duplicates_come_later or self.duplicates)

@@ -73,6 +73,16 @@ RULES = {
     # The walk holds no token, and so tries a wrong one.
     "night:tv-link": NOBODY,
     **each(VENUE, "night:", "game check-in players player clock seats hand end log tv"),
+    # The rota, statements and host pay.
+    "admin:tournaments_event_rota": STAFF,
+    **model("league_host", REGIONAL, MANAGER, REGION, MANAGER, MANAGER),
+    "admin:league_host_invite": MANAGER,
+    **model("tournaments_venuerate", REGIONAL, REGIONAL, REGION, REGION),
+    **model("tournaments_hostrate", MANAGER, MANAGER, MANAGER, MANAGER),
+    **each(REGIONAL, "admin:tournaments_statement_", "changelist hosts unpaid print"),
+    **each(REGION, "admin:", "tournaments_statement_change league_venue_owner_link"),
+    # The walk holds no token, and so tries a wrong one.
+    **each(NOBODY, "owner:", "home statement"),
     # Rules, finals and exports.
     **model("points_promotion", MANAGER, MANAGER, MANAGER, MANAGER),
     **each(MANAGER, "admin:points_ruleset_", "changelist edit load review rescore download"),

@@ -34,6 +34,7 @@ from tournaments.models import Award, Event, PoolEntry, Schedule
 from tournaments.night import recording
 from tournaments.results.drafts import GameDraft
 from tournaments.results.pool_entries import save_pool_entry
+from tournaments.statements.issuing import issue_statements
 
 # Every name and note holds one of these words, by who may read it, and then markup.
 OF_THE_LEAGUE, OF_THE_VENUE, FOR_MANAGERS = "Ostrich", "Walrus", "Narwhal"
@@ -107,6 +108,7 @@ class World:
         self.records = {}
         self._add_results()
         self._add_the_week()
+        self._add_the_books()
         self._add_the_final()
         self._add_an_import()
         self.rows = self.dump(TABLES.values())
@@ -162,6 +164,17 @@ class World:
             self.people["host"],
             self.people["host"].roles.get(),
         )
+
+    def _add_the_books(self):
+        league = self.league
+        host = league.hosts.create(name=text(OF_THE_VENUE, " Host"), email=f"{FOR_MANAGERS}@example.org".lower())
+        league.events.update(host=host)
+        Venue.objects.filter(pk=self.venue.pk).update(contact=text(OF_THE_VENUE), phone=FOR_MANAGERS)
+        self._keep(host, league.hostrates.create(host=host, pay_per_night=5))
+        self._keep(league.venuerates.create(venue=self.venue, fee_per_night=5))
+        with writing(league) as write:
+            issue_statements(write, self.played_on, hosts=True)
+            self._keep(*issue_statements(write, self.played_on))
 
     def _add_the_final(self):
         with writing(self.league) as write:

@@ -1,2 +1,2 @@
-from tournaments.admin import adjustments, awards, events, games, players, pool_entries, venues
+from tournaments.admin import adjustments, awards, events, games, players, pool_entries, rates, statements, venues
 from tournaments.admin.imports import pages

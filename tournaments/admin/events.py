@@ -17,7 +17,10 @@ from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, attempt
 from league.changes.writing import Write, snapshot
 from league.core.phrases import counted
+from league.rules.vocabulary import vocabulary
 from tournaments.admin.attendance import AttendancePages
+from tournaments.admin.rota import HostedAdmin, RotaPages
+from tournaments.calendar.rota import set_rota
 from tournaments.calendar.schedules import overdue_events, remove_schedule, save_schedule, set_cancelled
 from tournaments.models import Award, Event, Game, Schedule
 
@@ -61,17 +64,17 @@ class CancelForm(forms.Form):
 
 
 @admin.register(Event)
-class EventAdmin(AttendancePages):
+class EventAdmin(AttendancePages, RotaPages):
     venue_path = "venue"
     hosts_may = ("view", "add", "change")
     regional_may = ("delete",)
     formfield_overrides = _WIDGETS
-    list_display = ["day", "venue", "starts", "state", "action"]
+    list_display = ["day", "venue", "starts", "hosted_by", "state", "action"]
     list_filter = [WhenFilter]
-    list_select_related = ["venue"]
+    list_select_related = ["venue", "host__login"]
     search_fields = ["venue__name"]
     search_help_text = "By venue."
-    fields = ["venue", "date", "time", "note", "weekday"]
+    fields = ["venue", "date", "time", "host", "dealers", "note", "weekday"]
 
     def get_urls(self) -> list[URLPattern]:
         return [self.page("<int:pk>/cancel/", self.cancel, "cancel"), *super().get_urls()]
@@ -105,13 +108,15 @@ class EventAdmin(AttendancePages):
         kept = obj is not None and (obj.scheduled or obj.games.exists() or obj.awards.exists())
         return not kept and super().has_delete_permission(request)
 
-    def store(self, write: Write, obj: Event, old: Event | None) -> None:
+    def store(self, write: Write, obj: Any, old: Event | None) -> None:
+        host, obj.host = obj.host, old.host if old else None
         obj.scheduled = old is not None and old.scheduled and old.time == obj.time
         obj.save(update_fields=["time", "note", "scheduled", "weekday"] if old else None)
         if old and old.weekday != obj.weekday:
             write.touch_events([obj.pk])
             write.rules_changed()
         write.log("changed" if old else "added", obj, snapshot(old) if old else None, snapshot(obj))
+        set_rota(write, obj, host, getattr(obj, "chosen_dealers", None))
 
     def cancel(self, request: HttpRequest, pk: int) -> HttpResponse:
         """Cancel an event or, with `reinstate`, put it back on."""
@@ -132,6 +137,10 @@ class EventAdmin(AttendancePages):
     @admin.display(description="Start", ordering="time")
     def starts(self, event: Event) -> str | None:
         return None if event.time is None else f"{event.time:%H:%M}"
+
+    @admin.display(description="Host")
+    def hosted_by(self, event: Event) -> str:
+        return str(event.host or "")
 
     @admin.display(description="State")
     def state(self, event: Any) -> str:
@@ -159,17 +168,23 @@ class EventAdmin(AttendancePages):
 
 
 @admin.register(Schedule)
-class ScheduleAdmin(ScopedAdmin):
+class ScheduleAdmin(HostedAdmin):
     venue_path = "venue"
     hosts_may = ("view",)
     regional_may = ScopedAdmin.managers_may
     formfield_overrides = _WIDGETS
-    list_display = ["venue", "when", "start", "end"]
+    list_display = ["venue", "when", "host", "start", "end"]
     list_filter = ["weekday"]
-    list_select_related = ["venue"]
+    list_select_related = ["venue", "host__login"]
     search_fields = ["venue__name"]
     search_help_text = "By venue."
-    fields = ["venue", "weekday", "time", "every_weeks", "start", "end", "note"]
+    fields = ["venue", "weekday", "time", "every_weeks", "kind", "host", "dealers", "start", "end", "note"]
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "kind":
+            kinds = [("", "The usual"), *vocabulary(require_scope(request).league).kinds.items()]
+            return forms.ChoiceField(label="Kind of game", choices=kinds, required=False)
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         scope = require_scope(request)
@@ -182,7 +197,7 @@ class ScheduleAdmin(ScopedAdmin):
         return capfirst(schedule.in_words())
 
     def store(self, write: Write, obj: Schedule, old: Schedule | None) -> None:
-        save_schedule(write, obj)
+        save_schedule(write, obj, getattr(obj, "chosen_dealers", None))
 
     def remove(self, write: Write, obj: Schedule) -> None:
         remove_schedule(write, obj)

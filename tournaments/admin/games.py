@@ -14,6 +14,7 @@ from league.access.scope import Scope, require_scope
 from league.admin.base import ScopedAdmin, ScopedFilter, attempt, show_warnings
 from tournaments.admin.game_screen.screen import Screen, read_day, renumbered, wearers_in_words, with_more_rows
 from tournaments.admin.game_screen.submit import Outcome, submit
+from tournaments.calendar.schedules import usual_kind
 from tournaments.identity.search import search_players
 from tournaments.models import Finish, Game
 from tournaments.results.games import set_status
@@ -148,9 +149,12 @@ def _asked_venue(request: HttpRequest, scope: Scope) -> int | None:
 
 def _starting_point(request: HttpRequest, scope: Scope) -> dict[str, Any]:
     venues = list(scope.venues().values_list("pk", flat=True)[:2])
+    venue = venues[0] if len(venues) == 1 else _asked_venue(request, scope)
+    date = read_day(request.GET.get("date")) or scope.league.today()
     return {
-        "venue": venues[0] if len(venues) == 1 else _asked_venue(request, scope),
-        "date": read_day(request.GET.get("date")) or scope.league.today(),
+        "venue": venue,
+        "date": date,
+        **({"kind": kind} if (kind := usual_kind(venue, date)) else {}),
         "label": request.GET.get("game", "1"),
         "final": request.GET.get("final", ""),
         "heat": request.GET.get("heat", ""),

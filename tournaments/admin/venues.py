@@ -5,25 +5,29 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
 
 from league.access.scope import require_scope
-from league.admin.base import ScopedAdmin, ScopedFilter
+from league.admin.base import ScopedAdmin, ScopedFilter, attempt
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.core.names import fold
+from league.mail.links import link_to_copy
 from league.models import Region, Venue, VenueAlias
 from league.roster.aliases import alias_names, set_venue_aliases
 from league.roster.saving import checked_name
 from tournaments.admin.identity import VenueIdentityPages
 from tournaments.admin.players import AliasesField
+from tournaments.statements.owner_links import owner_path, set_owner_link
 
-_IN_USE = "Its results or promotions. To keep them under another venue, merge the two instead."
+_IN_USE = "Its results, promotions or statements. To keep them under another venue, merge the two instead."
 
 
 def _is_in_use(venue: Venue) -> bool:
     played = venue.events.filter(Q(games__isnull=False) | Q(awards__isnull=False))
-    return played.exists() or venue.adjustments.exists() or venue.promotions.exists()
+    return any(rows.exists() for rows in (played, venue.adjustments, venue.promotions, venue.statements))
 
 
 class VenueForm(forms.ModelForm):
@@ -63,7 +67,24 @@ class VenueAdmin(VenueIdentityPages):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         aliases = "other_names" if self.allows(request, "change") else "also_known_as"
-        return ("name", "region", "tables", "address", "minimum_age", aliases)
+        private = ("email", "phone") if self.allows(request, "change") else ()
+        return ("name", "region", "tables", "address", "minimum_age", "contact", *private, aliases)
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.page("<int:pk>/owner-link/", self.owner_link, "owner_link"), *super().get_urls()]
+
+    def owner_link(self, request: HttpRequest, pk: int) -> HttpResponse:
+        venue = self.object_or_404(request, pk)
+        if request.method != "POST":
+            link = link_to_copy(request, path) if (path := owner_path(venue)) else ""
+            return self.render(
+                request, "admin/league/venue/owner_link.html", f"Link for the owner of {venue}", link=link
+            )
+        if "withdraw" in request.POST:
+            attempt(request, lambda write: set_owner_link(write, venue, False), "The link no longer works.")
+        elif "replace" in request.POST or not venue.owner_link_made_at:
+            attempt(request, lambda write: set_owner_link(write, venue, True), "This is now the only link that works.")
+        return redirect(request.path)
 
     def save_model(self, request: HttpRequest, obj: Venue, form: Any, change: bool) -> None:
         scope = require_scope(request)

@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
+from typing import Any
 
 from django.db.models import Count, Max, Min, Q, QuerySet
 
 from league.core.bulk import raw_rows
 from league.models import Venue
+from tournaments.calendar.bar_chart import bars
 from tournaments.models import Finish, Game
 
 DAY = datetime.timedelta(days=1)
@@ -91,6 +93,21 @@ def by_venue(venues: Sequence[Venue], first: datetime.date, last: datetime.date)
         found[venue].players += 1
         found[venue].new += debut >= first
     return [(venue, found[venue.pk]) for venue in venues]
+
+
+def charts(stretches: list[Turnout], weekly: bool = False) -> dict[str, Any]:
+    """What the templates need to draw them."""
+    labels = [f"{stretch.first:%b}" for stretch in stretches]
+    if weekly:
+        # A week goes by its Monday's day, and the first of each month by the month.
+        labels = [label if s.first.day <= 7 else str(s.first.day) for label, s in zip(labels, stretches, strict=True)]
+    return {
+        "weekly": weekly,
+        "stretches": stretches,
+        "played": any(stretch.events for stretch in stretches),
+        "crowds": bars(labels, [[stretch.average] for stretch in stretches]),
+        "faces": bars(labels, [[stretch.returning, stretch.new] for stretch in stretches]),
+    }
 
 
 def _finishes(venues: QuerySet[Venue] | Sequence[Venue], last: datetime.date) -> QuerySet[Finish]:

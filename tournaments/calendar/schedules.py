@@ -4,6 +4,7 @@ import datetime
 import zoneinfo
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -11,7 +12,7 @@ from django.utils import timezone
 from league.changes.writing import Write, snapshot, writing
 from league.core.bulk import batches
 from league.core.errors import Refused
-from league.models import League, Venue
+from league.models import League, Player, Venue
 from tournaments.models import Award, Event, Game, Schedule
 from tournaments.results.games import EventKey, events_for
 
@@ -21,7 +22,7 @@ AHEAD = datetime.timedelta(weeks=5)
 # A first day with a mistyped year must not make thousands of overdue events.
 FARTHEST_BACK = datetime.timedelta(days=366)
 OVERDUE_AFTER = datetime.timedelta(hours=48)
-_UNTOUCHED = Q(scheduled=True, cancelled=False, note="", games=None, awards=None)
+_UNTOUCHED = Q(scheduled=True, cancelled=False, note="", rota_by_hand=False, games=None, awards=None)
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,11 @@ def create_expected_events(league: League, today: datetime.date | None = None) -
             _expect(write, list(behind), today)
 
 
-def save_schedule(write: Write, schedule: Schedule) -> None:
-    """Store a new or edited schedule. Coming events follow it; past ones follow only its first day."""
+def save_schedule(write: Write, schedule: Schedule, dealers: Collection[Player] | None = None) -> None:
+    """Store a new or edited schedule. Coming events follow it; past ones follow only its first day.
+
+    None for `dealers` leaves them as they are.
+    """
     schedule.league = write.league
     old = Schedule.objects.filter(pk=schedule.pk).first()
     same = Schedule.objects.filter(venue=schedule.venue, weekday=schedule.weekday, time=schedule.time)
@@ -90,8 +94,11 @@ def save_schedule(write: Write, schedule: Schedule) -> None:
         if {*schedule.dates(first, last)} & {*other.dates(first, last)}:
             raise Refused(f"There is already a schedule for {other}.")
     schedule.made_through = old.made_through if old else None
+    before = _facts(old) if old else None
     schedule.save()
-    write.log("changed" if old else "added", schedule, _facts(old) if old else None, _facts(schedule))
+    if dealers is not None:
+        schedule.dealers.set(dealers)
+    write.log("changed" if old else "added", schedule, before, _facts(schedule))
     if old:
         _move_first_day(write, old, schedule)
     _replan(write, {schedule.venue_id, (old or schedule).venue_id})
@@ -101,6 +108,25 @@ def remove_schedule(write: Write, schedule: Schedule) -> None:
     write.log("removed", schedule, _facts(schedule))
     schedule.delete()
     _replan(write, {schedule.venue_id})
+
+
+def forget_expected(schedule: Schedule) -> None:
+    """Take back the past events of a schedule that should never have been, unless another expects them too."""
+    others = Schedule.objects.filter(venue=schedule.venue_id, weekday=schedule.weekday).exclude(pk=schedule.pk)
+    days = schedule.start, schedule.league.today()
+    own = {*schedule.dates(*days)} - {date for other in others for date in other.dates(*days)}
+    for batch in batches(own):
+        Event.objects.filter(_UNTOUCHED, venue=schedule.venue_id, date__in=batch).delete()
+
+
+def usual_kind(venue_id: int | None, day: datetime.date) -> str:
+    """The kind that the schedule gives the next game of this night, or ""."""
+    weekly = Schedule.objects.filter(venue=venue_id or 0, weekday=day.weekday())
+    kinds = [schedule.kind for schedule in weekly if day in schedule.dates(day, day)]
+    if len(set(kinds)) < 2:
+        return "".join(kinds[:1])
+    held = Game.objects.filter(event__venue=venue_id, event__date=day).exclude(status=Game.Status.VOID).count()
+    return kinds[min(held, len(kinds) - 1)]
 
 
 def set_cancelled(write: Write, event: Event, cancelled: bool, reason: str = "") -> None:
@@ -138,7 +164,8 @@ def overdue_events(league: League, now: datetime.datetime | None = None) -> Quer
 
 
 def _facts(schedule: Schedule) -> dict[str, str]:
-    return {**snapshot(schedule), "day": schedule.get_weekday_display()}
+    dealers = ", ".join(sorted(map(str, schedule.dealers.all())))
+    return {**snapshot(schedule), "day": schedule.get_weekday_display()} | ({"dealers": dealers} if dealers else {})
 
 
 def _move_first_day(write: Write, old: Schedule, new: Schedule) -> None:
@@ -149,7 +176,7 @@ def _move_first_day(write: Write, old: Schedule, new: Schedule) -> None:
         on_its_day = Q(venue=old.venue_id, date__iso_week_day=old.weekday + 1, date__range=(old.start, last))
         Event.objects.filter(_UNTOUCHED, on_its_day).delete()
     else:
-        _make_events(write, {(date, new.venue_id): new.time for date in new.dates(max(new.start, earliest), last)})
+        _make_events(write, {(date, new.venue_id): [new] for date in new.dates(max(new.start, earliest), last)})
 
 
 def _replan(write: Write, venue_ids: Collection[int]) -> None:
@@ -164,20 +191,31 @@ def _replan(write: Write, venue_ids: Collection[int]) -> None:
 
 
 def _expect(write: Write, schedules: list[Schedule], today: datetime.date) -> None:
-    times: dict[EventKey, datetime.time] = {}
-    # Latest first, so that an event with two schedules starts with the earlier.
-    for schedule in sorted(schedules, key=lambda schedule: schedule.time, reverse=True):
+    expected: dict[EventKey, list[Schedule]] = {}
+    for schedule in sorted(schedules, key=lambda schedule: schedule.time):
         first = max(today - FARTHEST_BACK, schedule.made_through + DAY if schedule.made_through else schedule.start)
-        times |= {(date, schedule.venue_id): schedule.time for date in schedule.dates(first, today + AHEAD)}
-    _make_events(write, times)
+        for date in schedule.dates(first, today + AHEAD):
+            expected.setdefault((date, schedule.venue_id), []).append(schedule)
+    _make_events(write, expected)
     for batch in batches(schedule.pk for schedule in schedules):
         Schedule.objects.filter(pk__in=batch).update(made_through=today + AHEAD)
 
 
-def _make_events(write: Write, times: dict[EventKey, datetime.time]) -> None:
-    by_time: dict[datetime.time, list[int]] = {}
-    for key, pk in events_for(write, times).items():
-        by_time.setdefault(times[key], []).append(pk)
-    for time, ids in by_time.items():
+def _make_events(write: Write, expected: dict[EventKey, list[Schedule]]) -> None:
+    """An event with several schedules, earliest first, has the first's time, the first host and all their dealers."""
+    alike: dict[tuple[Schedule, ...], list[int]] = {}
+    for key, pk in events_for(write, expected).items():
+        alike.setdefault(tuple(expected[key]), []).append(pk)
+    dealt: Any = Event.dealers.through
+    for schedules, ids in alike.items():
+        host = next((schedule.host_id for schedule in schedules if schedule.host_id), None)
+        dealers = {*Schedule.dealers.through.objects.filter(schedule__in=schedules).values_list("player", flat=True)}
         for batch in batches(ids):
-            Event.objects.filter(pk__in=batch, time=None).update(time=time, scheduled=True)
+            fresh = Event.objects.filter(pk__in=batch, time=None)
+            # Once a night has a game, its host is a matter of record.
+            planned = fresh.filter(Q(games=None) | Q(host=None), rota_by_hand=False)
+            open_ids = set(planned.values_list("pk", flat=True))
+            Event.objects.filter(pk__in=open_ids).update(host=host)
+            dealt.objects.filter(event__in=open_ids).delete()
+            dealt.objects.bulk_create(dealt(event_id=pk, player_id=dealer) for pk in open_ids for dealer in dealers)
+            fresh.update(time=schedules[0].time, scheduled=True)

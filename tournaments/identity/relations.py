@@ -69,7 +69,11 @@ TREATMENTS: dict[str, Move | Leave] = {
     "points.Payment.player": _HISTORY,
     "points.LedgerPayout.player": _RESCORED,
     "points.Score.player": _RESCORED,
+    "tournaments.Event_dealers.player": Move(same=("event",)),
+    "tournaments.Schedule_dealers.player": Move(same=("schedule",)),
     # To a venue.
+    "tournaments.VenueRate.venue": Move(),
+    "tournaments.Statement.venue": Move(),
     "league.VenueAlias.venue": Move(),
     "league.Suspension.venue": Move(),
     "league.Player.home_venue": Move(),
@@ -92,6 +96,7 @@ TREATMENTS: dict[str, Move | Leave] = {
     "points.Score.venue": _RESCORED,
     # To an event, when two venues' events are joined.
     "tournaments.Game.event": Move(),
+    "tournaments.Event_dealers.event": Move(same=("player",)),
     "tournaments.Award.event": Move(same=("game", "player", "award", "hand"), add=("count",)),
     "points.Score.event": _RESCORED,
 }

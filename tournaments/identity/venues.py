@@ -10,10 +10,11 @@ from league.models import Venue, VenueAlias
 from tournaments.identity.relations import move_rows
 from tournaments.models import Event, Game
 from tournaments.models.games import LABEL_LENGTH
+from tournaments.statements.rates import remove_rate
 
 # The kept venue, or its event, takes these from the duplicate where its own is blank.
-_INHERITED = ("region_id", "address", "minimum_age")
-_INHERITED_BY_EVENTS = ("time", "note")
+_INHERITED = ("region_id", "address", "minimum_age", "contact", "email", "phone")
+_INHERITED_BY_EVENTS = ("time", "note", "host_id")
 
 
 def venue_merge_problems(kept: Venue, duplicate: Venue) -> list[str]:
@@ -42,6 +43,10 @@ def merge_venues(write: Write, kept: Venue, duplicate: Venue) -> None:
     for event in duplicate.events.filter(date__in=kept.events.values("date")):
         _join_events(write, kept.events.get(date=event.date), event)
     duplicate.events.update(venue=kept)
+    if kept.rates.exists():
+        # Mixed in by date, the duplicate's would change what the kept venue pays.
+        for rate in duplicate.rates.all():
+            remove_rate(write, rate)
     if "points.Promotion.venue" in move_rows(duplicate, kept):
         # The duplicate's promotions now cover the kept venue's games too.
         write.rules_changed()
@@ -79,6 +84,7 @@ def _join_events(write: Write, kept: Event, duplicate: Event) -> None:
     move_rows(duplicate, kept)
     kept.cancelled = (kept.cancelled or duplicate.cancelled) and not kept.games.exists()
     kept.scheduled = kept.scheduled if kept.time else duplicate.scheduled
+    kept.rota_by_hand |= duplicate.rota_by_hand
     _inherit(kept, duplicate, _INHERITED_BY_EVENTS)
     duplicate.delete()
     write.touch_events([kept.pk])

@@ -12,6 +12,7 @@ from league.core.names import fold
 _NAME_PARTS = ("first_name", "last_name")
 _LANGUAGES = tomllib.loads(Path(__file__).with_name("headings.toml").read_text("utf-8")).values()
 _UNIT = re.compile(r"\([^)]*\)|\[[^\]]*\]")
+_PER = re.compile(r"[(\[][^\w()]{0,3}(?:per |/ ?)(\w+)[)\]]", re.IGNORECASE)
 _SHORT_FOR_NUMBER = {"no", "nr", "num", "nbr"}
 # A bare "#" or "No." is a place or a rank far more often than a league number.
 HASH = "#"
@@ -46,7 +47,9 @@ class Form:
         return self.plain + self.also
 
     def claim(self, heading: str) -> tuple[str, int]:
-        return self.claims.get(heading_key(heading), ("", 0))
+        # In "Fee (per night)" the brackets hold more than a unit.
+        whole = heading_key(_PER.sub(r" per \1", heading)) if _PER.search(heading) else ""
+        return self.claims.get(whole) or self.claims.get(heading_key(heading), ("", 0))
 
 
 def _words(section: str, meaning: str) -> list[str]:
@@ -89,7 +92,17 @@ PLAYERS = _form(
     player="players",
     home_venue="venue, pub, bar, local, location, home",
 )
-VENUES = _form("venue aliases region tables", ("address", "minimum_age"), ("venue",), venue="name, venues")
+_PLACES = _form("venue aliases region tables", ("address", "minimum_age"), ("venue",), venue="name, venues")
+VENUES = _form(
+    "venue aliases region tables address contact email phone fee_per_night fee_per_player day time kind host",
+    ("minimum_age", "fees_from", "host_name", "weeks_apart", "first_day", "last_day", "schedule_note"),
+    ("venue",),
+    venue="name, venues",
+    email="contact email, owner email, owners email, venue email, bar email, pub email, billing email, manager email",
+    phone="contact phone, contact number, owner phone, venue phone, bar phone, pub phone, telephone number, tel number",
+    time="start time, start times, times, start, starts, starts at, game time, kick off, hora, heure, uhrzeit",
+    kind="game, format, kind of game, type of game",
+)
 AWARDS = _form("date venue game player number award count hand note", _NAME_PARTS)
 ADJUSTMENTS = _form(
     "date player number venue points games wins cards final_chips note", _NAME_PARTS, points="adjustment, balance"
@@ -104,8 +117,9 @@ CLOCK_LOG = _form(
     player="players",
     eliminated_by="by",
 )
+# Without a venue's contacts and schedule, whose words could be anything on a sheet of results.
 _ALL_HEADINGS = {
-    key for form in (RESULTS, PLAYERS, VENUES, AWARDS, ADJUSTMENTS, ACROSS, CLOCK_LOG) for key in form.claims
+    key for form in (RESULTS, PLAYERS, _PLACES, AWARDS, ADJUSTMENTS, ACROSS, CLOCK_LOG) for key in form.claims
 }
 
 

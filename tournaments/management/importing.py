@@ -5,9 +5,12 @@ import sys
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.urls import reverse
 from tqdm import tqdm
 
 from league.core.names import tidy
+from league.mail.links import absolute_link
+from league.mail.outbox import sends_email
 from league.management.base import LeagueCommand, iso_date
 from league.roster.finding import find_league
 from tournaments.imports.apply.importing import Outcome, run_import
@@ -94,6 +97,9 @@ class ImportCommand(LeagueCommand):
             if names:
                 more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
                 self.stdout.write(f"New {what}: {'; '.join(names[:_MOST_NAMED])}{more}")
+        for address, token in plan.invited.items():
+            link = "" if dry_run or sends_email() else f": {absolute_link(reverse('accounts:link', args=[token]))}"
+            self.stdout.write(f"{'Would invite' if dry_run else 'Invited'} {address}{link}")
         if outcome.record:
             self.stdout.write(f"{plan.summary()}. This is import {outcome.record.pk}.")
         else:

@@ -6,3 +6,4 @@ from tournaments.models.imports import ColumnChoice, Import, ImportFile
 from tournaments.models.night import NightStep
 from tournaments.models.pools import PoolEntry
 from tournaments.models.schedules import Schedule
+from tournaments.models.statements import HostRate, Statement, VenueRate

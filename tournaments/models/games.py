@@ -3,7 +3,7 @@ import calendar
 from django.db import models
 
 from league.core.fixed_point import FigureField
-from league.models import League, Player, Venue
+from league.models import Host, League, Player, Venue
 from league.models.areas import InHeat
 
 KEY_LENGTH = 60
@@ -30,6 +30,10 @@ class Event(models.Model):
         help_text="For a game that was moved from its usual day. It then counts for that venue night.",
     )
     note = models.CharField(max_length=200, blank=True, help_text="Shown to players.")
+    host = models.ForeignKey(Host, models.SET_NULL, null=True, blank=True, related_name="events", db_index=False)
+    dealers = models.ManyToManyField(Player, blank=True, related_name="+")
+    # Whether a person chose those. If not, they follow the schedule and whoever runs the night.
+    rota_by_hand = models.BooleanField(default=False, db_default=False, editable=False)
     # The league's revision when its results last changed. A rescore catches up by it.
     revision = models.BigIntegerField(default=0, editable=False)
 

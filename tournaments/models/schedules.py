@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
-from league.models import League, Venue
+from league.models import Host, League, Player, Venue
 from league.models.constraints import runs_forward
+from tournaments.models.games import KEY_LENGTH
 
 
 class Schedule(models.Model):
@@ -25,6 +26,10 @@ class Schedule(models.Model):
     start = models.DateField("first day", help_text="Results are expected from this day on.")
     end = models.DateField("last day", null=True, blank=True, help_text="Blank while it carries on.")
     note = models.CharField(max_length=200, blank=True, help_text="Shown to players, such as “Sign up by 6:45”.")
+    # A key of the rules' games, which game night and the game screen then offer first.
+    kind = models.CharField(max_length=KEY_LENGTH, blank=True, default="", db_default="")
+    host = models.ForeignKey(Host, models.SET_NULL, null=True, blank=True, related_name="schedules")
+    dealers = models.ManyToManyField(Player, blank=True, related_name="+")
     # The last day whose event has been made.
     made_through = models.DateField(null=True, editable=False)
 

@@ -18,6 +18,7 @@ from league.rules.versions import rulebook
 from tournaments.models import Award, Event, Finish, Game, Knockout, Wearer
 from tournaments.results.drafts import AwardDraft, GameDraft, Wearing
 from tournaments.results.heats import named_area
+from tournaments.results.hosting import note_who_entered, note_who_opened
 from tournaments.results.loading import FINISH_COLUMNS, GAME_COLUMNS, describe, load_draft, load_drafts
 
 EventKey = tuple[datetime.date, int]
@@ -86,6 +87,7 @@ def open_game(write: Write, draft: GameDraft) -> Game:
     game.area = named_area(write.league, draft)
     game.save()
     write.log("opened", game)
+    note_who_opened(write, game)
     return game
 
 
@@ -183,6 +185,7 @@ class GameBatch:
             Award.objects.filter(game=game).update(event_id=game.event_id)
         Knockout.objects.filter(game__in=edited).delete()
         Finish.objects.filter(game__in=edited).delete()
+        note_who_entered(write, [game.event_id for game in games if by_hand and game.pk is None])
         Game.objects.bulk_create([game for game in games if game.pk is None])
         write.finals.update(game.pk for game in games if game.final)
         pairs = [(game.pk, save.draft) for game, save in zip(games, saves, strict=True)]

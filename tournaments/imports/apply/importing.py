@@ -167,7 +167,9 @@ def _store(write: Write, plan: Plan, progress: Progress) -> tuple[Outcome, Journ
         write.settle()
     except Refused as refusal:
         raise _Unstorable(*refusal.problems) from None
-    journal.add(Event, Event.objects.filter(league=write.league, pk__gt=last_event).values_list("pk", flat=True))
+    # The events that a schedule expects come and go with it.
+    if not journal.venue_terms:
+        journal.add(Event, Event.objects.filter(league=write.league, pk__gt=last_event).values_list("pk", flat=True))
     later = [text for text in write.warnings[known_warnings:] if not text.endswith(tuple(plan.foreseen))]
     return Outcome(plan, plan.findings.warnings.all() + later, None, _renumbered(plan, journal)), journal, ids
 

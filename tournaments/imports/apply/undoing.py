@@ -10,7 +10,7 @@ from django.db import models
 from league.changes.writing import Write, snapshot, writing
 from league.core.bulk import batches
 from league.core.errors import Refused
-from league.models import AuditEntry, Player, PlayerAlias, Region, Suspension, User, Venue, VenueAlias
+from league.models import AuditEntry, Host, Player, PlayerAlias, Region, Suspension, User, Venue, VenueAlias
 from league.roster.finding import player_names, player_numbered
 from league.roster.saving import provisional_numbers
 from league.rules.versions import rulebook
@@ -21,6 +21,7 @@ from tournaments.imports.plans.create_players import edit
 from tournaments.imports.plans.journal import Journal, game_digest, unpack_game
 from tournaments.imports.plans.planning import no_progress
 from tournaments.imports.plans.pool_entries import journalled_entry, set_amount
+from tournaments.imports.plans.venue_records import undo_venue_records
 from tournaments.models import Adjustment, Award, ColumnChoice, Event, Game, Import, Wearer
 from tournaments.results.awards import load_awards, save_awards
 from tournaments.results.drafts import AwardDraft, GameDraft
@@ -28,7 +29,7 @@ from tournaments.results.games import GameChange, GameSave
 from tournaments.results.loading import describe, load_drafts
 from tournaments.results.submitting import save_games
 
-_EDITED: dict[str, Any] = {"league.player": Player, "league.venue": Venue}
+_EDITED: dict[str, Any] = {"league.player": Player, "league.venue": Venue, "league.host": Host}
 _MOST_NAMED = 10
 
 
@@ -57,6 +58,7 @@ def undo_import(
             set_amount(write, journalled_entry(record.league, entry), Decimal(entry[4]))
         _restore_games(write, journal)
         _remove_games(write, journal.ids(Game), progress)
+        undo_venue_records(write, journal)
         _undo_roster(write, journal)
         record.state, record.journal = Import.State.UNDONE, {"restored_games": journal.restored_games}
         record.save(update_fields=["state", "journal"])
@@ -184,6 +186,7 @@ def _undo_roster(write: Write, journal: Journal) -> None:
     # The scores go first, while the events and players that they belong to are still there.
     write.settle()
     _remove_unused(write, Event, journal.ids(Event))
+    _remove_unused(write, Host, journal.ids(Host))
     if sum(_remove_unused(write, model, journal.ids(model)) for model in (Player, Venue, Region)):
         # A cached board learns of changed players from their rows, and these have none any more.
         write.rules_changed()
@@ -229,7 +232,7 @@ def _remove_unused(write: Write, model: Any, ids: list[int]) -> int:
         kept += [record for record in records if record.pk in used and model is not Event]
         unused = [record for record in records if record.pk not in used]
         for record in unused if model is not Event else ():
-            write.log("removed", record, {"name": record.name})
+            write.log("removed", record, {"name": str(record)})
         removed += model.objects.filter(pk__in=[record.pk for record in unused]).delete()[0]
     if kept:
         more = f" and {len(kept) - _MOST_NAMED} more" if len(kept) > _MOST_NAMED else ""

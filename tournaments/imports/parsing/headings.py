@@ -100,6 +100,15 @@ def claim_columns(
 
     if claims.keys().isdisjoint(form.keys) and any(text[0].isalpha() for text in guessed("players")[:1]):
         claims["player"] = claims.pop("players")
+    if len(claims.get("host", ())) > 1 and "host_name" not in claims:
+        # Beside Host email, Host is their name.
+        named = [claim for claim in claims["host"] if claim[0] != CHOSEN and "@" not in "".join(sample(claim[1]))]
+        if len(named) == 1:
+            claims["host"].remove(named[0])
+            claims["host_name"] = named
+    if "day" in form.columns and "day" not in claims and guessed("kind") and min(claims["kind"])[0] >= WEAK:
+        # With no schedule, Type is more likely the venue's than the game's.
+        del claims["kind"]
     halves = {"first_name", "last_name"} & claims.keys()
     if "player" in claims and len(halves) == 1:
         # Beside a surname, Name is the first name, unless it holds the surname already.

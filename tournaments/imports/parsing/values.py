@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import cached_property
 
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+
 from league.core.names import NAME_LENGTH, NUMBER_LENGTH, fold_number, tidy
 from league.core.tabular import unguard
 from tournaments.imports.columns import heading_key, word_keys
@@ -119,6 +122,18 @@ def read_name(text: str) -> str:
     if len(text) > NAME_LENGTH:
         raise BadValue(f"{quoted(text)} is longer than {NAME_LENGTH} characters")
     return read_text(text)
+
+
+def read_email(text: str) -> str | None:
+    """Also as it is pasted from a mail program: `Ann Lee <ann@example.org>`."""
+    if not read_optional(text):
+        return None
+    address = pasted[1] if (pasted := re.fullmatch(r"[^<>@]*<([^<>]*)>", text)) else text.removeprefix("mailto:")
+    try:
+        validate_email(address if len(address) <= 254 else "")
+    except ValidationError:
+        raise BadValue(f"{quoted(text)} is not an email address") from None
+    return address
 
 
 def _as_typed(text: str) -> str:

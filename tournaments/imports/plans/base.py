@@ -80,6 +80,8 @@ class Plan(ABC):
         self.foreseen: set[str] = set()
         # Once a dry run has used the plan up, the fingerprint that it had.
         self.fingerprint = ""
+        # Once it is applied, the token of each new invitation, by address. They are never stored.
+        self.invited: dict[str, str] = {}
         self._vocabularies: dict[datetime.date | None, Vocabulary] = {}
 
     @abstractmethod

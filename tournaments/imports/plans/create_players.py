@@ -4,7 +4,7 @@ from typing import Any
 
 from league.changes.writing import Write, snapshot
 from league.core.bulk import batches
-from league.models import Player, PlayerAlias, Venue, VenueAlias
+from league.models import Host, Player, PlayerAlias, Venue, VenueAlias
 from league.roster.saving import add_players, add_venue, claim_numbers, save_player
 from tournaments.imports.matching.players import PlayerDirectory
 from tournaments.imports.plans.base import Ids, Plan
@@ -33,7 +33,7 @@ def create_players(write: Write, plan: Plan, journal: Journal) -> Ids:
     return ids
 
 
-def edit(write: Write, record: Player | Venue, fields: dict[str, Any], journal: Journal | None = None) -> None:
+def edit(write: Write, record: Player | Venue | Host, fields: dict[str, Any], journal: Journal | None = None) -> None:
     before, old = snapshot(record), {name: getattr(record, name) for name in fields}
     for name, value in fields.items():
         setattr(record, name, value)

@@ -37,6 +37,10 @@ class Journal:
     pool_entries: list[list[Any]] = field(default_factory=list)
     # By id, the `game_digest` of each game as the import left it. The first release kept none.
     digests: dict[str, str] = field(default_factory=dict)
+    # [model, id, fields before, fields after] of schedules and fees; None where there was no record.
+    venue_terms: list[list[Any]] = field(default_factory=list)
+    # [model, id, venue ids] for each role or invitation that was given more venues.
+    venues_given: list[list[Any]] = field(default_factory=list)
 
     def add(self, model: type[models.Model], ids: Iterable[int]) -> None:
         self.added.setdefault(model._meta.label_lower, []).extend(ids)

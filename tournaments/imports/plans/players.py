@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
 
-from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
 from django.db.models import QuerySet
 from import_export.fields import Field
 
@@ -21,6 +19,7 @@ from tournaments.imports.parsing.fill_down import FillDown
 from tournaments.imports.parsing.values import (
     BadValue,
     quoted,
+    read_email,
     read_flag,
     read_league_number,
     read_list,
@@ -40,15 +39,6 @@ def _read_optional_name(text: str) -> str | None:
     return read_optional(read_name(text))
 
 
-def _read_email(text: str) -> str | None:
-    try:
-        if read_optional(text):
-            validate_email(text if len(text) <= 254 else "")
-    except ValidationError:
-        raise BadValue(f"{quoted(text)} is not an email address") from None
-    return read_optional(text)
-
-
 class PlayerResource(RowResource):
     player = text_field("pk", read_name, dehydrate_method=attrgetter("name"))
     number = text_field("number", read_league_number, readonly=True)
@@ -58,7 +48,7 @@ class PlayerResource(RowResource):
     suspended_from = Field("suspension__start", widget=_DAY, readonly=True)
     suspended_until = Field("suspension__end", widget=_DAY, readonly=True)
     suspension_reason = Field()
-    email = text_field("email", _read_email)
+    email = text_field("email", read_email)
     phone = text_field("phone", short_text(40))
     birthday = Field("birthday", dehydrate_method=lambda player: written_birthday(player.birthday))
     home_venue = text_field("home_venue_id", _read_optional_name, dehydrate_method=attrgetter("home"))

@@ -21,6 +21,7 @@ from league.changes.writing import writing
 from league.core.errors import Refused
 from league.models import Player, Venue
 from league.rules.vocabulary import vocabulary
+from tournaments.calendar.schedules import usual_kind
 from tournaments.models import Game
 from tournaments.models.games import GameQuerySet
 from tournaments.night import recording
@@ -54,7 +55,8 @@ class OpenForm(forms.Form):
     def __init__(self, scope: Scope, data: QueryDict | None) -> None:
         today, names = scope.league.today(), vocabulary(scope.league, scope.league.today())
         tonight = scope.venues().filter(events__date=today, events__cancelled=False).first()
-        super().__init__(data, initial={"date": today, "venue": tonight}, label_suffix="")
+        usual = f"kind/{usual_kind(tonight.pk, today)}" if tonight else None
+        super().__init__(data, initial={"date": today, "venue": tonight, "game": usual}, label_suffix="")
         if not names.has_heats:
             del self.fields["heat"]
         self.today, self.first_kind = today, next(iter(names.kinds))
