@@ -27,6 +27,8 @@ class _Column(NamedTuple):
 
     @classmethod
     def of(cls, cells: Sequence[Any]) -> "_Column":
+        if cells and cells.count(cells[0]) == len(cells):
+            return cls([cells[0]], array("B", bytes(len(cells))))
         codes = dict(zip(dict.fromkeys(cells), count()))
         return cls(list(codes), _narrowest(map(codes.__getitem__, cells), len(codes)))
 
