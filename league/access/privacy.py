@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
@@ -16,6 +16,7 @@ from django.http import HttpRequest
 from league.access.player_logins import signed_in, signed_in_leagues
 from league.access.scope import may_view
 from league.core.names import fold, fold_number, tidy
+from league.core.prepared import prepared
 from league.models import League, Player, User
 from league.rules.engine.facts import Line
 from league.rules.engine.formulas.compiler import Formula
@@ -83,8 +84,7 @@ class Privacy:
     @cached_property
     def display_names(self) -> dict[int, str]:
         """By player, for those who chose one."""
-        chosen = Player.objects.filter(league=self.league, display_name__gt="")
-        return dict(chosen.values_list("pk", "display_name"))
+        return dict(_display_names(self.league.pk))
 
     def name(self, full_name: str, player: int | None = None) -> str:
         """Give the player's id wherever it is known, or their display name is missed."""
@@ -157,6 +157,11 @@ class Privacy:
             rows = (row for row in rows if row.number in numbers or all(word in fold(row.name) for word in words))
         found = sorted(rows, key=lambda row: (not _starts(row.name, words[0]), row.name.lower(), row.id))
         return sorted(found, key=lambda row: row.number not in numbers)[:limit]
+
+
+@prepared
+def _display_names(league: int) -> QuerySet[Any, Any]:
+    return Player.objects.filter(league=league, display_name__gt="").values_list("pk", "display_name")
 
 
 def _starts(name: str, word: str) -> bool:

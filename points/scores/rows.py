@@ -48,7 +48,13 @@ def _line_json(line: facts.Line) -> str:
 
 def read_lines(text: str) -> list[facts.Line]:
     """The first release stored each reason as its words, which stay until the score is next worked out."""
-    return [facts.Line(why if isinstance(why, str) else line_reason(*why), *rest) for why, *rest in json.loads(text)]
+    return list(_read_lines(text))
+
+
+@lru_cache(maxsize=2000)
+def _read_lines(text: str) -> tuple[facts.Line, ...]:
+    rows = json.loads(text)
+    return tuple(facts.Line(why if isinstance(why, str) else line_reason(*why), *rest) for why, *rest in rows)
 
 
 def board_points(text: str, formula: str) -> int:

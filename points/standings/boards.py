@@ -6,14 +6,12 @@ a result or a restart costs little, however large the league.
 """
 
 import hashlib
-import threading
 import uuid
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import chain
 from typing import Any
-from weakref import WeakValueDictionary
 
 from django.db.models import BigIntegerField, Max, Q, QuerySet, Sum
 from django.db.models.functions import Cast
@@ -25,6 +23,7 @@ from league.core.date_ranges import ALL_TIME, DateRange, Rows
 from league.core.errors import Refused
 from league.core.revision_cache import RevisionCache
 from league.core.snapshots import one_moment
+from league.core.waiting import in_turn
 from league.models import League
 from league.models.areas import WHOLE_LEAGUE, Area
 from league.rules.engine.formulas.standings_names import RACE_NAMES, ranking_formula
@@ -43,7 +42,6 @@ from tournaments.models import Game
 
 # Sized in bytes.
 _rankings: RevisionCache[Kept] = RevisionCache(20_000_000)
-_being_read: WeakValueDictionary[object, Any] = WeakValueDictionary()
 # Change it when the totals that the same scores give, or the way that they are packed, change.
 _STORAGE_FORMAT = 1
 # What formulas can read that changes for one player when only others' scores do, or when no score does.
@@ -183,7 +181,7 @@ def _no_older_than(league: League, board_filter: BoardFilter, stamp: uuid.UUID, 
     kept = _rankings.get(key, stamp)
     if kept and kept.at.revision >= revision:
         return kept.ranking
-    with _being_read.setdefault(key, threading.Lock()), one_moment():
+    with in_turn(key), one_moment():
         stamp, revision = _version(league)
         kept = _rankings.get(key, stamp)
         if kept is None or kept.at.revision < revision:

@@ -4,7 +4,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
 from league.core.bulk import batches, raw_rows
+from league.core.prepared import prepared
 from league.models import League, Player
 from league.rules.engine.rules import Board
 from points.engine.boards import Contender, Ranking, Totals
@@ -133,9 +136,13 @@ def packed_of(ranking: Ranking) -> Packed:
 
 def changed_since(league: League, revision: int) -> list[int] | None:
     """The players whose names or figures changed after a revision. None if it is quicker to read everyone again."""
-    players = Player.objects.filter(league=league, revision__gt=revision)
-    changed = list(players.values_list("pk", flat=True)[: _MOST_CHANGED + 1])
+    changed = [pk for (pk,) in _changed_after(revision, league.pk)]
     return changed if len(changed) <= _MOST_CHANGED else None
+
+
+@prepared
+def _changed_after(revision: int, league: int) -> QuerySet[Any, Any]:
+    return Player.objects.filter(league=league, revision__gt=revision).values_list("pk")[: _MOST_CHANGED + 1]
 
 
 def contenders(league: League, totals: Mapping[int, Totals]) -> dict[int, Contender]:

@@ -3,9 +3,13 @@
 import datetime
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from league.access.privacy import Privacy
 from league.core.names import natural_order
+from league.core.prepared import prepared
 from league.models import League, Player
 from league.roster.finding import player_names
 from league.rules.engine.facts import Line, reason_of
@@ -39,6 +43,32 @@ class LedgerEntry:
         return sum(line.points for line in self.lines)
 
 
+class _OwnScore(NamedTuple):
+    pk: int
+    date: datetime.date
+    venue_id: int | None
+    game_id: int | None
+    place: int | None
+    board_points: str
+    lines: str
+    venue: str | None
+
+
+@prepared
+def _scores_of(player: int, league: League, board_filter: BoardFilter) -> QuerySet[Any, Any]:
+    return board_filter.scores(league).filter(player=player).values_list(*_OwnScore._fields[:-1], "venue__name")
+
+
+@prepared
+def _games_of(player: int) -> QuerySet[Any, Any]:
+    return Game.objects.filter(finishes__player=player).values_list("pk", "label", "players")
+
+
+@prepared
+def _lines_at(event: int, league: League) -> QuerySet[Any, Any]:
+    return Score.objects.live(league).filter(event=event).values_list("game", "player", "lines")
+
+
 def ledger(
     league: League,
     player: Player,
@@ -52,9 +82,8 @@ def ledger(
     `public_name` turns the name of another player, where a reason has one, into the form to show. Without `money`,
     season prizes are left out.
     """
-    scores = list(board_filter.scores(league).filter(player=player).select_related("venue"))
-    played_in = Game.objects.filter(finishes__player=player).values_list("pk", "label", "players")
-    games = {pk: (label, field) for pk, label, field in played_in}
+    scores = list(map(_OwnScore._make, _scores_of(player.pk, league, board_filter.rolled(league))))
+    games = {pk: (label, field) for pk, label, field in _games_of(player.pk)}
     about = {score.pk: games.get(score.game_id or 0, ("", None)) for score in scores}
     scores.sort(key=lambda s: (s.date, s.game_id is None, str(s.venue), natural_order(about[s.pk][0]), s.pk))
 
@@ -74,7 +103,7 @@ def ledger(
         LedgerEntry(
             date=score.date,
             venue_id=score.venue_id,
-            venue=score.venue.name if score.venue else "",
+            venue=score.venue or "",
             game_id=score.game_id,
             game=about[score.pk][0],
             place=score.place,
@@ -108,7 +137,7 @@ def _named(line: Line, names: Mapping[int, str], full_name: str = "", public_nam
 
 def game_lines(league: League, game: Game, names: Mapping[int, str]) -> dict[int, list[Line]]:
     """Each player's lines in one game."""
-    scores = Score.objects.live(league).filter(event=game.event_id, game=game).values_list("player", "lines")
+    scores = ((player, text) for pk, player, text in _lines_at(game.event_id, league) if pk == game.pk)
     return {player: [_named(line, names) for line in read_lines(text)] for player, text in scores}
 
 

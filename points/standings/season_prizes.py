@@ -2,10 +2,13 @@
 
 import datetime
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from league.core.date_ranges import DateRange
 from league.core.fixed_point import to_units
+from league.core.prepared import prepared
 from league.models import League, Player, Venue
 from league.models.areas import WHOLE_LEAGUE, Area
 from league.roster.areas import Areas
@@ -33,6 +36,9 @@ def season_prizes(
     league: League, dates: DateRange, area: Area = WHOLE_LEAGUE, player: Player | None = None
 ) -> list[SeasonPrize]:
     """Those of the races and finals inside an area."""
+    owner = ("player", player.pk) if player else ("league", league.pk)
+    if not _any_prize(owner[1], owner[0], dates):
+        return []
     whose = {"player": player} if player else {}
     found = []
     for one in dates.limit(LedgerPayout.objects.filter(league=league, **whose)).select_related("venue").order_by("pk"):
@@ -54,6 +60,14 @@ def season_prizes(
         heat = areas.holding(named, final.per if final else "league") or named
         found.append(SeasonPrize(finish.player_id, event.date, heat, amount, reason, event.venue, game))
     return [prize for prize in found if areas.holds(area, prize.area)]
+
+
+@prepared
+def _any_prize(pk: int, owner: str, dates: DateRange) -> QuerySet[Any, Any]:
+    """A quick look, for a player or a league, as most have none."""
+    payouts = dates.limit(LedgerPayout.objects.filter(**{owner: pk})).order_by().values_list("pk")
+    finals = Finish.objects.filter(game__final__gt="", **{"player" if owner == "player" else "game__league": pk})
+    return payouts.union(dates.limit(finals.exclude(prize=0), "game__event__date").values_list("pk"), all=True)[:1]
 
 
 def prize_totals(league: League, dates: DateRange, area: Area = WHOLE_LEAGUE) -> dict[int, int]:

@@ -2,7 +2,7 @@
 
 import zlib
 
-from django.utils.html import format_html
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 _HUES = 8
@@ -13,7 +13,7 @@ def avatar(name: str) -> SafeString:
     parts = name.split()
     initials = "".join(part[0] for part in parts[:1] + parts[1:][-1:]).upper()
     hue = zlib.crc32(name.encode()) % _HUES
-    return format_html('<span class="avatar hue-{}" aria-hidden="true" data-initials="{}"></span>', hue, initials)
+    return mark_safe(f'<span class="avatar hue-{hue:d}" aria-hidden="true" data-initials="{escape(initials)}"></span>')
 
 
 def rank_badge(rank: int | None) -> SafeString:

@@ -1,6 +1,7 @@
 """Figures and boards in the words that pages use."""
 
 from decimal import Decimal
+from functools import lru_cache
 
 from league.access.privacy import Privacy
 from league.core.fixed_point import grouped, money
@@ -13,6 +14,7 @@ _COUNTED = ("point", "game", "win", "knockout", "card", "chip", "final chip")
 _SINGULAR = {"bounties": "bounty"} | {f"{unit}s": unit for unit in _COUNTED}
 
 
+@lru_cache(maxsize=2000)
 def number(value: Decimal | int) -> str:
     return grouped(value).replace("-", "−")
 

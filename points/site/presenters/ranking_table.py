@@ -1,23 +1,44 @@
 """A ranking as a django-tables2 table. Only the page that is shown is ever read from the ranking."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import cached_property
+from typing import Any
 
 import django_tables2 as tables
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 from django_tables2.data import TableData
+from django_tables2.rows import BoundRow
 
 from league.core.fixed_point import plain
 from league.core.phrases import counted
-from points.engine.boards import ScoredTotals, Standing
+from points.engine.boards import Ranking, ScoredTotals, Standing
 from points.site.presenters import formatting
 from points.site.presenters.badges import avatar, movement, rank_badge
 from points.site.requests.board_selection import BoardSelection
+from points.standings.catching_up import packed_of
 
 # After the board's own measure and its tiebreaks, in this order.
 _FURTHER = ("games", "wins", "points", "average", "knockouts", "bounties", "cards", "prizes", "spent", "profit")
 # The rank of a player who is short of the board's `min_games`.
 UNRANKED = 0
+
+
+class Chosen(Sequence[Standing]):
+    """Some of a ranking's contenders, in any order. A row is made only when it is asked for."""
+
+    def __init__(self, ranking: Ranking, players: Sequence[int]) -> None:
+        self.ranking, self.players = ranking, players
+
+    def __len__(self) -> int:
+        return len(self.players)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(Chosen(self.ranking, self.players[index]))
+        player = self.players[index]
+        return self.ranking.of(player) or Standing(UNRANKED, player, *self.ranking.contenders[player])
 
 
 class Rows(TableData):
@@ -31,13 +52,26 @@ class Rows(TableData):
 
     def order_by(self, aliases: Sequence[str]) -> None:
         column, descending = aliases[0].removeprefix("-"), aliases[0].startswith("-")
-        if column == "player":
-            name = self.table.selection.request.privacy.name
-            self.data = sorted(self.data, key=lambda row: name(row.name, row.player).casefold(), reverse=descending)
-        elif column != "rank":
-            self.data = sorted(self.data, key=lambda row: row.totals.compared(column), reverse=descending)
-        elif descending:
-            self.data = list(self.data)[::-1]
+        if column == "rank" and not descending:
+            return
+        selection, rows = self.table.selection, self.data
+        players = rows.players if isinstance(rows, Ranking | Chosen) else [row.player for row in rows]
+        packed, name = packed_of(selection.ranking), selection.request.privacy.name
+        if column == "rank":
+            players = players[::-1]
+        elif column == "player":
+            players = sorted(players, key=lambda pk: name(packed.name(pk), pk).casefold(), reverse=descending)
+        else:
+            figures = packed.compared(selection.board.rank_by if column == "score" else column)
+            players = sorted(players, key=figures.__getitem__, reverse=descending)
+        self.data = Chosen(selection.ranking, players)
+
+
+class _Row(BoundRow):
+    """The library's own row inspects each column's `render` again for every cell, which triples the time."""
+
+    def styled_cells(self) -> list[tuple[str, str]]:
+        return [(classes, render(self.record)) for classes, render in self.table.renderers]
 
 
 class MeasureColumn(tables.Column):
@@ -80,6 +114,15 @@ class RankingTable(tables.Table):
         columns = [(m, MeasureColumn(m, request.league.currency, classes.get(m, "figure wide"))) for m in self.measures]
         self.sort = sort if sorted_by in ("rank", "player", *self.measures) else ""
         super().__init__(Rows(rows), extra_columns=columns, order_by=self.sort or "rank")
+
+    @cached_property
+    def renderers(self) -> list[tuple[str, Callable[[Standing], str]]]:
+        """For each column, its cells' classes and what fills them."""
+        return [(mark_safe(bound.column.attrs["cell"]["class"]), bound.render) for bound in self.columns]
+
+    @property
+    def paginated_rows(self) -> list[_Row]:
+        return [_Row(row.record, self) for row in super().paginated_rows]
 
     def render_rank(self, record: Standing) -> str:
         if record.rank == UNRANKED:

@@ -30,13 +30,18 @@ class Catalogue:
     last_day: datetime.date | None
 
 
-_catalogues: RevisionCache[Catalogue] = RevisionCache(200)
+_catalogues: RevisionCache[tuple[int, Catalogue]] = RevisionCache(200)
 
 
 def catalogue(league: League) -> Catalogue:
     """Read again after every write: renaming a venue changes a page, though it changes no standings."""
-    kept = _catalogues.get(league.rules_stamp, league.revision)
-    return kept or _catalogues.put(league.rules_stamp, league.revision, _read(league))
+    revision, kept = _catalogues.get(league.pk, league.rules_stamp) or (None, None)
+    if kept is None or revision != league.revision:
+        fresh = _read(league)
+        # Cached pages hold theirs, so they share one for as long as it is the same.
+        kept = kept if kept and kept == fresh else fresh
+        _catalogues.put(league.pk, league.rules_stamp, (league.revision, kept))
+    return kept
 
 
 def _read(league: League) -> Catalogue:

@@ -6,9 +6,9 @@ access is checked before the cache is.
 
 import datetime
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import cached_property, lru_cache, wraps
 from typing import Any
 from urllib.parse import urlencode
 
@@ -26,6 +26,7 @@ from league.access.privacy import Privacy
 from league.access.tv_links import BRANDING, REPLACED, tv_token, tv_token_opens
 from league.core.names import tidy
 from league.core.revision_cache import RevisionCache
+from league.core.waiting import in_turn
 from league.models import League
 from league.rules.engine.rules import Final, Rulebook, Rules
 from league.rules.versions import rulebook
@@ -39,7 +40,10 @@ PARAMETERS = (
 )
 _LONGEST_VALUE = 120
 _SETTINGS = [field.attname for field in League._meta.fields if field.editable]
-_ROOM = 32_000_000
+# In bytes.
+_ROOM = 8_000_000
+# The addresses that every page's frame has.
+_IN_THE_FRAME = "home rankings results venues scoring search champions tv preview theme icon".split()  # noqa: SIM905
 
 
 @dataclass
@@ -111,6 +115,11 @@ class LeagueRequest:
         )
 
 
+@lru_cache(maxsize=200)
+def frame_links(slug: str) -> dict[str, str]:
+    return {name: reverse(f"site:{name}", args=[slug]) for name in _IN_THE_FRAME}
+
+
 def query_string(parameters: Mapping[str, object], **changes: object) -> str:
     """With its question mark, or empty."""
     text = urlencode({name: value for name, value in {**parameters, **changes}.items() if value})
@@ -163,8 +172,14 @@ def _cached(request: LeagueRequest, standings_only: bool, view: Callable[[], Htt
     # The league was read first, so a page may be newer than its version but never older.
     facts = (league.standings_revision, request.catalogue) if standings_only else league.revision
     version = (league.rules_stamp, facts, request.today, [str(getattr(league, name)) for name in _SETTINGS])
-    if kept := _pages.get(key, version):
-        return HttpResponse(kept[0], headers=kept[1])
+    if (kept := _pages.get(key, version)) is None:
+        with in_turn(key):
+            if (kept := _pages.get(key, version)) is None:
+                return _built(request, view, key, version)
+    return HttpResponse(kept[0], headers=kept[1])
+
+
+def _built(request: LeagueRequest, view: Callable[[], HttpResponse], key: Hashable, version: object) -> HttpResponse:
     if not request.catalogue.has_rules:
         raise Http404
     response = view()

@@ -6,12 +6,13 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from league.core.phrases import ordinal
-from league.models import Player
+from league.core.prepared import prepared
+from league.models import League, Player
 from league.rules.engine.numbers import decimal
 from points.engine.boards import Totals, no_totals
 from points.models import Score
@@ -19,10 +20,11 @@ from points.site.charts.progress import rank_chart, total_chart
 from points.site.presenters import formatting
 from points.site.presenters.menus import menus
 from points.site.presenters.qualification_status import qualification_status
-from points.site.presenters.score_lines import besides, public_lines
+from points.site.presenters.score_lines import besides, public_lines, wins_and_cards
 from points.site.requests.board_selection import BoardSelection, chosen, current
 from points.site.requests.league_request import LeagueRequest, public, query_string
 from points.site.views.results import label_name
+from points.standings.boards import BoardFilter
 from points.standings.ledger import LedgerEntry, public_ledger, rounding
 from tournaments.models import Knockout
 from tournaments.models.games import scoring_games
@@ -74,7 +76,7 @@ def player(request: LeagueRequest, pk: int) -> HttpResponse:
         "movement": standing and selection.movement(standing),
         "games_short": selection.ranking.board.min_games - totals.games if contender and not standing else 0,
         "tiles": _tiles(selection, totals),
-        "cards": Score.objects.live(request.league).filter(player=player).aggregate(left=Sum("cards"))["left"],
+        "cards": sum(cards for (cards,) in _cards_of(pk, request.league)),
         "charts": [chart for chart in (total_chart(selection, entries), rank_chart(selection, pk)) if chart],
         "entries": [_entry(request, entry) for entry in page],
         "page": page,
@@ -143,7 +145,7 @@ def _entry(request: LeagueRequest, entry: LedgerEntry) -> dict[str, Any]:
         "game": label_name(entry.game),
         "lines": public_lines(request, entry.lines),
         "points": decimal(entry.points),
-        "earned": besides(request, entry.lines, ("wins", "cards")),
+        "earned": wins_and_cards(request, entry.lines),
     }
 
 
@@ -151,11 +153,21 @@ def scoring_knockouts() -> QuerySet[Knockout]:
     return Knockout.objects.filter(scoring_games("game__"))
 
 
+@prepared
+def _cards_of(player: int, league: League) -> QuerySet[Any, Any]:
+    return Score.objects.live(league).filter(player=player).exclude(cards=0).values_list("cards")
+
+
+@prepared
+def _knockouts_of(player: int, board_filter: BoardFilter) -> QuerySet[Any, Any]:
+    rows = board_filter.limit(scoring_knockouts().filter(Q(by=player) | Q(loser=player)), "game__")
+    return rows.order_by("pk").values_list("by", "by__name", "loser", "loser__name")
+
+
 def _knockouts(selection: BoardSelection, pk: int) -> list[tuple[str, int, list[tuple[int, str, int]]]]:
     """For those given and those taken: a heading, how many, and the players most often on the other side."""
-    rows = selection.board_filter.limit(scoring_knockouts().filter(Q(by=pk) | Q(loser=pk)), "game__")
     sides: dict[bool, Counter[tuple[int, str]]] = {True: Counter(), False: Counter()}
-    for by, by_name, loser, loser_name in rows.order_by("pk").values_list("by", "by__name", "loser", "loser__name"):
+    for by, by_name, loser, loser_name in _knockouts_of(pk, selection.board_filter):
         sides[by == pk][(loser, loser_name) if by == pk else (by, by_name)] += 1
     public_name = selection.request.privacy.name
     return [

@@ -6,12 +6,13 @@ from django.http import Http404, HttpResponse
 
 from league.access.privacy import FoundPlayer
 from league.core.downloads import FORMATS
-from points.engine.boards import Standing, is_listed
+from points.engine.boards import Standing
 from points.site.presenters.menus import menus
-from points.site.presenters.ranking_table import UNRANKED, RankingTable
+from points.site.presenters.ranking_table import Chosen, RankingTable
 from points.site.requests.board_selection import BoardSelection, chosen
 from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.downloads import _board_file
+from points.standings.catching_up import packed_of
 
 _MOST_ELSEWHERE = 10
 
@@ -43,10 +44,12 @@ def _rows(selection: BoardSelection, found: list[FoundPlayer] | None) -> Sequenc
     if found is None and ranking:
         return ranking
     players = ranking.contenders if found is None else [one.id for one in found if one.id in ranking.contenders]
-    rows = [ranking.of(pk) or Standing(UNRANKED, pk, *ranking.contenders[pk]) for pk in players]
-    board, name = ranking.board, selection.request.privacy.name
-    rows.sort(key=lambda row: (-row.totals.compared(board.rank_by), name(row.name, row.player)))
-    return sorted(rows, key=lambda row: (not is_listed(board, row.totals), row.rank))
+    packed, name = packed_of(ranking), selection.request.privacy.name
+    figures = packed.compared(ranking.board.rank_by)
+    order = sorted(players, key=lambda pk: (-figures[pk], name(packed.name(pk), pk)))
+    if ranking:
+        order.sort(key=lambda pk: row.rank if (row := ranking.of(pk)) else len(ranking) + 1)
+    return Chosen(ranking, order)
 
 
 def summary(selection: BoardSelection) -> str:
