@@ -72,22 +72,15 @@ def bare_read(league):
     return time.perf_counter() - started
 
 
-def bare_inserts(league):
-    """Seconds to insert as many scores as the league has, by `bulk_create` and by the driver, scaled from a sample."""
-    live = Score.objects.live(league)
+def bare_insert(league):
+    """Seconds for the driver to insert as many scores as the league has, scaled from a sample."""
+    live, book = Score.objects.live(league), ScoreBook.objects.create(league=league)
     rows = list(raw_rows(live.order_by("pk")[:INSERT_SAMPLE], *COLUMNS))
-
-    def by_django(book, batch):
-        Score.objects.bulk_create([Score(book_id=book, **dict(zip(COLUMNS, row, strict=True))) for row in batch])
-
-    figures = {}
-    for name, insert in (("bulk_create", by_django), ("driver", store_rows)):
-        book = ScoreBook.objects.create(league=league)
-        started = time.perf_counter()
-        with transaction.atomic():
-            for batch in batches(rows, 2000):
-                insert(book.pk, batch)
-        figures[name] = (time.perf_counter() - started) * live.count() / len(rows)
-        Score.objects.filter(book=book).delete()
-        book.delete()
-    return figures
+    started = time.perf_counter()
+    with transaction.atomic():
+        for batch in batches(rows, 2000):
+            store_rows(book.pk, batch)
+    seconds = time.perf_counter() - started
+    Score.objects.filter(book=book).delete()
+    book.delete()
+    return seconds * live.count() / len(rows)

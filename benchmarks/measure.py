@@ -12,8 +12,8 @@ from benchmarks.leagues import BEST_BOARD, FIRST_DAY, NEW_RULES, RULES, SLUG, TO
 from tests.support.visitor import Visitor, game_form
 
 RANKINGS = f"/{SLUG}/rankings/"
-_SECONDS_OF_REQUESTS = 3
-_SAVES = 15
+_SECONDS_OF_REQUESTS = 2
+_SAVES = 9
 _LONGEST_COMMAND = 3600
 
 
@@ -59,9 +59,13 @@ class Bench:
         self.known = self.step("prepare")
 
     @contextmanager
-    def serving(self):
-        """One web process, so that every request meets the same caches."""
-        with self.install.serve("--workers", 1) as web, Visitor(web.url) as self.reader, Visitor(web.url) as self.host:
+    def serving(self, workers=1):
+        """With one web process, every request meets the same caches."""
+        with (
+            self.install.serve("--workers", workers) as self.web,
+            Visitor(self.web.url) as self.reader,
+            Visitor(self.web.url) as self.host,
+        ):
             self.host.log_in(*self.known["login"])
             yield
 
@@ -80,8 +84,7 @@ class Bench:
                 count += 1
             return count / seconds
 
-        cold = timed(self.reader.get, RANKINGS)
-        return {"cold": cold, "product": per_second(RANKINGS), "baseline": per_second("/baseline/")}
+        return {"product": per_second(RANKINGS), "baseline": per_second("/baseline/")}
 
     def first_view(self):
         """Each page is the first to be read after a result of its own, and must show that result."""
@@ -118,8 +121,8 @@ class Bench:
         player_page(players[0])
         return {
             # Each player once, so that none of these pages comes from the cache of pages.
-            "player": median_time(player_page, players[1:100]),
-            "type_ahead": median_time(type_ahead, players[:100]),
+            "player": median_time(player_page, players[1:60]),
+            "type_ahead": median_time(type_ahead, players[:60]),
             "save": median_time(lambda _: self.save_game(), range(_SAVES)),
             "player_after_result": statistics.median(map(page_after_a_result, players[:_SAVES])),
             "chances_after_result": statistics.median(page_after_a_result(one, "finals/") for one in players[:_SAVES]),

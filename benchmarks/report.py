@@ -1,7 +1,5 @@
 """The figures as Markdown, each beside its baseline and its target."""
 
-from contextlib import suppress
-
 DATABASES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
 MOST_MEGABYTES = 500
 
@@ -13,7 +11,7 @@ def _time(seconds):
 def _against(figure, baseline, show, *, least=None, most=None):
     ratio = figure / baseline
     missed = (least and ratio < least) or (most and ratio > most)
-    return f"{show(figure)} against {show(baseline)}: **{ratio:,.{1 + (ratio < 1)}f}×**{', missed' * bool(missed)}"
+    return f"{show(figure)} against {show(baseline)}: **{ratio:,.{1 + (ratio < 3)}f}×**{', missed' * bool(missed)}"
 
 
 def _rate(per_second):
@@ -35,18 +33,33 @@ def _rows(sizes):
     def everyday(work):
         return lambda f: _against(f[large]["everyday"][work], f[small]["everyday"][work], _time, most=2)
 
-    def rescore(insert):
-        def cell(f):
-            own = f[large]["rescore"]
-            return _against(own["seconds"], own["read"] + own[insert], _time, most=3)
+    def rescore(f):
+        own = f[large]["rescore"]
+        return _against(own["seconds"], own["read"] + own["insert"], _time, most=2.5)
 
-        return cell
+    def mix(f):
+        own = f[large]["mix"]
+        return f"{_against(own['rate'], own['cached'], _rate, least=0.25)}; p99 {_time(own['p99'])}"
+
+    def restart(f):
+        now, then = f[large]["restart"], f[small]["restart"]
+        worst, *others = sorted(now, key=lambda page: then[page] / now[page])
+        missed = [f"{page} {now[page] / then[page]:.1f}×" for page in others if now[page] > 3 * then[page]]
+        also = f"; so did {', '.join(missed)}" * bool(missed)
+        return f"{worst[0].upper()}{worst[1:]}, {_against(now[worst], then[worst], _time, most=3)}{also}"
+
+    def all_time(f):
+        return _against(*(f[size]["restart"]["all-time rankings"] for size in (large, small)), _time, most=3)
+
+    def crawl(f):
+        own = f[large]["crawl"]
+        return _against(own["after"], own["before"], lambda megabytes: f"{megabytes:,.0f} MB", most=1.5)
 
     return [
         (
             f"Import {middle:,} finishes, against a stock `ModelResource`",
-            "at least 10×",
-            lambda f: _against(middle / f[middle]["import"]["seconds"], f[middle]["stock"], _rate, least=10),
+            "at least 20×",
+            lambda f: _against(middle / f[middle]["import"]["seconds"], f[middle]["stock"], _rate, least=20),
         ),
         (
             f"Import {large:,}, against {middle:,}",
@@ -61,19 +74,31 @@ def _rows(sizes):
         ),
         ("First view after a result, against that baseline", "at most 1×", first_view("points")),
         ("The same on a best-3 board", "at most 1×", first_view("best")),
-        ("First view after the server starts", "none", lambda f: _time(f[large]["rankings"]["cold"])),
+        ("A players' mix with a save each second, against the cached page", "at least 0.25×", mix),
+        (
+            "A save during that mix, against idle",
+            "at most 3×",
+            lambda f: _against(f[large]["mix"]["save"], f[large]["mix"]["idle"], _time, most=3),
+        ),
+        (f"First view after a restart, against {small:,}: the all-time rankings", "at most 3×", all_time),
+        ("The same for the page that slows the most", "at most 3×", restart),
+        ("A web process's memory after a crawl, against its start", "at most 1.5×", crawl),
         (f"Save a 30-player game, against {small:,} finishes", "at most 2×", everyday("save")),
         (f"A player's page, against {small:,}", "at most 2×", everyday("player")),
         ("The same as the first view after a result", "at most 2×", everyday("player_after_result")),
         ("Its “Am I in?” part as the first view after a result", "at most 2×", everyday("chances_after_result")),
         (f"Type-ahead, against {small:,}", "at most 2×", everyday("type_ahead")),
-        ("Rescore, against a bare read and `bulk_create`", "at most 3×", rescore("bulk_create")),
-        ("The same against a bare read and the driver's own insert", "at most 3×", rescore("driver")),
+        ("Rescore, against reading and inserting the same rows", "at most 2.5×", rescore),
         ("Its peak memory", f"under {MOST_MEGABYTES} MB", lambda f: _memory(f[large]["rescore"]["megabytes"])),
         (
             "Games saved during it",
             "none refused",
             lambda f: f"{f[large]['rescore']['saves']}, the slowest in {_time(f[large]['rescore']['slowest_save'])}",
+        ),
+        (
+            "Store every large board afterwards, in the background",
+            "none",
+            lambda f: f"{f[large]['store']['boards']} in {_time(f[large]['store']['seconds'])}",
         ),
         (
             "Close a month, against one live ranking of it",
@@ -87,6 +112,14 @@ def table(figures, sizes):
     """`figures` is by database, then size, then row. What was not measured is left out."""
     lines = [[f"Work, at {sizes[-1]:,} finishes", "Target", *map(DATABASES.get, figures)], ["---"] * (2 + len(figures))]
     for title, target, cell in _rows(sizes):
-        with suppress(KeyError):
-            lines.append([title, target, *map(cell, figures.values())])
+        cells = [_measured(cell, own) for own in figures.values()]
+        if any(cells):
+            lines.append([title, target, *(text or "not measured" for text in cells)])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def _measured(cell, figures):
+    try:
+        return cell(figures)
+    except KeyError:
+        return ""

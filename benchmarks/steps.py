@@ -2,10 +2,16 @@
 
 import datetime
 import json
+import multiprocessing
 import random
 import secrets
 import statistics
 import time
+
+from django.conf import settings
+from django.db import connection
+from django.test import RequestFactory
+from django.utils.module_loading import import_string
 
 from benchmarks import baselines
 from benchmarks.leagues import FINAL, FIRST_DAY, SLUG
@@ -13,7 +19,9 @@ from league.changes.writing import writing
 from league.core.date_ranges import month_of
 from league.models import DailyRun, League, Player, Staff, User
 from points.finals.closing import close_through, reopen
-from points.standings.boards import find_board_filter, standings
+from points.models import StoredBoard
+from points.standings.boards import find_board_filter, rules_for, standings
+from points.standings.storing import store_boards
 
 _REPEATS = 5
 _LAST_MONTH = month_of(FIRST_DAY - datetime.timedelta(days=1))
@@ -28,7 +36,7 @@ def stock_import(league, sheet):
 
 
 def bare_rescore(league):
-    return {"read": baselines.bare_read(league), **baselines.bare_inserts(league)}
+    return {"read": baselines.bare_read(league), "insert": baselines.bare_insert(league)}
 
 
 def prepare(league):
@@ -40,7 +48,47 @@ def prepare(league):
     active = sorted(standings(league, find_board_filter(league, "", month_of(FIRST_DAY))).contenders)
     chosen = Player.objects.filter(pk__in=random.Random(7).sample(active, min(len(active), 300))).order_by("pk")
     players = [(player.pk, player.name) for player in chosen]
-    return {"login": ("bench", password), "venue": league.venue_set.first().pk, "players": players}
+    games = league.games.filter(event__date__gte=FIRST_DAY).values_list("pk", flat=True)
+    return {
+        "login": ("bench", password),
+        "venue": league.venue_set.first().pk,
+        "players": players,
+        "games": list(games),
+        "boards": list(rules_for(league).boards),
+        "months": [f"{day:%Y-%m}" for day in league.events.dates("date", "month")],
+        "everyone": list(Player.objects.filter(league=league).values_list("pk", flat=True)),
+    }
+
+
+def store(league):
+    """What the server's background tasks do by themselves after an import. Timed pages must not compete with them."""
+    started = time.perf_counter()
+    assert store_boards(league)
+    return {"seconds": time.perf_counter() - started, "boards": StoredBoard.objects.count()}
+
+
+def first_views(league, *paths):
+    """Each page's seconds as the first request of a web process. Each is a fork of one that has just started."""
+    application = import_string(settings.WSGI_APPLICATION)
+    connection.close()
+    if connection.vendor == "postgresql":
+        connection.close_pool()
+
+    def view(path, seconds):
+        request, statuses, started = RequestFactory(HTTP_HOST="localhost").get(path), [], time.perf_counter()
+        b"".join(application(request.environ, lambda status, headers: statuses.append(status)))
+        assert statuses == ["200 OK"], (path, statuses)
+        seconds.value = time.perf_counter() - started
+
+    def in_a_new_process(path):
+        forking = multiprocessing.get_context("fork")
+        process = forking.Process(target=view, args=(path, seconds := forking.Value("d")))
+        process.start()
+        process.join()
+        assert process.exitcode == 0, path
+        return seconds.value
+
+    return [min(in_a_new_process(path) for _ in range(2)) for path in paths]
 
 
 def close_month(league):

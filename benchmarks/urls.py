@@ -1,5 +1,7 @@
 """The baseline rankings page: a live GROUP BY, rendered by django-tables2 with nothing around it."""
 
+import os
+
 import django_tables2 as tables
 from django.http import HttpResponse
 from django.urls import include, path
@@ -22,4 +24,8 @@ def rankings(request):
     return HttpResponse(table.as_html(request))
 
 
-urlpatterns = [path("baseline/", rankings), path("", include("league.config.urls"))]
+def process_id(request):
+    return HttpResponse(os.getpid())
+
+
+urlpatterns = [path("baseline/", rankings), path("process/", process_id), path("", include("league.config.urls"))]

@@ -1,6 +1,7 @@
 """The answer to a request that gave up waiting: 503, with its form ready to be sent again."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -11,6 +12,7 @@ from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 
 from league.core import waiting
+from league.core.saves_first import saving
 from league.web import kept_uploads
 
 _RETRY_SECONDS = 3
@@ -23,7 +25,7 @@ class WaitingMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        with waiting._as_request():
+        with waiting._as_request(), saving() if request.method == "POST" else nullcontext():
             return self.get_response(request)
 
     def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> HttpResponse | None:

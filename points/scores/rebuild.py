@@ -1,13 +1,13 @@
 """Rescoring a whole league beside its live scores, so that readers and hosts carry on meanwhile."""
 
-import time
 from collections.abc import Callable
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from league.changes.writing import Write, writing
 from league.core.bulk import batches, refresh_statistics
 from league.core.errors import Refused
+from league.core.waiting import Pauses
 from league.models import League, Player, User
 from league.rules.engine.facts import Remark
 from league.rules.engine.rules import Rulebook
@@ -21,6 +21,8 @@ from tournaments.results.scoring import EVENTS_PER_BATCH
 Progress = Callable[[int, int], None]
 _TRIES = 5
 _ROWS_PER_DELETE = 20_000
+# A commit writes every page that it touched, so a few large ones cost far less than many small ones.
+_EVENTS_PER_COMMIT = 5 * EVENTS_PER_BATCH
 
 
 class _Overtaken(Exception):
@@ -54,14 +56,14 @@ def rebuild(
                 draft.go_live()
                 write.rules_changed()
         except _Overtaken:
-            _discard(draft.id)
+            _discard(league, draft.id)
         except Refused:
-            _discard(draft.id)
+            _discard(league, draft.id)
             raise
         else:
             # The book just retired, and any that a killed rescore left behind.
             for old in ScoreBook.objects.filter(league=league, live=False, pk__lt=draft.id):
-                _discard(old.pk)
+                _discard(league, old.pk)
             return
     raise Refused("The rules kept changing during the rescore. Try again.")
 
@@ -71,12 +73,12 @@ class _DraftBook:
         self.league, self.rules = league, rules
         self.revision = league.revision
         self.id = ScoreBook.objects.create(league=league).pk
-        self.events, self.players = compute.event_ids(league), compute.player_ids(league)
+        self.events, self.players = _events_by_venue(league), compute.player_ids(league)
         self.problems: dict[int, list[Remark]] = {}
 
     def fill(self, progress: Progress | None) -> None:
         done = 0
-        for batch in batches(self.events, EVENTS_PER_BATCH):
+        for batch in batches(self.events, _EVENTS_PER_COMMIT):
             self._score_events(batch)
             done += len(batch)
             if progress:
@@ -104,7 +106,8 @@ class _DraftBook:
             scores.filter(player_id__in=batch, event=None).delete()
             self._store(compute.score_players(self.rules, batch))
         if self.problems:
-            raise Refused(*compute.in_words(self.problems))
+            by_date = (event for event in compute.event_ids(league) if event in self.problems)
+            raise Refused(*compute.in_words({event: self.problems[event] for event in by_date}))
 
     def go_live(self) -> None:
         ScoreBook.objects.filter(league=self.league, live=True).update(live=False)
@@ -122,11 +125,17 @@ class _DraftBook:
                 store_rows(self.id, rows)
 
 
-def _discard(book_id: int) -> None:
+def _events_by_venue(league: League) -> list[int]:
+    """A venue's games have mostly the same players, so in this order a batch touches few pages of their index."""
+    return list(league.events.order_by("venue_id", "date").values_list("pk", flat=True))
+
+
+def _discard(league: League, book_id: int) -> None:
     """In pieces, so that SQLite's one writer is never held for long."""
-    scores = Score.objects.filter(book_id=book_id)
+    scores, pause = Score.objects.filter(book_id=book_id), Pauses()
+    for batch in batches(_events_by_venue(league), _EVENTS_PER_COMMIT):
+        scores.filter(event_id__in=batch).delete()
+        pause()
     while Score.objects.filter(pk__in=scores.values("pk")[:_ROWS_PER_DELETE]).delete()[0] == _ROWS_PER_DELETE:
-        if connection.vendor == "sqlite":
-            # Its waiting writers poll instead of queueing, so they only get a turn if there is a gap.
-            time.sleep(0.03)
+        pause()
     ScoreBook.objects.filter(pk=book_id).delete()

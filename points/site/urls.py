@@ -16,6 +16,7 @@ from points.site.views import (
     pools,
     rankings,
     results,
+    robots,
     scoring,
     search,
     venues,
@@ -41,6 +42,7 @@ register_converter(IdConverter, "id")
 app_name = "site"
 urlpatterns = [
     path("", front.front, name="front"),
+    path("robots.txt", robots.robots, name="robots"),
     path("accounts/login/", accounts.Login.as_view(), name="login"),
     path("accounts/logout/", accounts.Logout.as_view(), name="logout"),
     path("<league:slug>/", home.home, name="home"),

@@ -2,19 +2,19 @@ import datetime
 from typing import Any
 
 from django import template
-from django.db.models import QuerySet
 from django.template.backends.utils import csrf_input
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from league.core.prepared import prepared
+from league.core.revision_cache import RevisionCache
 from league.models import League
-from tournaments.models import Event, Game
+from tournaments.models import Game
 from tournaments.night.web import offline
 from tournaments.night.web.view_models import Timer
 
 register = template.Library()
+_hosting: RevisionCache[bool] = RevisionCache(200)
 
 
 @register.simple_tag(takes_context=True)
@@ -55,13 +55,11 @@ def login_id(context: template.Context) -> str:
 @register.simple_tag
 def hosting_now(league: League) -> bool:
     """Whether a game is running, and so whether a scanned card should offer its holder's check-in."""
-    return bool(_running_since(league.pk, league.today() - datetime.timedelta(days=1)))
-
-
-@prepared
-def _running_since(league: int, day: datetime.date) -> QuerySet[Any, Any]:
-    recent = Event.objects.filter(league=league, date__gte=day)
-    return Game.objects.filter(event__in=recent, status=Game.Status.RUNNING).values_list("pk")[:1]
+    version = league.rules_stamp, league.revision, league.today()
+    if (known := _hosting.get(league.pk, version)) is not None:
+        return known
+    recent = league.events.filter(date__gte=league.today() - datetime.timedelta(days=1))
+    return _hosting.put(league.pk, version, Game.objects.filter(event__in=recent, status=Game.Status.RUNNING).exists())
 
 
 @register.filter

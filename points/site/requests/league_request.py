@@ -26,6 +26,7 @@ from league.access.privacy import Privacy
 from league.access.tv_links import BRANDING, REPLACED, tv_token, tv_token_opens
 from league.core.names import tidy
 from league.core.revision_cache import RevisionCache
+from league.core.saves_first import give_way
 from league.core.waiting import in_turn
 from league.models import League
 from league.rules.engine.rules import Final, Rulebook, Rules
@@ -182,6 +183,7 @@ def _cached(request: LeagueRequest, standings_only: bool, view: Callable[[], Htt
 def _built(request: LeagueRequest, view: Callable[[], HttpResponse], key: Hashable, version: object) -> HttpResponse:
     if not request.catalogue.has_rules:
         raise Http404
+    give_way()
     response = view()
     if response.status_code == 200:
         response["ETag"] = f'"{digest(response.content)}"'
