@@ -97,7 +97,7 @@ RULES = {
     **each(MANAGER, "admin:points_payment_", "changelist period receipts"),
     **each(VIEWER, "", "site:pool api:list_pools api:list_payouts"),
     # The players' site and the API.
-    **each(ANYONE, "site:", "front login logout"),
+    **each(ANYONE, "site:", "front robots login logout"),
     **each(VIEWER, "site:", "chances home rankings rankings-file search player card rivals versus results game final"),
     **each(VIEWER, "site:", "champions venues venue venue-calendar calendar scoring tv embed preview theme icon logo"),
     **each(ANYONE, "api:", "openapi-json start api-root list_leagues"),
