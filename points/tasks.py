@@ -19,6 +19,7 @@ from league.models.areas import Area
 from league.rules.files import read_text
 from points.exports import ExportSelection, _write_board
 from points.finals.closing import close_due, close_through, due_finals
+from points.finals.live.storing import store_if_due
 from points.finals.review import OVERVIEW, review_lists
 from points.finals.series import Series
 from points.invitations.inviting import invite
@@ -123,6 +124,16 @@ def invite_seats(job: Job, key: str, day: str, reply_by: str | None) -> None:
 @job_task("points.withdraw_unanswered")
 def withdraw_unanswered_seats(job: Job) -> None:
     job.outcome = "\n".join(withdraw_unanswered(job.league)) or "No seat was withdrawn."
+
+
+@shared_task(name="points.store_lists")
+def store_changed_lists() -> None:
+    """It runs every few seconds, so a save queues nothing, and one run serves a whole burst of them."""
+    for league in League.objects.all():
+        try:
+            store_if_due(league)
+        except Exception:
+            log.exception("The lists of %s could not be stored", league.slug)
 
 
 @shared_task(name="points.start_daily_work")

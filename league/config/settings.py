@@ -85,6 +85,7 @@ MIDDLEWARE = [
 # The only calls from a lower app to a higher one. Each of AFTER_WRITE gets the open write, before it commits.
 AFTER_WRITE = [
     "points.scores.rescoring.rescore_changed",
+    "points.finals.links.unlink_changed",
     "points.finals.results.check_heats",
     "points.finals.review.note_corrections",
     "tournaments.results.wearer_warnings.warn_about_wearers",
@@ -94,7 +95,7 @@ AFTER_WRITE = [
 AFTER_CLOSING = ["points.invitations.inviting.invite_on_closing"]
 CARDS_HELD = "points.scores.cards.cards_held"
 # These get it once, last of all, if it changed anything that standings depend on.
-BEFORE_COMMIT = ["points.finals.pools.ledger.post_payouts"]
+BEFORE_COMMIT = ["points.finals.links.link_games", "points.finals.pools.ledger.post_payouts"]
 TITLE_HOLDERS = "points.finals.title_holders.TitleHolders"
 DOOR_LIST = "points.finals.door.door_list_for_game"
 POOL_IS_PER = "points.finals.pools.periods.pool_is_per"
@@ -196,8 +197,8 @@ CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
 # Seconds between runs, for beat and for `league.jobs.scheduler` alike.
 _SCHEDULE = {"league.sweep_jobs": 15, "points.start_daily_work": 60, "league.prune_jobs": 3600}
 _SCHEDULE |= {"league.send_email": 5, "league.prune_email": 3600}
-_SCHEDULE |= {"points.store_boards": 5}
 _SCHEDULE |= {"tournaments.remind_hosts": 300}
+_SCHEDULE |= {"points.store_boards": 5, "points.store_lists": 5}
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 4}}
     for task, seconds in _SCHEDULE.items()

@@ -152,6 +152,12 @@ class Contest:
     def carrying(self, wins: Mapping[int, int]) -> "Contest":
         return Contest(self.contests, self._declared, self.days, self.area, wins) if wins else self
 
+    def counting(self, games: int | None) -> "Contest":
+        """The same race, if so many of each player's games counted."""
+        contest = Contest(self.contests, self._declared, self.days, self.area, self._carried)
+        contest.counted = games
+        return contest
+
     def within(self, rule: Limited, more: Mapping[str, Decimal] | None = None) -> Limited:
         """A board, route or payout with its limits worked out for this race."""
         if not getattr(rule, "limits", ()):

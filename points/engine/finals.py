@@ -1,11 +1,10 @@
 """Who reaches a final, by which route, and with what stack."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, partial
-from itertools import islice
 from operator import itemgetter
 from typing import Any
 
@@ -14,12 +13,14 @@ from league.rules.engine.rules import Board, Final, Route, Rules
 from points.engine.boards import GAME, PLAYER, TALLIED, Standing, Totals, with_points
 from points.engine.feeds import Feed, advance, route_slots, what_it_takes
 from points.engine.leaders import Leaders, Scores
+from points.engine.outlook import last_in, sure_of_a_seat
 from points.engine.prospects import Cut, Prospect, prospect
 from points.engine.seats import (
     ADD_CHIPS,
     Change,
     QualifierEntry,
     Selection,
+    Wins,
     count_wins,
     least_wins,
     restack,
@@ -77,8 +78,11 @@ class Race:
         for row in results.scores:
             if row[_WINS]:
                 self._earned[row[PLAYER]] += row[_WINS]
-        self.wins = count_wins(final.win_cap, results.carried, self._earned)
+        self.wins: Mapping[int, Wins] = count_wins(final.win_cap, results.carried, self._earned)
         self._least_wins = least_wins(rules, final)
+        self._deal(before, changed)
+
+    def _deal(self, before: "Race | None", changed: Collection[int]) -> None:
         self._ahead: dict[tuple[int, str, int], tuple[Standing | None, int | None]] = {}
         self.cuts: list[Cut] = []
         self._leaders: list[Leaders] = []
@@ -86,10 +90,10 @@ class Race:
         self._barred: dict[int, QualifierEntry] = {}
         # For each route that reads a final, by its position: who is in line from each heat.
         self._next_places: dict[int, list[list[QualifierEntry]]] = defaultdict(list)
-        for position, route in enumerate(final.routes):
+        for position, route in enumerate(self.final.routes):
             earlier = frozenset(self._seats)
             if route.final:
-                for feed in results.feeds.get(position, ()):
+                for feed in self.results.feeds.get(position, ()):
                     self._next_places[position].append(self._seat_from(route, feed, earlier))
                 continue
             for where, leaders in self._races_of(route, before, changed):
@@ -128,6 +132,21 @@ class Race:
         others = [self.place(player) for player in sorted(also)]
         barred = {place.player: place for place in others if place.player in self.results.suspended} | self._barred
         return Selection(list(self._seats.values()), self._alternates, list(barred.values()), others, self.wins)
+
+    def outline(self, changes: Sequence[Change]) -> Selection:
+        """As `selection`, for these changes. An entry that none of them touches may lack its reason and its stack."""
+        return self.selection({change.player for change in changes})
+
+    def explained(self, entries: Iterable[QualifierEntry]) -> Iterator[QualifierEntry]:
+        """Entries of an outline, with their reasons."""
+        return iter(entries)
+
+    def completed(self, entries: Iterable[QualifierEntry]) -> list[QualifierEntry]:
+        """Entries of an outline, with their reasons and stacks."""
+        return list(entries)
+
+    def _entry(self, player: int, route: str, where: str, reason: str) -> QualifierEntry:
+        return self.place(player, route, where, reason)
 
     def place(self, player: int, route: str = "", where: str = "", reason: str = "") -> QualifierEntry:
         entry = QualifierEntry(player, route, where, reason, *self.stack(player))
@@ -189,7 +208,12 @@ class Race:
         )
 
     def _prospect(self, cut: Cut, leaders: Leaders, player: int) -> Prospect:
-        return prospect(cut, leaders, player, partial(self._look_ahead, cut, leaders))
+        found = prospect(cut, leaders, player, partial(self._look_ahead, cut, leaders))
+        earlier = self.final.routes[: self.final.routes.index(cut.route)]
+        if found.met or all(route.final or self.rules.boards[route.board].drop is None for route in earlier):
+            return found
+        safe = cut._replace(last=last_in(cut, leaders, self._passed[id(cut.route)]))
+        return prospect(safe, leaders, player, partial(self._look_ahead, safe, leaders))
 
     def _look_ahead(self, cut: Cut, leaders: Leaders, games: int) -> tuple[Standing | None, int | None]:
         """Where games are dropped, each one that is held lets one more of everyone's count, which moves the cut."""
@@ -198,12 +222,20 @@ class Race:
             return cut.last, leaders.scores.counted
         if key not in self._ahead:
             best = board.games_counted(self._held(board, route.per)[cut.where] + games)
-            earlier = {one.name for one in self.final.routes[: self.final.routes.index(route)] if route.pass_down}
-            passed = {player for player, seat in self._seats.items() if seat.route in earlier}
-            passed |= self.results.suspended | self.results.elsewhere
-            rivals = (row for row in leaders.counting(best).down_to(route.at_least) if row.player not in passed)
-            self._ahead[key] = next(islice(rivals, cut.slots - 1, None), None) if cut.slots else None, best
+            self._ahead[key] = last_in(cut, leaders.counting(best), self._passed[id(route)]), best
         return self._ahead[key]
+
+    @cached_property
+    def _passed(self) -> dict[int, frozenset[int]]:
+        """For each route, those who use none of its slots however many more games are held."""
+        out, sure, found = self.results.suspended | self.results.elsewhere, set[int](), {}
+        for position, route in enumerate(self.final.routes):
+            passed = found[id(route)] = out | sure if route.pass_down else out
+            for feed in self.results.feeds.get(position, ()):
+                sure.update(player for player, _ in advance(route, feed, self._left_out(route, feed), passed).seats)
+            for cut, leaders in zip(self.cuts, self._leaders, strict=True):
+                sure.update(sure_of_a_seat(cut, leaders, passed) if cut.route is route else ())
+        return found
 
     def _held(self, board: Board, per: str) -> Mapping[str | None, int]:
         """How many of a board's games were held in each race."""
@@ -270,8 +302,8 @@ class Race:
         )
         for entries, players in ((self._seats, found.seats), (self._barred, found.barred)):
             for player, reason in players:
-                entries.setdefault(player, self.place(player, route.name, feed.where, reason))
-        return [self.place(player, route.name, feed.where, reason) for player, reason in found.alternates]
+                entries.setdefault(player, self._entry(player, route.name, feed.where, reason))
+        return [self._entry(player, route.name, feed.where, reason) for player, reason in found.alternates]
 
     @cached_property
     def _alternates(self) -> list[QualifierEntry]:
@@ -297,5 +329,8 @@ class Race:
         return [place for *_, place in sorted(queued, key=itemgetter(0, 1))]
 
     def _place(self, cut: Cut, row: Standing) -> QualifierEntry:
+        return self.place(row.player, cut.route.name, cut.where, self._reason(cut, row))
+
+    def _reason(self, cut: Cut, row: Standing) -> str:
         carried = self.results.carried.get(row.player, 0) if cut.board.rank_by == "wins" and not cut.where else 0
-        return self.place(row.player, cut.route.name, cut.where, cut.reason(row, carried))
+        return cut.reason(row, carried)

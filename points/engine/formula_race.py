@@ -70,6 +70,9 @@ class _Candidates(Leaders):
     def rank_of(self, player: int) -> int | None:
         return row.rank if (row := self.contest.ranking.of(player)) else None
 
+    def counting(self, games: int | None) -> Leaders:
+        return _Candidates(self.contest.counting(games), self._when, self._pools)
+
     def down_to(self, least: Decimal | None = None) -> Iterator[Standing]:
         for row in self.contest.ranking:
             if least is not None and row.totals.compared(self.board.rank_by) < least * 100:
@@ -172,7 +175,7 @@ class FormulaRace(Race):
         )
 
     def _look_ahead(self, cut: Cut, leaders: Leaders, games: int) -> tuple[Standing | None, int | None]:
-        """How a formula's limits will move can't be foreseen, so the race is taken as it stands."""
-        if isinstance(leaders, _Candidates):
+        """A rolling board's games are not the period's, so it is taken as it stands."""
+        if cut.board.rolls:
             return cut.last, leaders.scores.counted
         return super()._look_ahead(cut, leaders, games)

@@ -124,6 +124,10 @@ class Leaders:
     def __len__(self) -> int:
         return len(self._values)
 
+    @property
+    def listed(self) -> list[int]:
+        return list(self._values)
+
     def __contains__(self, player: int) -> bool:
         """Whether the player has a score here, listed or not."""
         return player in self.scores.by_player

@@ -169,6 +169,8 @@ def _grouped(digits: re.Match[str]) -> str:
 def with_changes(selection: Selection, changes: Iterable[Change]) -> Selection:
     """Apply a manager's decisions in the order made. It is the same for a live list and a closed one."""
     seats = {place.player: place for place in selection.seats}
+    if not (changes := list(changes)) and not selection.granted_wins:
+        return replace(selection, alternates=[place for place in selection.alternates if place.player not in seats])
     known = {place.player: place for place in (*selection.others, *selection.alternates, *selection.seats)}
     barred = {place.player for place in selection.barred}
     withdrawn: set[int] = set()
@@ -191,7 +193,7 @@ def with_changes(selection: Selection, changes: Iterable[Change]) -> Selection:
             restacked[player].append(change)
 
     def final_form(place: QualifierEntry) -> QualifierEntry:
-        return reduce(restack, restacked.get(place.player, ()), place)
+        return reduce(restack, restacked[place.player], place) if place.player in restacked else place
 
     wins = dict(selection.wins) if selection.granted_wins else {}
     for player in selection.granted_wins.keys() & seats.keys():

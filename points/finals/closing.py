@@ -8,6 +8,7 @@ import datetime
 import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import chain
 
 from django.conf import settings
@@ -16,7 +17,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from league.changes.writing import Write, writing
-from league.core.bulk import insert_rows
+from league.core.bulk import batches, insert_rows
 from league.core.errors import Refused
 from league.core.waiting import Pauses
 from league.models import League, User
@@ -25,10 +26,13 @@ from league.rules.engine.stages import feeders_first
 from league.rules.files import to_toml
 from league.rules.versions import document_on, rulebook
 from points.engine.periods import Period
-from points.engine.seats import QualifierEntry, Selection, Wins
+from points.engine.seats import QualifierEntry, Selection, Wins, with_changes
+from points.finals.inputs import changes_to
 from points.finals.keys import split_key
-from points.finals.lists import Qualifiers, read_list
+from points.finals.links import unlink_games
+from points.finals.lists import read_list
 from points.finals.pools.freezing import freeze_payouts
+from points.finals.races import run_race
 from points.finals.seasons import seasons_changed
 from points.finals.series import Series, State, final_names
 from points.models import (
@@ -44,6 +48,7 @@ from points.models import (
 
 # A mistyped year would otherwise close thousands of periods.
 _MOST_YEARS_AHEAD = 10
+_PARTS = FrozenPlace.Part.values
 
 
 def due_finals(league: League, today: datetime.date) -> list[str]:
@@ -98,55 +103,61 @@ def _close_each(
 
 
 def _close(write: Write, series: Series, period: Period) -> FinalPeriod:
-    heats = series.heats(period)
-    lists = [read_list(heat, period) for heat in heats]
-    if problems := [problem for listing in lists for problem in listing.problems]:
+    heats = series.together().heats(period)
+    selections, seats, problems = [], 0, []
+    for heat in heats:
+        race, changes = run_race(heat, period, series.rules(period)), changes_to(heat, period)
+        # As the race gave it. The manager's changes are laid over it when it is read.
+        selections.append(race.selection({change.player for change in changes}))
+        decided = with_changes(selections[-1], changes).seats
+        seats += len(decided)
+        if any(seat.stack is None for seat in decided):
+            problems += read_list(heat, period, race).problems
+    if problems:
         raise Refused(*problems)
     freeze_payouts(series, period)
-    for heat, listing in zip(heats, lists, strict=True):
-        _freeze_list(_closed_row(write, heat, period), listing)
-    row = _closed_row(write, series, period)
+    *rows, row = _closed_rows(write, series, [*heats, series], period)
+    _freeze_lists(list(zip(rows, selections, strict=True)))
     row.rules = to_toml(document_on(write.league, period.end))
     row.season_id = season.id if (season := series.calendar.season_of(period)) else None
     row.save(update_fields=["rules", "season"])
-    seats = sum(len(listing.seats) for listing in lists)
-    carried = sum(count.carried_out for listing in lists for count in listing.selection.wins.values())
+    carried = sum(count.carried_out for selection in selections for count in selection.wins.values())
     write.log("closed", row, after={"seats": str(seats), "wins carried out": str(carried)})
     write.standings_changed = True
     return row
 
 
-def _closed_row(write: Write, series: Series, period: Period) -> FinalPeriod:
-    row = series.row(period)
-    # Records of periods that a change of rules has made part of this one.
-    if absorbed := [old.pk for old in series.rows.values() if period.start <= old.end < period.end]:
-        for model in (SeatOverride, DoorCheckIn, SeatInvitation):
-            model.objects.filter(period__in=absorbed).update(period=row)
-        FinalPeriod.objects.filter(pk__in=absorbed).delete()
-    row.start, row.name = period.start, series.final(period).name
-    row.state, row.closed_at = State.CLOSED, timezone.now()
-    row.differences, row.reviewed_revision = 0, write.league.revision
-    row.save()
-    return row
+def _closed_rows(write: Write, series: Series, heats: list[Series], period: Period) -> list[FinalPeriod]:
+    rows = series.rows_of(heats, period)
+    closed = {"start": period.start, "name": series.final(period).name, "state": State.CLOSED}
+    closed |= {"closed_at": timezone.now(), "differences": 0, "reviewed_revision": write.league.revision}
+    for heat, row in zip(heats, rows, strict=True):
+        vars(row).update(closed)
+        # Records of periods that a change of rules has made part of this one.
+        if absorbed := [old.pk for old in heat.rows.values() if period.start <= old.end < period.end]:
+            for model in (SeatOverride, DoorCheckIn, SeatInvitation):
+                model.objects.filter(period__in=absorbed).update(period=row)
+            FinalPeriod.objects.filter(pk__in=absorbed).delete()
+    for batch in batches(row.pk for row in rows):
+        FinalPeriod.objects.filter(pk__in=batch).update(**closed)
+    return rows
 
 
-def _freeze_list(row: FinalPeriod, listing: Qualifiers) -> None:
-    """As the race gave it. The manager's changes are laid over it when it is read."""
-    selection = listing.race.selection({change.player for change in listing.changes}) if listing.race else Selection()
-    for part in FrozenPlace.Part.values:
-        freeze(row, part, getattr(selection, part))
-    counts = ((row.pk, player, *count) for player, count in selection.wins.items())
+def _freeze_lists(lists: list[tuple[FinalPeriod, Selection]]) -> None:
+    _freeze((row.pk, part, getattr(selection, part)) for row, selection in lists for part in _PARTS)
+    counts = ((row.pk, player, *count) for row, selection in lists for player, count in selection.wins.items())
     insert_rows(FrozenWins, ("period_id", "player_id", *Wins._fields), counts)
 
 
 def freeze(row: FinalPeriod, part: str, places: Iterable[QualifierEntry]) -> None:
-    columns = ("period_id", "part", "player_id", "route", "where", "reason", "stack", "working", "reason_data")
-    insert_rows(FrozenPlace, columns, ((row.pk, part, *_as_stored(place)) for place in places))
+    _freeze([(row.pk, part, places)])
 
 
-def _as_stored(place: QualifierEntry) -> tuple[object, ...]:
-    data = json.dumps(place.reason.data) if isinstance(place.reason, Reason) else ""
-    return (*place._replace(reason=str(place.reason)), data)
+def _freeze(parts: Iterable[tuple[int, str, Iterable[QualifierEntry]]]) -> None:
+    columns = ("period_id", "part", "player_id", "route", "where", "reason", "reason_data", "stack", "working")
+    stored = cache(lambda reason: (str(reason), json.dumps(reason.data) if isinstance(reason, Reason) else ""))
+    rows = ((pk, part, *one[:3], *stored(one.reason), *one[4:]) for pk, part, places in parts for one in places)
+    insert_rows(FrozenPlace, columns, rows)
 
 
 def reopen(write: Write, key: str, day: datetime.date, reason: str = "") -> list[FinalPeriod]:
@@ -164,6 +175,7 @@ def reopen(write: Write, key: str, day: datetime.date, reason: str = "") -> list
     FrozenWins.objects.filter(period__in=whole).delete()
     FrozenPool.objects.filter(period__in=rows).delete()
     whole.update(state=State.REOPENED, closed_at=None, rules="")
+    unlink_games(write.league)
     if any(row.season_id for row in rows):
         seasons_changed(write)
     return rows

@@ -2,15 +2,16 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef
 
+from league.core.bulk import batches
 from league.models import League, Player, Venue
 from league.models.areas import Area
 from points.engine.periods import Period
-from points.finals.keys import split_key
+from points.finals.keys import heat_lookups, split_key
 from points.finals.series import Series, final_names
 from points.models import FrozenPlace
 from tournaments.models import Finish, Game
@@ -39,27 +40,31 @@ class PastFinal:
 
 def past_finals(league: League, key: str | None = None) -> list[PastFinal]:
     """Newest first: each final or heat that was played, and each closed one in which anyone earned a seat."""
-    winners = defaultdict(list)
-    played = Game.objects.finished().filter(league=league).exclude(final="")
-    for finish in Finish.objects.filter(game__in=played, place=1).select_related("player"):
-        winners[finish.game_id].append(finish.player)
     seated = FrozenPlace.objects.filter(part=FrozenPlace.Part.SEATS, period=OuterRef("pk"))
-    with_seats = list(league.final_periods.filter(Exists(seated)).defer("rules"))
+    with_seats = league.final_periods.filter(Exists(seated)).defer("rules")
     found = []
     for own_key in final_names(league) if key is None else [key]:
         series = Series(league, own_key)
-        heats: dict[tuple[Period, Area | None], list[Game]] = {
-            (row.period, row.area): [] for row in with_seats if row.final == series.final_key
-        }
+        rows = with_seats.filter(**heat_lookups(own_key) if series.is_heat else {"final": own_key})
+        heats: dict[tuple[Period, Area | None], list[Game]] = {(row.period, row.area): [] for row in rows}
         for heat_key, games in series.games_by_heat().items():
             if finished := [game for game in games if game.status == Game.Status.FINISHED]:
                 heats[heat_key] = finished
+        winners = _winners(games[-1] for games in heats.values() if games)
         for (period, area), own in heats.items():
             if area is not None and (area == series.area or not series.is_heat):
                 heat = series if area == series.area else series.heat(area)
                 found.append(_past_final(heat, period, own, winners[own[-1].pk if own else 0]))
     found.sort(key=lambda final: (final.final_key, final.heat.casefold()) if final.heat else ("", ""))
     return sorted(found, key=lambda final: final.period.end, reverse=True)
+
+
+def _winners(games: Iterable[Game]) -> dict[int, list[Player]]:
+    winners = defaultdict(list)
+    for batch in batches(games):
+        for finish in Finish.objects.filter(game__in=batch, place=1).select_related("player").order_by("pk"):
+            winners[finish.game_id].append(finish.player)
+    return winners
 
 
 def _past_final(series: Series, period: Period, games: list[Game], champions: list[Player]) -> PastFinal:

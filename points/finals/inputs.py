@@ -4,7 +4,7 @@ import datetime
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
+from functools import cache
 
 from django.db.models import Q, QuerySet, Sum
 
@@ -17,6 +17,9 @@ from points.engine.seats import Change, QualifierEntry, Selection, Wins, carried
 from points.finals.keys import heat_lookups
 from points.finals.series import Series
 from points.models import Credit, FinalPeriod, FrozenPlace, FrozenWins, Score, SeatOverride
+
+_CREDITS, _OVERRIDES = Q(credits__isnull=False), Q(overrides__isnull=False)
+_ROLLOVERS = Q(wins__carried_out__gt=0) | Q(wins__carried_out__lt=0)
 
 
 def survivors(players: Iterable[int]) -> dict[int, int]:
@@ -31,6 +34,13 @@ def survivors(players: Iterable[int]) -> dict[int, int]:
     return now
 
 
+def merged_players(league: int) -> dict[int, int]:
+    """For each player who was merged away, who they are now."""
+    # Asked for by the link alone, so that the database doesn't go through the league's players.
+    merged = raw_rows(Player.objects.filter(merged_into__gt=0).order_by(), "pk", "league_id")
+    return survivors(player for player, owner in merged if owner == league)
+
+
 def suspended_on(league: League, day: datetime.date) -> frozenset[int]:
     suspensions = Suspension.objects.covering(day).in_league(league)
     return frozenset(survivors(suspensions.values_list("player_id", flat=True)).values())
@@ -38,6 +48,8 @@ def suspended_on(league: League, day: datetime.date) -> frozenset[int]:
 
 def carried_into(series: Series, period: Period) -> dict[int, int]:
     """The rollover from the period before, through any open or idle ones back to a closed one, and any credits."""
+    if series.is_heat and not (series.may_have(_CREDITS) or series.may_have(_ROLLOVERS)):
+        return {}
     credits = Credit.objects.filter(
         source__league=series.league, **heat_lookups(series.key, "source__"), day__lte=period.end
     )
@@ -93,6 +105,8 @@ def overrides_of(league: League, key: str, period: Period) -> QuerySet[SeatOverr
 
 def changes_to(series: Series, period: Period) -> list[Change]:
     """Seats and chips that are owed from earlier periods, then the manager's overrides."""
+    if not (series.may_have(_CREDITS) or series.may_have(_OVERRIDES)):
+        return []
     credits = Credit.objects.filter(
         source__league=series.league, **heat_lookups(series.key, "source__"), day__range=period
     )
@@ -123,20 +137,21 @@ def frozen_selection(row: FinalPeriod) -> Selection:
     So have the heats of two venues that were merged.
     """
     rows = FinalPeriod.objects.filter(heat_of=row.heat_of_id, **heat_lookups(row.key)) if row.heat_of_id else [row]
-    lines: Any = FrozenPlace.objects.filter(period__in=rows).order_by("pk").values_list(named=True)
+    columns = ("player_id", "part", "route", "where", "reason_data", "reason", "stack", "working", "wins")
+    lines = list(raw_rows(FrozenPlace.objects.filter(period__in=rows).order_by("pk"), *columns))
     counts = list(raw_rows(FrozenWins.objects.filter(period__in=rows), "player_id", *Wins._fields))
-    now = survivors({*(line.player_id for line in lines), *(player for player, *_ in counts)})
+    now = {line[0]: line[0] for line in (*lines, *counts)} | merged_players(row.league_id)
     parts: Mapping[str, dict[object, QualifierEntry]] = defaultdict(dict)
-    for line in lines:
-        player, stack = now[line.player_id], None if line.stack is None else to_units(line.stack)
-        reason = seat_reason(*json.loads(line.reason_data)) if line.reason_data else line.reason
-        key = (player, line.route, line.where) if line.part == FrozenPlace.Part.ALTERNATES else player
-        parts[line.part].setdefault(key, QualifierEntry(player, line.route, line.where, reason, stack, line.working))
+    in_words, in_line = cache(lambda data: seat_reason(*json.loads(data))), FrozenPlace.Part.ALTERNATES.value
+    for player, part, route, where, data, words, stack, working, _ in lines:
+        entry = QualifierEntry(now[player], route, where, in_words(data) if data else words, stack, working)
+        parts[part].setdefault(entry[:3] if part == in_line else entry.player, entry)
     wins: dict[int, Wins] = {}
     for player, *count in counts:
-        wins[now[player]] = Wins(*map(sum, zip(wins.get(now[player], Wins()), count, strict=True)))
+        other = wins.get(now[player])
+        wins[now[player]] = Wins._make(map(sum, zip(other, count, strict=True)) if other else count)
     seated, alternates, barred, others = (list(parts[part].values()) for part in FrozenPlace.Part.values)
     listed = {place.player for place in (*seated, *alternates)}
-    granted = {now[line.player_id]: line.wins for line in lines if line.wins is not None}
+    granted = {now[line[0]]: line[-1] for line in lines if line[-1] is not None}
     granted = {player: taken for player, taken in granted.items() if player not in listed}
     return Selection(seated, alternates, barred, others, wins, granted_wins=granted)

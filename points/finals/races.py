@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
+from itertools import count
 from operator import itemgetter
 from typing import Any
 
@@ -18,6 +19,7 @@ from league.models.areas import Area
 from league.rules.engine.numbers import UNIT
 from league.rules.engine.rules import Final, Route, Rules
 from league.rules.versions import rulebook
+from points.engine.contests import Contests
 from points.engine.feeds import Feed
 from points.engine.finals import SCORE_COLUMNS, Race, Results
 from points.engine.formula_race import FormulaRace, Setting, as_applied, has_formulas
@@ -25,7 +27,7 @@ from points.engine.periods import Period
 from points.engine.seats import Selection, with_changes
 from points.finals.inputs import carried_into, changes_to, frozen_selection, suspended_on
 from points.finals.pools.accounts import pool_money
-from points.finals.results import heat_result
+from points.finals.results import heat_result, heat_results
 from points.finals.series import Series
 from points.models import Score
 from points.scores.compute import all_rows
@@ -36,17 +38,20 @@ from tournaments.models import Event, Game
 
 _VENUE = SCORE_COLUMNS.index("venue_id")
 _Row = tuple[Any, ...]
+# Once so many heats have been read one by one, the rest are read at once.
+_FEW_HEATS = 3
 # A row of a race is `SCORE_COLUMNS`, then these where they are needed.
 _date, _board_points = itemgetter(-2), itemgetter(-1)
 
 
 def qualifying_inputs(series: Series, period: Period, final: Final) -> Results:
     """All of a period's `Results` but the scores."""
+    day = series.held_on(period) or period.day_after
     races = {per: _race_names(series, per, _has_nights(final)) for per in {r.per for r in final.routes} - {"league"}}
     return Results(
         races=races,
         carried=carried_into(series, period),
-        suspended=suspended_on(series.league, series.held_on(period) or period.day_after),
+        suspended=series.shared(("suspended", day), lambda: suspended_on(series.league, day)),
         currency=series.league.currency,
         feeds={row: list(_feeds(series, period, route)) for row, route in enumerate(final.routes) if route.final},
         elsewhere=_in_other_heats(series, period, final) if final.one_heat and series.is_heat else frozenset(),
@@ -67,32 +72,66 @@ def run_race(
 
     `proposed` stands in for the stored scores: rows of `SCORE_COLUMNS`, each followed by its date and board points.
     """
-    league, final = series.league, rules.finals[series.final_key]
-    results = known or qualifying_inputs(series, period, final)
+    final = rules.finals[series.final_key]
+    inputs = known or qualifying_inputs(series, period, final)
+    if has_formulas(rules, final):
+        results = with_scores(series, period, rules, inputs, proposed=proposed)
+        if proposed is None:
+            read = _contests(series, period, rules)
+        else:
+            read = contests(series.league, rules, _venues(series), partial(_rescored, series))
+        return FormulaRace(
+            rules, final, results, Setting(read, period, series.area, lambda key: series.areas.name(Area(*key)))
+        )
+    if before and not _has_nights(final) and (changed := changed_since(series.league, before[1])) is not None:
+        results = with_scores(series, period, rules, inputs, changed, proposed)
+        if before[0].leads_to(rules, results):
+            return Race(rules, final, results, before[0], changed)
+    return Race(rules, final, with_scores(series, period, rules, inputs, proposed=proposed))
+
+
+def with_scores(
+    series: Series,
+    period: Period,
+    rules: Rules,
+    inputs: Results,
+    players: Collection[int] | None = None,
+    proposed: list[_Row] | None = None,
+) -> Results:
+    """The inputs with the period's scores: everyone's, or those of some players."""
+    final = rules.finals[series.final_key]
     boards = [rules.boards[key] for key in (final.board, *(route.board for route in final.routes))]
-    nights, venues = _has_nights(final), series.areas.venues(series.area) if series.is_heat else None
-    changed = changed_since(league, before[1]) if before and not (nights or has_formulas(rules, final)) else None
+    nights, venues = _has_nights(final), _venues(series)
     formulas = {board.formula.text for board in boards if board.formula}
     columns = (*SCORE_COLUMNS, *["date"] * nights, *["board_points"] * bool(formulas or nights))
-    if proposed is None:
-        rows = [row for part in _scores(series, period, venues, changed) for row in raw_rows(part, *columns)]
-    else:
+    if proposed is not None:
         rows = proposed if venues is None else [row for row in proposed if row[_VENUE] in venues]
+    elif players is None and venues is not None and next(series.shared(("reads", period), count)) >= _FEW_HEATS:
+        by_venue = series.shared(("scores", period, columns), lambda: _by_venue(series, period, columns))
+        rows = [row for venue in venues for row in by_venue.get(venue, ())]
+    else:
+        rows = [row for part in _scores(series, period, venues, players) for row in raw_rows(part, *columns)]
     if nights:
         rows = list(_by_night(series, period, rows))
     worth = {text: [board_points(_board_points(row), text) for row in rows] for text in formulas}
     held = _games_held(series, period, venues, nights) if any(board.drop is not None for board in boards) else {}
-    results = replace(results, scores=rows, board_points=worth, held=held)
-    if has_formulas(rules, final):
-        read = contests(league, rules, venues, None if proposed is None else partial(_rescored, series))
-        return FormulaRace(
-            rules, final, results, Setting(read, period, series.area, lambda key: series.areas.name(Area(*key)))
-        )
-    if before is None or changed is None:
-        return Race(rules, final, results)
-    if before[0].leads_to(rules, results):
-        return Race(rules, final, results, before[0], changed)
-    return run_race(series, period, rules, known)
+    return replace(inputs, scores=rows, board_points=worth, held=held)
+
+
+def _venues(series: Series) -> frozenset[int] | None:
+    return series.areas.venues(series.area) if series.is_heat else None
+
+
+def _by_venue(series: Series, period: Period, columns: tuple[str, ...]) -> dict[int, list[_Row]]:
+    by_venue = defaultdict(list)
+    for row in raw_rows(Score.objects.live(series.league).filter(date__range=period), *columns):
+        by_venue[row[_VENUE]].append(row)
+    return by_venue
+
+
+def _contests(series: Series, period: Period, rules: Rules) -> Contests:
+    venues = None if series.in_bulk else _venues(series)
+    return series.shared(("contests", period, id(rules)), lambda: contests(series.league, rules, venues))
 
 
 def _rescored(series: Series, dates: DateRange) -> Iterator[_Row]:
@@ -125,7 +164,8 @@ def _scores(
 ) -> list[QuerySet[Score]]:
     scores = Score.objects.live(series.league)
     if players is not None:
-        scores = scores.filter(player_id__in=players)
+        scores = scores if venues is None else scores.filter(venue__in=venues)
+        return [scores.filter(player_id__in=batch, date__range=period) for batch in batches(players)]
     if venues is None:
         return [scores.filter(date__range=period)]
     # By event, so that one heat's list doesn't read the whole league's season.
@@ -163,7 +203,7 @@ def _by_night(series: Series, period: Period, rows: list[_Row]) -> Iterator[_Row
 
 def _moved_events(series: Series, period: Period) -> dict[tuple[int, datetime.date], int]:
     moved = series.league.events.filter(date__range=period, weekday__isnull=False)
-    return {(event.venue_id, event.date): event.night_weekday for event in moved}
+    return series.shared(("moved", period), lambda: {(one.venue_id, one.date): one.night_weekday for one in moved})
 
 
 def _games_held(
@@ -180,14 +220,13 @@ def _games_held(
 
 
 def _feeds(series: Series, period: Period, route: Route) -> Iterator[Feed]:
-    for heat, earlier in series.feeder_heats(period, route.final):
-        result, unlimited = heat_result(heat, earlier), route.top is None and route.top_percent is None
+    heats, unlimited = list(series.feeder_heats(period, route.final)), route.top is None and route.top_percent is None
+    for (heat, earlier), result in zip(heats, heat_results(heats), strict=True):
         seated = [seat.player for seat in selection_of(heat, earlier).seats] if unlimited else []
         applied = None
         if route.limits or not route.only_if:
             rules = heat.rules(earlier)
-            read = contests(series.league, rules, series.areas.venues(heat.area))
-            race = read.of(rules.boards[heat.final(earlier).board], earlier, heat.area)
+            race = _contests(heat, earlier, rules).of(rules.boards[heat.final(earlier).board], earlier, heat.area)
             applied = as_applied(route, race, _pools(series, period, series.final(period)))
         yield Feed(heat.name, heat.heat_name, result and result.places, result.field if result else 0, seated, applied)
 
@@ -199,11 +238,16 @@ def _in_other_heats(series: Series, period: Period, final: Final) -> frozenset[i
     for route in final.routes:
         for feed in _feeds(series, period, route) if route.final else ():
             players.update(feed.seated, (placing.player for placing in feed.places or ()))
+    homes = series.shared(("homes", period), lambda: _homes(series, period, final, None if series.in_bulk else players))
+    return frozenset(player for player in players if homes.get(player, series.area) != series.area)
+
+
+def _homes(series: Series, period: Period, final: Final, players: Collection[int] | None) -> dict[int, Area]:
+    """The heat in which each player played most."""
     names, moved = {heat.area: heat.heat_name for heat in series.heats(period)}, _moved_events(series, period)
     played: dict[int, dict[Area, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-    scores = Score.objects.live(series.league).filter(date__range=period, venue__isnull=False)
-    for batch in batches(players):
-        own = scores.filter(player__in=batch)
+    for part in _scores(series, period, None, players):
+        own = part.filter(venue__isnull=False)
         for player, venue, date, games, points in raw_rows(own, "player_id", "venue_id", "date", "games", "points"):
             night = Area(venue=venue, weekday=moved.get((venue, date), date.weekday()))
             if (area := series.areas.holding(night, final.per)) in names and area:
@@ -212,7 +256,7 @@ def _in_other_heats(series: Series, period: Period, final: Final) -> frozenset[i
     def home(heats: Mapping[Area, Counter[str]]) -> Area:
         return min(heats, key=lambda area: (-heats[area]["games"], -heats[area]["points"], names[area].casefold()))
 
-    return frozenset(player for player, heats in played.items() if home(heats) != series.area)
+    return {player: home(heats) for player, heats in played.items()}
 
 
 def _unused_stacks(series: Series, period: Period) -> dict[int, int]:

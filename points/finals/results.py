@@ -1,10 +1,11 @@
 """The results of finals: which heat a game belongs to, and who finished where."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.bulk import batches, raw_rows
 from league.core.errors import Refused
 from points.engine.feeds import Placing
 from points.engine.periods import Period
@@ -25,13 +26,25 @@ class HeatResult(NamedTuple):
 
 def heat_result(series: Series, period: Period) -> HeatResult | None:
     """Of a heat, or of a league-wide final."""
-    games = [game for game in series.games(period) if game.status == Game.Status.FINISHED]
-    if not games:
-        return None
-    finishes = Finish.objects.filter(game__in=games)
-    placed = finishes.filter(game=games[-1], place__isnull=False, disqualified=False, guest=False, player__guest=False)
-    places = [Placing._make(row) for row in placed.order_by("place", "player").values_list("place", "player")]
-    return HeatResult(games[-1], places, games[-1].players, frozenset(finishes.values_list("player", flat=True)))
+    return heat_results([(series, period)])[0]
+
+
+def heat_results(heats: Iterable[tuple[Series, Period]]) -> list[HeatResult | None]:
+    """Of many at once, in the same order."""
+    played = [[game for game in heat.games(period) if game.status == Game.Status.FINISHED] for heat, period in heats]
+    present, places = defaultdict(list), defaultdict(list)
+    columns = ("game", "place", "player", "disqualified", "guest", "player__guest")
+    for batch in batches(game.pk for games in played for game in games):
+        for pk, place, player, *out in raw_rows(Finish.objects.filter(game__in=batch), *columns):
+            present[pk].append(player)
+            if place is not None and not any(out):
+                places[pk].append(Placing(place, player))
+
+    def result(games: list[Game]) -> HeatResult:
+        everyone = frozenset(player for game in games for player in present[game.pk])
+        return HeatResult(games[-1], sorted(places[games[-1].pk]), games[-1].players, everyone)
+
+    return [result(games) if games else None for games in played]
 
 
 def check_heats(write: Write) -> None:

@@ -4,6 +4,7 @@ from league.changes.writing import Write
 from league.core.errors import Refused
 from league.rules.engine.stages import overlapping_seasons
 from league.rules.versions import rulebook
+from points.finals.links import unlink_games
 from points.models import Credit, FinalPeriod
 
 
@@ -13,6 +14,7 @@ def seasons_changed(write: Write) -> None:
     write.rules_changed()
     if problems := list(overlapping_seasons(rulebook(league))):
         raise Refused(*problems)
+    unlink_games(league)
     rows = league.final_periods.filter(heat_of=None).exclude(state=FinalPeriod.State.CLOSED).select_related("season")
     for row in rows:
         if row.season and (row.season.start, row.season.end) != row.period:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile
 from typing import Any, TypeVar, cast
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from league.core.errors import Refused
 from league.core.names import natural_order
@@ -24,7 +24,7 @@ from league.rules.versions import rulebook
 from points.engine.periods import Calendar, Period
 from points.finals.keys import heat_lookups, split_key
 from points.models import FinalPeriod, Score
-from tournaments.models import Game
+from tournaments.models import Event, Game
 
 State = FinalPeriod.State
 _LONG_GAP = datetime.timedelta(days=2 * 366)
@@ -36,7 +36,7 @@ class Series:
 
     def __init__(self, league: League, key: str, book: Rulebook | None = None) -> None:
         """`book` stands in for the stored rules and seasons."""
-        self.league, self.book = league, book or rulebook(league)
+        self.league, self.book, self._is_stored = league, book or rulebook(league), book is None
         self.final_key, area = split_key(key)
         self._periods = {row.end: row for row in self._rows(self.final_key)}
         # The final's own closed periods. `closed` has only those in which this heat was held.
@@ -49,6 +49,9 @@ class Series:
         self.calendar = Calendar(self.book, self.final_key, self.closed_periods, seasons)
         # What was looked up for one heat, and serves the others.
         self._shared: dict[object, Any] = {}
+        self.in_bulk = False
+        # No heat outside the first is wanted, and no game outside the second.
+        self._within, self._games_within = WHOLE_LEAGUE, area
         if area != WHOLE_LEAGUE and not self.areas.knows(area):
             raise Refused(f"{self.name} has no such heat.")
         self._enter(area, self._periods.values() if area == WHOLE_LEAGUE else self._rows(key))
@@ -66,6 +69,25 @@ class Series:
             self._shared[name] = find()
         return cast(_T, self._shared[name])
 
+    def together(self) -> "Series":
+        """For going through every heat while nothing changes: what they read is then read once for all of them."""
+        self.in_bulk = True
+        return self
+
+    def shared(self, name: object, find: Callable[[], _T]) -> _T:
+        """What is the same for every heat. It is kept only if they are read `together`."""
+        return self._once(name, find) if self.in_bulk else find()
+
+    def may_have(self, condition: Q) -> bool:
+        """False if the heats are read `together`, and none of this one's records meets the condition."""
+        if not self.in_bulk:
+            return True
+        rows = self.league.final_periods.order_by
+        columns = ("heat_region", "heat_venue", "heat_weekday")
+        return self.area in self._once(
+            condition, lambda: set(rows().filter(condition, final=self.final_key).values_list(*columns).distinct())
+        )
+
     @property
     def areas(self) -> Areas:
         return self._once("areas", lambda: Areas(self.league))
@@ -80,6 +102,7 @@ class Series:
 
     def heat(self, area: Area) -> "Series":
         heat = copy(self)
+        heat._games_within = self._within
         heat._enter(area, self._once("heat rows", self._heat_rows).get(area, ()))
         return heat
 
@@ -95,13 +118,23 @@ class Series:
             heats = map(self.heat, self._once("heat rows", self._heat_rows))
             yield from (heat for heat in heats if period in heat.closed)
         else:
-            yield from map(self.heat, self._areas_played(period))
+            yield from map(self.heat, self._areas_played(period, self._within))
 
-    def _areas_played(self, period: Period) -> set[Area]:
-        events = self.league.events.filter(Exists(Game.objects.scoring().filter(event=OuterRef("pk"))))
-        played = events.filter(date__range=period).values_list("venue", "date", "weekday")
-        nights = {Area(None, venue, date.weekday() if day is None else day) for venue, date, day in played}
-        return {area for night in nights if (area := self.areas.holding(night, self.final(period).per))}
+    def is_held(self, period: Period) -> bool:
+        """Whether this is one of a period's `heats`."""
+        if period in self.closed_periods:
+            return period in self.closed
+        return self.area in self._areas_played(period, self.area)
+
+    def _areas_played(self, period: Period, within: Area = WHOLE_LEAGUE) -> set[Area]:
+        per, venues = self.final(period).per, self.areas.venues(within)
+        events = self.league.events.all() if venues is None else Event.objects.filter(venue__in=venues)
+        events = events.filter(Exists(Game.objects.scoring().filter(event=OuterRef("pk"))), date__range=period)
+        if per == "night":
+            played = events.values_list("venue", "date", "weekday")
+            return {Area(None, venue, date.weekday() if day is None else day) for venue, date, day in played}
+        bars = (Area(venue=venue) for venue in events.values_list("venue", flat=True).distinct())
+        return {area for bar in bars if (area := self.areas.holding(bar, per))}
 
     def late_heats(self, period: Period) -> str:
         """The names of those that a closed period lacks, as their first game was entered after the closing."""
@@ -111,10 +144,16 @@ class Series:
         return "; ".join(sorted(map(self.areas.name, late)))
 
     def _heat_rows(self) -> dict[Area, list[FinalPeriod]]:
-        rows, by_area = self.league.final_periods.filter(final=self.final_key).exclude(heat_of=None), defaultdict(list)
-        for row in rows.select_related("venue").defer("rules"):
+        by_area = defaultdict(list)
+        for row in self._records(self._within).exclude(heat_of=None).select_related("venue").defer("rules"):
             by_area[row.area].append(row)
         return by_area
+
+    def _records(self, within: Area) -> QuerySet[FinalPeriod]:
+        rows = self.league.final_periods.filter(final=self.final_key)
+        if within.region is not None:
+            return rows.filter(Q(heat_region=within.region) | Q(heat_venue__region=within.region))
+        return rows if within.venue is None else rows.filter(heat_venue=within.venue)
 
     def heat_named(self, period: Period, name: str) -> "Series":
         if self.final(period).per == "league":
@@ -127,10 +166,16 @@ class Series:
 
     def feeder_heats(self, period: Period, key: str) -> Iterator[tuple["Series", Period]]:
         """Each heat of another final that lies in this one, with its period, which ends inside this period."""
-        feeder = self._once(("feeder", key), lambda: Series(self.league, key, self.book))
+        feeder = self._once(("feeder", key, self._games_within), lambda: self._feeder(key))
         for earlier in takewhile(lambda one: one.end <= period.end, feeder.calendar.onward(period.start)):
             inside = (heat for heat in feeder.heats(earlier) if self.areas.holds(self.area, heat.area))
             yield from ((heat, earlier) for heat in inside)
+
+    def _feeder(self, key: str) -> "Series":
+        feeder = Series(self.league, key, None if self._is_stored else self.book)
+        feeder._within = feeder._games_within = self._games_within
+        feeder.in_bulk, feeder._shared["areas"] = self.in_bulk, self.areas
+        return feeder
 
     def waiting_for(self, period: Period) -> list[str]:
         """The feeder heats that have no result, and are not marked as not played."""
@@ -203,20 +248,31 @@ class Series:
 
     def games(self, period: Period) -> list[Game]:
         """The running and finished games of a period's final, or of this heat, by date and label."""
-        return self.games_by_heat().get((period, self.area), [])
+        if self.has_heats(period):
+            return []
+        return self._once(("games", period, self._games_within), lambda: self._games(period)).get(
+            (period, self.area), []
+        )
 
     def games_by_heat(self) -> dict[tuple[Period, Area | None], list[Game]]:
-        def find() -> dict[tuple[Period, Area | None], list[Game]]:
-            games = self.league.games.filter(final=self.final_key).exclude(status=Game.Status.VOID)
-            found = defaultdict(list)
-            for game in sorted(
-                games.select_related("event__venue"), key=lambda g: (g.event.date, natural_order(g.label))
-            ):
-                if period := self.played_for(game.event.date, game.final_period):
-                    found[period, self.area_of(game, period)].append(game)
-            return found
+        """Asked of one heat, it may leave out the others."""
+        return self._once(("games", None, self._games_within), self._games)
 
-        return self._once("games", find)
+    def _games(self, period: Period | None = None) -> dict[tuple[Period, Area | None], list[Game]]:
+        games = self.league.games.exclude(status=Game.Status.VOID).select_related("event__venue", "period")
+        games = games.defer("period__rules")
+        records = self._records(self._games_within)
+        linked = games.filter(period__in=records.filter(end__range=period) if period else records)
+        # Part of the way through a write, or under rules that are only proposed, a game's heat is worked out.
+        loose = games.filter(final=self.final_key, **{"period": None} if self._is_stored else {})
+        every, found = [*loose, *(linked if self._is_stored else ())], defaultdict(list)
+        holding = cache(self.calendar.holding)
+        for game in sorted(every, key=lambda game: (game.event.date, natural_order(game.label), game.pk)):
+            if self._is_stored and game.period and (own := holding(game.period.end)):
+                found[own, game.period.area].append(game)
+            elif own := self.played_for(game.event.date, game.final_period):
+                found[own, self.area_of(game, own)].append(game)
+        return found
 
     def door_day(self, period: Period) -> datetime.date:
         """The day for which the door looks up suspensions. With no date, a final that could be played is today."""
@@ -227,27 +283,35 @@ class Series:
 
     def row(self, period: Period) -> FinalPeriod:
         """The period's record, stored if it wasn't yet. Call it in a write."""
+        return self.rows_of([self], period)[0]
+
+    def rows_of(self, heats: Sequence["Series"], period: Period) -> list[FinalPeriod]:
+        """As `row`, for many heats of this final at once."""
         details = {"final": self.final_key, "name": self.final(period).name, "start": period.start, "end": period.end}
         if period.end not in self._periods:
             season = self.calendar.season_of(period)
             self._periods[period.end] = self.league.final_periods.create(
                 season_id=season.id if season else None, **details
             )
-        if period.end not in self.rows:
-            self.rows[period.end] = FinalPeriod(league=self.league, heat_of=self._periods[period.end], **details)
-            self.rows[period.end].area = self.area
-            self.rows[period.end].save()
-            self._shared.get("heat rows", defaultdict(list))[self.area].append(self.rows[period.end])
-        return self.rows[period.end]
+        new = [heat for heat in heats if period.end not in heat.rows]
+        for heat in new:
+            heat.rows[period.end] = FinalPeriod(league=self.league, heat_of=self._periods[period.end], **details)
+            heat.rows[period.end].area = heat.area
+            self._shared.get("heat rows", defaultdict(list))[heat.area].append(heat.rows[period.end])
+        FinalPeriod.objects.bulk_create(heat.rows[period.end] for heat in new)
+        return [heat.rows[period.end] for heat in heats]
 
     def through(self, day: datetime.date) -> list[Period]:
         """Every period from the league's first result to the one that holds a day, idle ones included.
 
         Before the first result, and through years with no result at all, it has only the periods that have a record.
         """
-        stretches = list(self._stretches_played(day)) or [(end, day) for end in sorted(self._periods)[:1]]
+        # A record that only holds a final's game starts nothing.
+        games_only = self._records(WHOLE_LEAGUE).filter(heat_of=None, state=State.OPEN, held_on=None, overrides=None)
+        recorded = sorted(self._periods.keys() - set(games_only.values_list("end", flat=True)))
+        stretches = list(self._stretches_played(day)) or [(end, day) for end in recorded[:1]]
         periods = set()
-        for first, last in (*stretches, *((end, end) for end in self._periods)):
+        for first, last in (*stretches, *((end, end) for end in recorded)):
             for period in self.calendar.onward(first):
                 if period.start > min(last, day):
                     break
@@ -272,8 +336,8 @@ class Series:
     def _note_closed(self, row: FinalPeriod) -> None:
         """Lets a run of closings go on with this series, as long as nobody else has written in between."""
         self.closed_periods[row.period] = self.closed[row.period] = row
-        self._shared.pop(("heats", row.period), None)
-        self._shared.pop("closed per", None)
+        self._shared = {name: kept for name, kept in self._shared.items() if name in ("areas", "heat rows")}
+        self.in_bulk = False
 
     def unclosed(self, today: datetime.date) -> list[Period]:
         """The periods that have ended and are not closed, oldest first."""

@@ -78,6 +78,9 @@ class Game(InHeat):
     label = models.CharField("game", max_length=LABEL_LENGTH, default="1")
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.FINISHED)
     kind = models.CharField(max_length=KEY_LENGTH)
+    # For a final: its heat or, with no heats, its period. It is set at the end of the write, from the next two fields
+    # and the heat that the game names, which are what was entered.
+    period = models.ForeignKey("points.FinalPeriod", models.SET_NULL, null=True, editable=False, related_name="games")
     final = models.CharField(max_length=KEY_LENGTH, blank=True)
     # The last day of the period that the final was entered for. None stands for the last that ended before the game.
     final_period = models.DateField(null=True, blank=True)
@@ -99,7 +102,7 @@ class Game(InHeat):
     objects = GameQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["league", "final"])]
+        indexes = [models.Index(fields=["league", "final"]), models.Index(fields=["league", "period", "final"])]
         constraints = [models.UniqueConstraint(fields=["event", "label"], name="one_game_per_label")]
 
     def __str__(self) -> str:

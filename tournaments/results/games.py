@@ -213,7 +213,7 @@ class GameBatch:
 
     def _game(self, save: GameSave, event_id: int, by_hand: bool) -> Game:
         game = self.edited[save.game_id] if save.game_id else Game(league=self.league, version=0)
-        game.final_period = self.final_period(save, save.draft.final)
+        game.period, game.final_period = None, self.final_period(save, save.draft.final)
         game.scores_as_kind = bool(save.draft.final and self._book.kind_of_final(save.draft.date, save.draft.final))
         try:
             game.area = named_area(self.league, save.draft)

@@ -11,6 +11,7 @@ from league.management.base import LeagueCommand
 from league.models import League
 from league.roster.finding import find_league
 from points.finals.corrections import differences
+from points.finals.links import mislinked_games
 from points.finals.pools.ledger import misposted_payouts
 from points.models import FinalPeriod
 from points.scores.verify import verify_scores
@@ -42,6 +43,8 @@ class Command(LeagueCommand):
             verdict.add(f"payouts on players' ledgers that differ from what the pools give: {wrong:,}")
         for text in () if verdict.differences else misstored_boards(league):
             verdict.add(text)
+        if not verdict.differences and (wrong := mislinked_games(league)):
+            verdict.add(f"games of finals that are linked to the wrong period or heat: {wrong:,}")
         for text in verdict.listed:
             self.stdout.write(f"{league.slug}: {text}")
         if unlisted := verdict.differences - len(verdict.listed):

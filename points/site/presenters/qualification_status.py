@@ -9,7 +9,7 @@ from league.rules.engine.rules import Rules
 from league.rules.engine.stages import feeders_first
 from points.engine.periods import Period
 from points.engine.prospects import Prospect
-from points.finals.lists import Qualifiers, qualifiers
+from points.finals.lists import Qualifiers, list_for_page
 from points.finals.series import Series
 from points.models import Score
 from points.site.presenters.seats import PublicList, awaited_list
@@ -25,7 +25,7 @@ def qualification_status(request: LeagueRequest, player: int) -> list[dict[str, 
             if (coming := awaited_list(request, heat, earlier)) and _is_waiting(coming.listing, heat, player):
                 found.append(_chance(coming, player))
         for heat in _heats_of(series, series.calendar.holding(request.today), player):
-            listing = qualifiers(request.league, heat.key, request.today)
+            listing = list_for_page(request.league, heat.key, request.today)
             if not (listing.race and player in listing.race.results.elsewhere) or listing.seat_of(player):
                 found.append(_chance(PublicList(request, listing), player))
     return found
@@ -41,7 +41,9 @@ def _heats_of(series: Series, period: Period | None, player: int) -> list[Series
     own = {series.areas.holding(night, series.final(period).per) for night in nights}
     rows = series.league.final_periods.filter(final=series.key, end=period.end, overrides__player=player)
     own.update(row.area for row in rows.defer("rules"))
-    return [heat for heat in series.heats(period) if heat.area in own]
+    per = series.final(period).per
+    heats = (Series(series.league, area.key_of(series.key)) for area in own if area and area.per == per)
+    return sorted((heat for heat in heats if heat.is_held(period)), key=lambda heat: heat.heat_name.casefold())
 
 
 def _is_waiting(listing: Qualifiers, series: Series, player: int) -> bool:
@@ -57,7 +59,7 @@ def _chance(public: PublicList, player: int) -> dict[str, Any]:
     own = public.listing.chances(player)
     # Once the period is over, only an earlier final can still earn a seat.
     routes = [one for one in own.routes if (public.days_left or one.route.final) and own.eligible and not own.seat]
-    in_line = [seat for seat in public.listing.alternates if seat.player == player]
+    in_line = public.listing.alternates[own.alternate - 1 : own.alternate] if own.alternate else []
     # No stack is shown to a player who can't get in, or who has no win where only wins earn a seat.
     winless = own.wins.taken <= 0 and all(one.board.rank_by == "wins" for one in routes)
     moot = winless if routes else not (own.seat or in_line)

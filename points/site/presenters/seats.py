@@ -7,7 +7,7 @@ from functools import cached_property
 
 from points.engine.periods import Period
 from points.engine.prospects import Cut
-from points.finals.lists import Qualifiers, Seat, qualifiers
+from points.finals.lists import Qualifiers, Seat, list_for_page
 from points.finals.series import Series
 from points.site.requests.league_request import LeagueRequest, query_string
 from tournaments.models import Game
@@ -75,7 +75,7 @@ class PublicList:
 
 def awaited_list(request: LeagueRequest, series: Series, period: Period | None) -> PublicList | None:
     """The list of a period that has ended, while its final is still to be played."""
-    if period is None or (series.is_heat and series.area not in {heat.area for heat in series.heats(period)}):
+    if period is None or (series.is_heat and not series.is_held(period)):
         return None
     is_fed, row = any(route.final for route in series.final(period).routes), series.rows.get(period.end)
     # A later stage waits for the ones before it.
@@ -83,7 +83,7 @@ def awaited_list(request: LeagueRequest, series: Series, period: Period | None) 
         return None
     if (row and row.not_played) or any(game.status == Game.Status.FINISHED for game in series.games(period)):
         return None
-    earlier = qualifiers(request.league, series.key, period.start)
+    earlier = list_for_page(request.league, series.key, period.start)
     unplayed = earlier.has_heats and any(heat.awaits_result(period) for heat in series.heats(period))
     expected = is_fed and not earlier.has_heats and series.awaits_result(period)
     return PublicList(request, earlier) if earlier.seats or earlier.withdrawn or unplayed or expected else None

@@ -10,7 +10,8 @@ from django.http import Http404, HttpResponse
 from league.core.errors import Refused
 from league.core.phrases import counted
 from points.finals.history import PastFinal, past_finals
-from points.finals.lists import Qualifiers, qualifiers
+from points.finals.lists import Qualifiers, list_for_page
+from points.finals.seat_lists import seats_among
 from points.finals.series import Series
 from points.site.presenters.pools import pool_links
 from points.site.presenters.rule_descriptions import route_in_words
@@ -35,7 +36,7 @@ def final(request: LeagueRequest, key: str) -> HttpResponse:
     seats = listing.seats
     if query:
         found = {pk for pk, _, _ in request.privacy.search(query)}
-        seats = [seat for seat in seats if seat.player in found]
+        seats = seats_among(seats, found.__contains__)
     page = request.page(seats, _PER_PAGE)
     past = past_finals(request.league, key)
     played = next((one for one in past if (one.key, one.period) == (listing.key, listing.period) and one.games), None)
@@ -72,7 +73,7 @@ def _heats(request: LeagueRequest, listing: Qualifiers, past: list[PastFinal]) -
         for one in past
         if one.period == listing.period
     }
-    lists = (qualifiers(request.league, heat.key, listing.period.start) for heat in page)
+    lists = (list_for_page(request.league, heat.key, listing.period.start) for heat in page)
     heats = [(PublicList(request, heat), won.get(heat.key)) for heat in lists]
     return {"page": page, "heats": heats, "summary": f"{listing.title}: {counted(page.paginator.count, 'heat')}."}
 
@@ -81,7 +82,7 @@ def _listing(request: LeagueRequest, key: str, notices: list[str]) -> Qualifiers
     """The period asked for; or else the running one; or, if that is empty, the latest with a result."""
     if "month" in request.query:
         try:
-            return qualifiers(request.league, key, periods.first_day(request.query["month"]))
+            return list_for_page(request.league, key, periods.first_day(request.query["month"]))
         except Refused as refusal:
             notices.append(str(refusal))
     running, latest = _on(request, key, request.today), request.catalogue.last_day
@@ -113,7 +114,7 @@ def _between_periods(request: LeagueRequest, key: str) -> Qualifiers:
 
 def _on(request: LeagueRequest, key: str, day: datetime.date) -> Qualifiers | None:
     try:
-        return qualifiers(request.league, key, day)
+        return list_for_page(request.league, key, day)
     except Refused:
         return None
 

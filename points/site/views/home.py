@@ -8,7 +8,7 @@ from django.http import HttpResponse
 
 from points.engine.boards import Ranking, Standing, Totals, level
 from points.engine.prospects import Cut
-from points.finals.lists import current_lists
+from points.finals.lists import current_lists_for_page
 from points.site.presenters.coming_games import coming_games
 from points.site.presenters.leaders import Leader, leader, leaders
 from points.site.presenters.pools import pool_links
@@ -28,7 +28,7 @@ _LEADERS, _AROUND = 5, 3
 
 @public()
 def home(request: LeagueRequest) -> HttpResponse:
-    finals = [PublicList(request, listing) for listing in current_lists(request.league, request.today)]
+    finals = [PublicList(request, listing) for listing in current_lists_for_page(request.league, request.today)]
     race = next((_race(request, final) for final in finals if not final.listing.has_heats), None)
     if race is None:
         selection = current(request)

@@ -73,7 +73,9 @@ def asked(prospect):
 
 class Season(RuleBasedStateMachine):
     @initialize(
-        first=st.lists(routes(KEEPING), max_size=1), last=routes([*KEEPING, "dropping"]), played=st.lists(games)
+        first=st.lists(routes(KEEPING) | routes(["dropping"]), max_size=2),
+        last=routes([*KEEPING, "dropping"]),
+        played=st.lists(games),
     )
     def begin(self, first, last, played):
         written = (
