@@ -1,5 +1,6 @@
 """The one write path: lock the league, change facts, rescore what changed and log it, all or nothing."""
 
+import datetime
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -39,6 +40,11 @@ class Write:
     rescored: set[int] = field(default_factory=set)
     # Where bounties place themselves, a `GameChange` for each game that was saved, voided or removed.
     game_changes: list[Any] = field(default_factory=list)
+    has_new_rules: bool = False
+    # Each action that was logged, with its subject's model, as in ("voided", "tournaments.game").
+    logged: set[tuple[str, str]] = field(default_factory=set)
+    # The dates of the events that were rescored. One that has a final counts as the first of all days.
+    days: set[datetime.date] = field(default_factory=set)
 
     def touch_events(self, ids: Iterable[int]) -> None:
         touched = set(ids)
@@ -52,7 +58,7 @@ class Write:
         """Drop everything cached about the league. Call it after changing rules or promotions."""
         self.league.rules_stamp = uuid.uuid4()
         self.league.save(update_fields=["rules_stamp"])
-        self.standings_changed = True
+        self.standings_changed = self.has_new_rules = True
 
     def log(
         self,
@@ -78,6 +84,7 @@ class Write:
             reason=reason,
         )
         self._entries.append(entry)
+        self.logged.add((action, entry.subject_type))
         if len(self._entries) >= 500:
             self._store_log()
 

@@ -86,6 +86,7 @@ MIDDLEWARE = [
 AFTER_WRITE = [
     "points.scores.rescoring.rescore_changed",
     "points.finals.links.unlink_changed",
+    "points.finals.pools.ledger.note_days",
     "points.finals.results.check_heats",
     "points.finals.review.note_corrections",
     "tournaments.results.wearer_warnings.warn_about_wearers",

@@ -58,7 +58,8 @@ class Tops(NamedTuple):
             for where in fresh.keys() | {where for where, top in old.items() if not changed.isdisjoint(top.players)}:
                 tops[where] = old.get(where, Top()).updated(board, changed, fresh.get(where, Top()))
             races.append({where: top for where, top in tops.items() if top.players or route.per == "league"})
-        return Tops(races, {player: own for player, own in self.wins.items() if player not in changed} | few.wins)
+        wins = {player: own for player, own in self.wins.items() if player not in changed}
+        return Tops(races, {**wins, **few.wins})
 
 
 def _reached(cut: Cut, leaders: Leaders, passed: Collection[int]) -> tuple[list[Standing], bool]:

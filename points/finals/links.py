@@ -17,6 +17,7 @@ from league.models.areas import Area
 from points.engine.periods import Period
 from points.finals.series import Series, State
 from points.models import FinalPeriod
+from tournaments.identity.relations import relations
 from tournaments.models import Game
 
 
@@ -31,10 +32,8 @@ def unlink_games(league: League) -> None:
     _finals(league).update(period=None)
     undecided = {"held_on": None, "venue": None, "time": None, "seat_limit": None, "not_played": False}
     unused = league.final_periods.filter(state=State.OPEN, **undecided)
-    for link in FinalPeriod._meta.get_fields(include_hidden=True):
-        if link.one_to_many and isinstance(link.related_model, type):
-            rows = link.related_model._base_manager.filter(**{link.remote_field.name: OuterRef("pk")})
-            unused = unused.filter(~Exists(rows))
+    for _, field in relations(FinalPeriod):
+        unused = unused.filter(~Exists(field.model._base_manager.filter(**{field.name: OuterRef("pk")})))
     # Heats first, which can leave their period unused.
     unused.exclude(heat_of=None).delete()
     unused.delete()
@@ -42,6 +41,8 @@ def unlink_games(league: League) -> None:
 
 def link_games(write: Write) -> None:
     """For the `BEFORE_COMMIT` setting."""
+    if write.has_new_rules:
+        unlink_games(write.league)
     regional = write.league.final_periods.filter(heat_region__gt=0)
     by_default = Game.objects.filter(period__in=regional, heat_region=None)
     # A venue may have moved to another region.

@@ -55,6 +55,11 @@ def check_heats(write: Write) -> None:
         for game in Game.objects.filter(pk__in=batch).exclude(final="").select_related("event__venue"):
             if game.final not in known:
                 known[game.final] = Series(write.league, game.final)
+            if game.final_period and not known[game.final].calendar.holding(game.final_period):
+                write.warnings.append(
+                    f"{game}: {game.final_period} is in no period of {known[game.final].name}, so this is the final of "
+                    "the last period that ended before the game."
+                )
             problems += (f"{game}: {problem}" for problem in _heat_problems(known[game.final], game))
     if problems:
         raise Refused(*problems)

@@ -21,7 +21,7 @@ def seasons_changed(write: Write) -> None:
             start, end = row.season.start, row.season.end
             if league.final_periods.filter(final=row.final, heat_of=None, end=end).exclude(pk=row.pk).exists():
                 raise Refused(f"{row.name} already has a period that ends on {end}, so “{row.season}” can't.")
-            league.games.filter(final=row.final, final_period=row.end).update(final_period=end)
+            league.games.filter(final=row.final, final_period__range=row.period).update(final_period=end)
             credits = Credit.objects.filter(source__league=league, source__final=row.final, day__range=row.period)
             credits.update(day=start)
             FinalPeriod.objects.filter(pk__in=[row.pk, *row.heats.values_list("pk", flat=True)]).update(

@@ -69,20 +69,23 @@ def _referrals(book: Rulebook, referrer_ids: list[int]) -> Iterator[Score]:
         return
     # A referral that someone also entered as an award is the same referral, wherever that award counts.
     played = Finish.objects.filter(game=OuterRef("game"), player=OuterRef("player"), disqualified=False, guest=False)
-    counts = Q(game=None) | Q(Exists(played), game__status=Game.Status.FINISHED, game__final="")
+    counts = Q(game=None) | Q(Exists(played), game__status=Game.Status.FINISHED)
     typed = Award.objects.filter(counts, player_id__in=referrer_ids, award=REFERRAL)
     covered: Counter[tuple[int, int]] = Counter()
-    for event, player, count in typed.values_list("event", "player", "count"):
-        covered[event, player] += count
+    for event, player, count, date, final in typed.values_list(
+        "event", "player", "count", "event__date", "game__final"
+    ):
+        if not final or book.kind_of_final(date, final):
+            covered[event, player] += count
     given = covered.copy()
     for batch in batches(sorted(newcomers)):
-        finishes = Finish.objects.filter(player_id__in=batch, game__status=Game.Status.FINISHED, game__final="")
+        finishes = Finish.objects.filter(player_id__in=batch, game__status=Game.Status.FINISHED)
         finishes = finishes.order_by("player_id", "game__event__date", "game__event__venue__key")
         seen = set()
-        for newcomer, event, date, venue in finishes.values_list(
-            "player", "game__event", "game__event__date", "game__event__venue"
+        for newcomer, event, date, venue, final in finishes.values_list(
+            "player", "game__event", "game__event__date", "game__event__venue", "game__final"
         ):
-            if newcomer in seen:
+            if newcomer in seen or (final and not book.kind_of_final(date, final)):
                 continue
             seen.add(newcomer)
             referrer, award = newcomers[newcomer], book.on(date).awards.get(REFERRAL)

@@ -83,7 +83,7 @@ def _form(plain: str, also: Iterable[str] = (), keys: tuple[str, ...] = (), **ow
 RESULTS = _form(
     "date venue game player number place guest players kind final tables remaining eliminated_by knockouts"
     " bounty_worn bounties rebuys addons buy_in prize spent adjustment points",
-    (*_NAME_PARTS, "earlier_busts", "rebuy_paid", "addon_paid", "profit", "heat", "wearers"),
+    (*_NAME_PARTS, "earlier_busts", "rebuy_paid", "addon_paid", "profit", "heat", "final_period", "wearers"),
     place=HASH,
 )
 PLAYERS = _form(

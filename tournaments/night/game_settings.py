@@ -27,6 +27,7 @@ def game_settings(league: League, rules: Rules, kind_key: str, final: str) -> Ga
     if kind_key not in rules.kinds or (final and final not in rules.finals):
         raise Refused(f"The rules have no “{final if kind_key in rules.kinds else kind_key}” on this date.")
     kind, night = rules.kinds[kind_key], night_rules(rules, kind_key, final)
+    scores = not final or bool(rules.finals[final].kind)
     awards = {
         key: AwardSettings(
             award.name, award.worth.chips, bool(award.best_hand_from), max(0, -award.worth.cards), award.max_per_game
@@ -42,8 +43,8 @@ def game_settings(league: League, rules: Rules, kind_key: str, final: str) -> Ga
         buy_in=kind.buy_in,
         rebuy=kind.buy_in if kind.rebuy is None else kind.rebuy,
         addon=kind.buy_in if kind.addon is None else kind.addon,
-        awards={} if final else awards,
-        bounties={} if final else {key: bounty.name for key, bounty in rules.bounties.items()},
+        awards=awards if scores else {},
+        bounties={key: bounty.name for key, bounty in rules.bounties.items()} if scores else {},
         winning_places=kind.winning_places,
         in_chips=lambda stack: break_into_chips(stack, rules.denominations),
         public_name=Privacy(league).name,

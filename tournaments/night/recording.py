@@ -43,6 +43,7 @@ class Result:
 def open_hosted_game(league: League, user: User | None, blank: GameDraft, token: UUID, another: bool = False) -> Game:
     """Two hosts who open the same game get the same one, unless they ask for `another` beside it."""
     with writing(league, user) as write:
+        blank = replace(blank, kind=rulebook(league).kind_of_final(blank.date, blank.final) or blank.kind)
         games = Game.objects.filter(league=league, event__venue=blank.venue, event__date=blank.date).order_by("pk")
         alike = games.filter(status=Game.Status.RUNNING, kind=blank.kind, final=blank.final)
         repeated = games.filter(steps__token=token).first()

@@ -137,6 +137,8 @@ def _game_problems(game: GameDraft, vocabulary: Vocabulary) -> Iterator[Issue]:
         yield Issue.of("long_label", most=LABEL_LENGTH)
     if game.kind not in vocabulary.kinds:
         yield Issue.of("unknown_key", column="kind", refusal=unknown_key("game kind", game.kind, vocabulary.kinds))
+    if game.final_period and not game.final:
+        yield Issue.of("period_without_final")
     if game.heat and not game.final:
         yield Issue.of("heat_without_final")
     if game.final and game.final not in vocabulary.finals:

@@ -36,6 +36,8 @@ class GameDraft:
     heat: str = ""
     # In order, and with any who are absent. None leaves them as they are stored or, in a new game, to the rules.
     wearers: tuple[Wearing, ...] | None = field(default=None, compare=False, kw_only=True)
+    # For a final: a day of the period that it was entered for. None leaves that as it is stored.
+    final_period: datetime.date | None = field(default=None, compare=False, kw_only=True)
 
     @property
     def listed_wearers(self) -> list[Wearing]:

@@ -58,14 +58,20 @@ def results_table(league: League, games: QuerySet[Game]) -> Table:
         *("eliminated_by", "earlier_busts", "knockouts", "bounty_worn", "bounties"),
         *("rebuys", "addons", "spent", "prize", "adjustment", "points"),
     )
-    heats = games.exclude(heat_region=None, heat_venue=None).exists()
+    used = {
+        "heat": games.exclude(heat_region=None, heat_venue=None).exists(),
+        "final_period": games.exclude(final_period=None).exists(),
+    }
+    for_finals = [column for column, is_used in used.items() if is_used]
     with_wearers = rulebook(league).places_bounties or games.filter(has_wearers=True).exists()
-    header_end = (*["heat"] * heats, *["wearers"] * with_wearers)
+    header_end = (*for_finals, *["wearers"] * with_wearers)
     finished = games.filter(status=Game.Status.FINISHED)
-    return Table((*header, *header_end), _results(league, finished, heats, with_wearers))
+    return Table((*header, *header_end), _results(league, finished, for_finals, with_wearers))
 
 
-def _results(league: League, games: QuerySet[Game], heats: bool, with_wearers: bool) -> Iterator[Sequence[Cell]]:
+def _results(
+    league: League, games: QuerySet[Game], for_finals: list[str], with_wearers: bool
+) -> Iterator[Sequence[Cell]]:
     listed = games.values_list("event__date", "event__venue__key", "label", "pk")
     order = [row[3] for row in sorted(listed, key=lambda row: (*row[:2], natural_order(row[2])))]
     roster, venues = Roster(league), dict(league.venue_set.values_list("pk", "name"))
@@ -73,8 +79,9 @@ def _results(league: League, games: QuerySet[Game], heats: bool, with_wearers: b
         drafts = load_drafts(Game.objects.filter(pk__in=batch))
         for game in map(drafts.__getitem__, batch):
             wearers = (_wearers(rulebook(league), game, roster),) if with_wearers else ()
+            details = [getattr(game, column) for column in for_finals]
             for finish in game.finishes:
-                yield (*_result(game, finish, venues[game.venue], roster), *[game.heat] * heats, *wearers)
+                yield (*_result(game, finish, venues[game.venue], roster), *details, *wearers)
 
 
 def _wearers(book: Rulebook, game: GameDraft, roster: Roster) -> str:

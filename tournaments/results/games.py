@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -166,7 +166,7 @@ class GameBatch:
     def final_period(self, save: GameSave, final: str) -> datetime.date | None:
         old = self.edited.get(save.game_id or 0)
         kept = old.final_period if old and old.final == final else None
-        return (save.final_period or kept) if final else None
+        return (save.final_period or save.draft.final_period or kept) if final else None
 
     def store(self, write: Write, saves: Sequence[GameSave], by_hand: bool) -> list[Game]:
         """Their drafts must have been checked."""
@@ -179,6 +179,7 @@ class GameBatch:
         _reinstate(write, events.values())
 
         self._keep_weekdays(saves, events)
+        write.finals.update(game.pk for game in edited if game.final)
         games = [self._game(save, events[save.draft.date, save.draft.venue], by_hand) for save in saves]
         for game in edited:
             game.save()
@@ -196,7 +197,7 @@ class GameBatch:
             if save.draft.wearers is not None and save.draft.wearers != (old.wearers if old else None):
                 store_wearers(game, save.draft.wearers)
             was = self._describe(old) if old and old.finishes else None
-            now, title = self._describe(save.draft), self.title(save.draft)
+            now, title = self._describe(replace(save.draft, final_period=game.final_period)), self.title(save.draft)
             write.log("changed" if was else "added", game, was, now, title=title)
         return games
 

@@ -44,6 +44,7 @@ _CODES = {
     # Notices.
     "suspended": ("player", "{player} was suspended on {date}."),
     "no_seat": ("player", "Listed, but with no seat in {final}: {players}."),
+    "period_without_final": ("final_period", "only a final has a period; say which final this is, or leave it blank"),
     "heat_without_final": ("heat", "only a final has a heat; say which final this is, or leave the heat blank"),
     "no_door_list": ("final", "{refusal}"),
 }

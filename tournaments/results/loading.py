@@ -28,14 +28,14 @@ _figures = attrgetter(*_FIGURES)
 def load_drafts(games: QuerySet[Game]) -> dict[int, GameDraft]:
     """Each game by id, equal to the checked draft that it was saved from."""
     drafts = {}
-    columns = ("pk", "has_wearers", "event__date", "event__venue_id", *_HEAT, *GAME_COLUMNS)
+    columns = ("pk", "has_wearers", "final_period", "event__date", "event__venue_id", *_HEAT, *GAME_COLUMNS)
     for batch in batches(games.values_list(*columns)):
         finishes = _load_finishes([pk for pk, *_ in batch])
         wearers = load_wearers([pk for pk, has_wearers, *_ in batch if has_wearers])
-        for pk, _, date, venue, region, heat_venue, weekday, *rest in batch:
+        for pk, _, period, date, venue, region, heat_venue, weekday, *rest in batch:
             values: tuple[Any, ...] = (*rest, area_name(region or heat_venue or "", weekday))
             in_order = tuple(sorted(finishes[pk], key=finishing_order))
-            drafts[pk] = GameDraft(date, venue, in_order, *values, wearers=wearers.get(pk))
+            drafts[pk] = GameDraft(date, venue, in_order, *values, wearers=wearers.get(pk), final_period=period)
     return drafts
 
 
@@ -83,6 +83,7 @@ def describe(game: GameDraft, venue: str, name: Namer) -> dict[str, str]:
         "kind": game.kind,
         "final": game.final,
         "heat": game.heat,
+        "final's period": str(game.final_period or ""),
         "field": str(game.players or ""),
         "tables": str(game.tables or ""),
         "remaining": str(game.remaining or ""),

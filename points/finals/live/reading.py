@@ -36,7 +36,7 @@ class Moment(NamedTuple):
 
     @classmethod
     def of(cls, league: League) -> "Moment":
-        counters = League.objects.values_list(*cls._fields[:-1]).get(pk=league.pk)
+        counters = League.objects.values_list("rules_stamp", "revision", "standings_revision").get(pk=league.pk)
         league.rules_stamp = counters[0]
         return cls(*counters, league.today())
 

@@ -12,7 +12,7 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
-from django.db.models import Max, Min
+from django.db.models import Exists, Max, Min, OuterRef
 
 from league.changes.writing import is_writing
 from league.core.fixed_point import from_units, to_units
@@ -25,12 +25,12 @@ from league.rules.versions import rulebook
 from points.engine.payouts import Balance, Prize, award, place_amounts, set_aside
 from points.engine.periods import Period
 from points.finals.inputs import survivors
-from points.finals.pools.income import part_of, played_games
+from points.finals.pools.income import from_games_by_night
 from points.finals.pools.periods import PoolCalendar, PoolPeriod
 from points.finals.pools.races import Lineups
 from points.finals.series import Series
-from points.models import FrozenPool
-from tournaments.models import PoolEntry
+from points.models import FinalPeriod, FrozenPool
+from tournaments.models import Game, PoolEntry
 
 
 class PaidRace(NamedTuple):
@@ -100,15 +100,13 @@ class Books:
 
     def _accounts(self, periods: Sequence[PoolPeriod]) -> Iterator[Account]:
         last = periods[-1].period.end
-        games = deque(played_games(self.league, rulebook(self.league), last))
         entries = deque(self.league.pool_entries.filter(pool=self.calendar.key, date__lte=last).order_by("date", "pk"))
         carried: dict[Area, int] = {}
-        for within in periods:
+        for within, by_night in zip(periods, from_games_by_night(self.league, periods), strict=True):
             from_games: Counter[Area] = Counter()
-            while games and games[0].date <= within.period.end:
-                game = games.popleft()
-                if game.date >= within.period.start and (heat := self._areas.holding(game.area, within.per)):
-                    from_games[heat] += part_of(game, within)
+            for night, amount in by_night.items():
+                if heat := self._areas.holding(night, within.per):
+                    from_games[heat] += amount
             # An entry that a change of dates has left between two periods counts in the later one.
             by_hand: dict[Area, list[PoolEntry]] = defaultdict(list)
             while entries and entries[0].date <= within.period.end:
@@ -166,6 +164,18 @@ class Books:
         for (row, area), own in groupby(stored, lambda one: (one.row, one.area)):
             prizes = [Prize(one.place, now[one.player_id], to_units(one.amount), one.item) for one in own]
             yield PaidRace(row, within.pool.payouts[row], area, self._areas.name(area), (), prizes, True)
+
+
+def last_settled_day(league: League, key: str) -> datetime.date:
+    """The end of the last period that can have a prize on the ledger."""
+    pools = [rules.pools[key] for _, rules in rulebook(league).versions if key in rules.pools]
+    finals = {payout.final for pool in pools for payout in pool.payouts if payout.final}
+    played = FinalPeriod.objects.filter(Exists(Game.objects.filter(period=OuterRef("pk"))), final__in=finals)
+    frozen = FinalPeriod.objects.filter(pools__pool=key)
+    ends = [rows.filter(league=league).aggregate(last=Max("end"))["last"] for rows in (played, frozen)]
+    if (day := max(filter(None, ends), default=None)) is None:
+        return datetime.date.min
+    return max([day, *(one.period.end for one in PoolCalendar(league, key).between(day, day))])
 
 
 _accounts: RevisionCache[list[Account]] = RevisionCache(20_000)

@@ -1,20 +1,24 @@
 """From the database to the engine: what games and entries put into a pool."""
 
 import datetime
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from django.db.models import BigIntegerField, Count, Q, Sum
 from django.db.models.functions import Cast
 
+from league.changes.writing import is_writing
 from league.core.errors import Refused
 from league.core.fixed_point import from_units, to_units
+from league.core.revision_cache import RevisionCache
 from league.models import League
 from league.models.areas import Area
 from league.rules.engine.formulas.compiler import FormulaError
 from league.rules.engine.pools import GameTotals
 from league.rules.engine.rules import Rulebook
+from points.engine.periods import Period
 from points.finals.pools.periods import PoolPeriod
 from tournaments.models import Finish, Game
 
@@ -28,9 +32,28 @@ class PlayedGame(NamedTuple):
     totals: GameTotals | None
 
 
-def played_games(league: League, book: Rulebook, last: datetime.date) -> Iterator[PlayedGame]:
-    """Every game on the boards up to a day, oldest first."""
-    games = Game.objects.scoring().filter(league=league, event__date__lte=last)
+# Sized in venue nights.
+_sums: RevisionCache[dict[Area, int]] = RevisionCache(30_000)
+
+
+def from_games_by_night(league: League, periods: Sequence[PoolPeriod]) -> Iterator[Mapping[Area, int]]:
+    """For each period, in units. Its games are added up again only after one of its events has changed."""
+    for within in periods:
+        events = league.events.filter(date__range=within.period)
+        sums = (Sum(column) for column in ("revision", "venue", "weekday"))
+        version = within.closed, events.aggregate(Count("id"), Count("weekday"), *sums)
+        key = league.rules_stamp, within.pool.key, within.period
+        if (found := _sums.get(key, version)) is None:
+            found = defaultdict(int)
+            for game in _played_games(league, within.series.book, within.period):
+                found[game.area] += part_of(game, within)
+            if not is_writing():
+                _sums.put(key, version, found, 1 + len(found))
+        yield found
+
+
+def _played_games(league: League, book: Rulebook, period: Period) -> Iterator[PlayedGame]:
+    games = Game.objects.scoring().filter(event__league=league, event__date__range=period)
     at_list_price = Q(spent=None)
     sums = (
         Finish.objects.filter(game__in=games)

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import groupby
+from typing import NamedTuple
 
 from league.changes.writing import Write, snapshot
 from league.core.bulk import batches
@@ -21,8 +22,8 @@ from league.models.areas import Area
 from league.roster.areas import Areas
 from league.rules.engine.pools import Pool
 from points.finals.inputs import survivors
-from points.finals.pools.accounts import Account, Books, accounts_on
-from points.finals.pools.periods import PoolCalendar, PoolPeriod
+from points.finals.pools.accounts import Account, Books, accounts_on, last_settled_day
+from points.finals.pools.periods import PoolCalendar, PoolPeriod, pool_names
 from points.models import Payment
 
 
@@ -94,6 +95,21 @@ def winnings_by_period(league: League, key: str, dates: DateRange) -> Iterator[t
         if period.end >= (dates.start or period.end):
             accounts = list(own)
             yield accounts, _winnings(league, accounts[0].within, accounts)
+
+
+class Unpaid(NamedTuple):
+    """What is owed from one period of one pool."""
+
+    within: PoolPeriod
+    payouts: int
+    amount: Decimal
+
+
+def unpaid(league: League) -> Iterator[Unpaid]:
+    for key in pool_names(league):
+        for accounts, found in winnings_by_period(league, key, DateRange(None, last_settled_day(league, key))):
+            if owed := [one.owed for one in found if one.settled and one.is_won and not one.paid_on and one.owed >= 0]:
+                yield Unpaid(accounts[0].within, len(owed), sum(owed, Decimal(0)))
 
 
 def _winnings(league: League, within: PoolPeriod, accounts: Sequence[Account]) -> list[Winning]:

@@ -140,6 +140,11 @@ def _changed_pool_entries(record: Import, journal: Journal, venue_ids: frozenset
 
 
 def _restore_games(write: Write, journal: Journal) -> None:
+    # Saving leaves a final's period alone unless it is given one. An older import could not have changed it.
+    for batch in batches(
+        pk for pk, *_, packed in journal.replaced_games if packed["final"] and "final_period" in packed
+    ):
+        Game.objects.filter(pk__in=batch).update(final_period=None)
     save_games(write, (GameSave(unpack_game(packed), pk) for pk, *_, packed in journal.replaced_games))
     for pk, version, status, by_hand, _ in journal.replaced_games:
         game = Game.objects.filter(pk=pk)

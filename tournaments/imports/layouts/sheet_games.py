@@ -13,13 +13,14 @@ from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.parsing.table import BAD, Parser, Table, Values
 from tournaments.imports.parsing.values import quoted, read_label, read_name, read_optional
 
-GAME_WIDE = frozenset({"players", "kind", "final", "heat", "tables", "remaining", "buy_in", "wearers"})
+GAME_WIDE = frozenset({"players", "kind", "final", "heat", "final_period", "tables", "remaining", "buy_in", "wearers"})
 
 
 def game_parsers(table: Table) -> dict[str, Parser]:
     """For the columns that say which game it is, and those that hold for all of it."""
     return {
         "date": table.date,
+        "final_period": table.date,
         "venue": read_name,
         "game": read_label,
         "wearers": str,

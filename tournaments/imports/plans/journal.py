@@ -16,7 +16,8 @@ from league.rules.engine.facts import Bust, FinishDraft
 from tournaments.results.drafts import GameDraft, Wearing
 
 _FIGURES = ("spent", "prize", "adjustment", "points")
-_settings = attrgetter(*(item.name for item in fields(GameDraft) if item.name not in ("finishes", "heat", "wearers")))
+_NOT_SETTINGS = ("finishes", "heat", "wearers", "final_period")
+_settings = attrgetter(*(item.name for item in fields(GameDraft) if item.name not in _NOT_SETTINGS))
 
 
 @dataclass
@@ -81,6 +82,7 @@ def pack_game(game: GameDraft) -> dict[str, Any]:
         for finish in game.finishes
     ]
     buy_in = None if game.buy_in is None else exact(game.buy_in)
+    packed["final_period"] = game.final_period and game.final_period.isoformat()
     return packed | {"date": game.date.isoformat(), "finishes": finishes, "buy_in": buy_in}
 
 
@@ -89,6 +91,8 @@ def unpack_game(packed: dict[str, Any]) -> GameDraft:
     values["date"] = datetime.date.fromisoformat(packed["date"])
     values["finishes"] = tuple(map(_unpack_finish, packed["finishes"]))
     values["buy_in"] = packed["buy_in"] and Decimal(packed["buy_in"])
+    if packed.get("final_period"):
+        values["final_period"] = datetime.date.fromisoformat(packed["final_period"])
     if packed.get("wearers") is not None:
         values["wearers"] = tuple(map(Wearing._make, packed["wearers"]))
     return GameDraft(**values)

@@ -236,7 +236,7 @@ class ResultsPlan(Plan):
         void = old.status == Game.Status.VOID
         if old.status == Game.Status.RUNNING:
             game.reading.problem(f"{title} is still being played; finish or void it first", row)
-        elif old.draft == draft and draft.wearers is None:
+        elif old.draft == draft and draft.wearers is None and draft.final_period in (None, old.draft.final_period):
             if void:
                 game.reading.warn(f"{title} is stored but void, and stays void", row)
             return SAME
@@ -255,6 +255,7 @@ class ResultsPlan(Plan):
             return self.players.name(pk) if pk in self.players.people else "someone"
 
         after = replace(after, wearers=before.wearers) if after.wearers is None else after
+        after = replace(after, final_period=after.final_period or before.final_period)
         found = differences(describe(before, "", name), describe(after, "", name)) or ["a namesake played instead"]
         more = len(found) - _MOST_DIFFERENCES
         return found[:_MOST_DIFFERENCES] + [f"and {more} more"] * (more > 0)

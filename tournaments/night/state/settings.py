@@ -33,7 +33,7 @@ class GameSettings:
     buy_in: Decimal
     rebuy: Decimal
     addon: Decimal
-    # Those that a host can give during a game, and the names of the bounties. A final has neither.
+    # Those that a host can give during a game, and the names of the bounties. A final with no kind has neither.
     awards: Mapping[str, AwardSettings]
     bounties: Mapping[str, str]
     # How many places win, given the tables and the field.
