@@ -85,6 +85,8 @@ class Qualifiers:
     heat: str = ""
     # The stored record, which has the start time and the seat limit. None until something is decided.
     row: FinalPeriod | None = field(default=None, repr=False)
+    # Whom `admitted` took off the list.
+    _turned_away: frozenset[int] = field(default=frozenset(), repr=False)
 
     @property
     def key(self) -> str:
@@ -122,10 +124,10 @@ class Qualifiers:
     @cached_property
     def admitted(self) -> "Qualifiers":
         """The list as players see it: without anyone whom the door would turn away."""
-        if self.suspended.isdisjoint((*players_of(self.seats), *players_of(self.alternates))):
+        if not (away := self.suspended.intersection((*players_of(self.seats), *players_of(self.alternates)))):
             return self
         seats, alternates = (seats_among(own, self._admits) for own in (self.seats, self.alternates))
-        return replace(self, seats=seats, alternates=alternates)
+        return replace(self, seats=seats, alternates=alternates, _turned_away=away)
 
     def _admits(self, player: int) -> bool:
         return player not in self.suspended
@@ -133,7 +135,7 @@ class Qualifiers:
     def concerns(self, player: int) -> bool:
         """Whether the player has a seat, is in line for one, or lost one."""
         parts = (self.seats, self.alternates, self.barred)
-        return player in self.withdrawn or any(player in players_of(part) for part in parts)
+        return player in self.withdrawn | self._turned_away or any(player in players_of(part) for part in parts)
 
     def seat_of(self, player: int) -> Seat | None:
         return self.seats.of(player) if isinstance(self.seats, SeatList) else self._seats_by_player.get(player)

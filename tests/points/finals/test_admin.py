@@ -90,8 +90,8 @@ def test_the_door_list_exports_chips_and_flags_a_suspension_since_closing(manage
     for _ in range(2):
         manager.post(MARCH + "door/", {"arrived": player(league, "=Bob <i>").pk})
     assert list(csv.reader(io.StringIO(manager.get(MARCH + "door.csv").content.decode("utf-8-sig"))))[1:] == [
-        ["'=Bob <i>", "2", "Top points", "10000", "10", "10", "4", "0", "yes", ""],
-        ["Ann", "1", "Won a game", "10000", "10", "10", "4", "0", "", "yes"],
+        ["'=Bob <i>", "2", "Top points", "10000", "10", "10", "4", "0", "yes", "", ""],
+        ["Ann", "1", "Won a game", "10000", "10", "10", "4", "0", "", "yes", ""],
     ]
     assert AuditEntry.objects.filter(action="checked in").count() == 1
 
