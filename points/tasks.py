@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from celery import shared_task
+from django.conf import settings
 from django.db.models import Min
 from django.urls import reverse
+from django.utils.module_loading import import_string
 
 from league.access.privacy import Privacy
 from league.core.date_ranges import DateRange
@@ -155,6 +157,15 @@ def store_large_boards() -> None:
                 return
         except Exception:
             log.exception("The boards of %s could not be stored", league.slug)
+
+
+@shared_task(name="points.send_player_messages")
+def send_player_messages() -> None:
+    for league in League.objects.all():
+        try:
+            import_string(settings.SEND_PLAYER_MESSAGES)(league)
+        except Exception:
+            log.exception("The players' emails of %s could not be queued", league.slug)
 
 
 def _start_day(league: League) -> None:

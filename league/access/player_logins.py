@@ -90,7 +90,7 @@ def signed_in_leagues(request: HttpRequest) -> list[League]:
 
 def email_links(league: League, address: str) -> None:
     """Send a link for each player who has this address. It looks the same to the caller if there is none."""
-    _throttle_emails(league, address)
+    throttle_emails(league, address)
     players = Player.objects.current().filter(league=league, email__iexact=address, anonymised=False)
     for player in players.order_by("pk")[:_MOST_AT_ONE_ADDRESS]:
         email_link(player)
@@ -111,7 +111,7 @@ def add_email(who: SignIn, address: str) -> None:
     login, player = who.login, who.player
     if not may_add_email(who):
         raise Refused("The league has contact details for you already. A manager can change them.")
-    _throttle_emails(player.league, address)
+    throttle_emails(player.league, address)
     throttle("new email", login.pk, limit=5, per=_HOUR)
     login.new_email = address
     login.save(update_fields=["new_email"])
@@ -204,7 +204,8 @@ def _login_for(player: Player) -> PlayerLogin:
     return PlayerLogin.objects.get_or_create(player=player, defaults={"password": make_password(None)})[0]
 
 
-def _throttle_emails(league: League, address: str) -> None:
+def throttle_emails(league: League, address: str) -> None:
+    """Count a request that may send a link to this address, whether or not the league knows it."""
     throttle("sign-in email", league.pk, address.lower(), limit=5, per=_HOUR)
 
 

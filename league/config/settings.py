@@ -94,6 +94,7 @@ AFTER_WRITE = [
 ]
 # Each gets the open write, a final's key and the period that has just been closed.
 AFTER_CLOSING = ["points.invitations.inviting.invite_on_closing"]
+SEND_PLAYER_MESSAGES = "points.site.own.messages.send_player_messages"
 CARDS_HELD = "points.scores.cards.cards_held"
 # These get it once, last of all, if it changed anything that standings depend on.
 BEFORE_COMMIT = ["points.finals.links.link_games", "points.finals.pools.ledger.post_payouts"]
@@ -200,6 +201,7 @@ _SCHEDULE = {"league.sweep_jobs": 15, "points.start_daily_work": 60, "league.pru
 _SCHEDULE |= {"league.send_email": 5, "league.prune_email": 3600}
 _SCHEDULE |= {"tournaments.remind_hosts": 300}
 _SCHEDULE |= {"points.store_boards": 5, "points.store_lists": 5}
+_SCHEDULE |= {"points.send_player_messages": 20}
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 4}}
     for task, seconds in _SCHEDULE.items()

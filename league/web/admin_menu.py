@@ -48,6 +48,8 @@ GROUPS = {
     "People and places": [
         Entry("league.player"),
         Entry("league.player", "Duplicates", "admin:league_player_duplicates", "change"),
+        Entry("tournaments.signup"),
+        Entry("tournaments.poster"),
         Entry("league.suspension"),
         Entry("league.host"),
         Entry("league.venue"),

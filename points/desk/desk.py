@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from league.access.scope import Scope
 from league.mail.outbox import emails_for, in_trouble
-from league.models import AuditEntry, Email, Job, Player, Suspension
+from league.models import AuditEntry, Email, Job, Player, PlayerLogin, Suspension
 from points.finals.chores import DueHeat, due_heats, finals_without_a_next_season
 from points.finals.keys import split_key
 from points.finals.lists import Qualifiers
@@ -21,7 +21,8 @@ from points.invitations.records import HeadCount
 from points.models import FinalPeriod
 from tournaments.calendar.schedules import awaited, overdue_events
 from tournaments.identity.duplicates import MOST_LISTED, likely_duplicates
-from tournaments.models import Event, Finish, Game, Statement
+from tournaments.identity.own_choices import anonymising_requests
+from tournaments.models import Event, Finish, Game, SignUp, Statement
 from tournaments.statements.issuing import unpaid
 
 T = TypeVar("T")
@@ -119,6 +120,7 @@ class Desk:
     def to_invite(self) -> list[tuple[Qualifiers, HeadCount]]:
         return list(_partly_invited(self.scope, SHOWN)) if self.scope.manages_venues else []
 
+    @cached_property
     def gaps(self) -> Few[Event]:
         """The nights of the next seven days that have no host, once the league keeps a rota."""
         if not (self.scope.manages_venues and self.league.schedules.filter(host__isnull=False).exists()):
@@ -131,8 +133,19 @@ class Desk:
         statements = self.scope.limit(Statement.objects.defer("lines", "attendance"), venue="venue")
         return _few(unpaid(statements).order_by("month", "pk") if self.scope.manages_venues else [])
 
+    @cached_property
+    def sign_ups(self) -> Few[SignUp]:
+        waiting = self.league.sign_ups.filter(on_desk=True).select_related("venue").order_by("pk")
+        return _few(waiting if self.scope.is_manager else [])
+
+    @cached_property
+    def anonymising_requests(self) -> Few[PlayerLogin]:
+        return _few(anonymising_requests(self.league) if self.scope.is_manager else [])
+
     @property
     def is_clear(self) -> bool:
+        if self.sign_ups or self.anonymising_requests:
+            return False
         if self.unsent_emails or self.to_invite or self.gaps or self.unpaid:
             return False
         chores = (self.overdue, self.periods, self.corrected, self.seasons_needed, self.heats, self.failed_jobs)

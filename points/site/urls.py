@@ -1,4 +1,6 @@
-from django.urls import path, register_converter
+import datetime
+
+from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter, SlugConverter
 
 from league.models.leagues import RESERVED_SLUGS
@@ -36,6 +38,17 @@ class IdConverter(IntConverter):
     regex = "[0-9]{1,18}"
 
 
+class _DateConverter:
+    regex = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+
+    def to_python(self, value: str) -> datetime.date:
+        return datetime.date.fromisoformat(value)
+
+    def to_url(self, value: datetime.date | str) -> str:
+        return str(value)
+
+
+register_converter(_DateConverter, "date")
 register_converter(LeagueConverter, "league")
 register_converter(IdConverter, "id")
 
@@ -68,6 +81,7 @@ urlpatterns = [
     path("<league:slug>/tv/<slug:token>/", tv.tv, name="tv-link"),
     path("<league:slug>/embed/", embed.embed, name="embed"),
     path("<league:slug>/preview.png", link_preview.preview, name="preview"),
+    path("", include("points.site.own.urls")),
     path("<league:slug>/theme.css", views.theme, name="theme"),
     path("<league:slug>/icon.svg", views.icon, name="icon"),
     path("<league:slug>/logo", views.logo, name="logo"),

@@ -12,6 +12,8 @@ REGION = "a manager of the record's region"
 MANAGER = "a manager of the league"
 OWNER = "the install's owner"
 NOBODY = "nobody"
+# Apart from the others. A player meets only this, ANYONE and VIEWER, and no staff login meets this.
+PLAYER = "a signed-in player"
 
 
 def model(name, listing, add, record, delete, history=None):
@@ -96,6 +98,15 @@ RULES = {
     **model("tournaments_poolentry", MANAGER, MANAGER, MANAGER, MANAGER),
     **each(MANAGER, "admin:points_payment_", "changelist period receipts"),
     **each(VIEWER, "", "site:pool api:list_pools api:list_payouts"),
+    # A player's own place. The walk holds no token, and so tries a wrong one.
+    **each(PLAYER, "site:", "me my-settings my-email my-data my-anonymising sign-out"),
+    **each(NOBODY, "site:", "sign-in-link sign-up poster"),
+    "site:sign-in": ANYONE,
+    "site:night": VIEWER,
+    "admin:league_player_sign_in": STAFF,
+    **each(MANAGER, "admin:league_player_", "sign_out decline_anonymising"),
+    **model("tournaments_poster", STAFF, STAFF, VENUE, REGION),
+    **each(MANAGER, "admin:tournaments_signup_", "changelist decide"),
     # The players' site and the API.
     **each(ANYONE, "site:", "front robots login logout"),
     **each(VIEWER, "site:", "chances home rankings rankings-file search player card rivals versus results game final"),

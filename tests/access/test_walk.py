@@ -15,6 +15,7 @@ from tests.access.world import FOR_MANAGERS, MARKUP, OF_THE_LEAGUE, OF_THE_VENUE
 
 pytestmark = pytest.mark.django_db
 
+PLAYER = "signed-in player"
 # Each rule, from the widest, with the person who only just meets it.
 LEAST = {
     rules.ANYONE: "visitor",
@@ -41,6 +42,8 @@ class Caller:
         self.world, self.client = world, Client(raise_request_exception=False)
         if world.people[who]:
             self.client.force_login(world.people[who])
+        if who == PLAYER:
+            self.client.cookies.update(world.players_browser.cookies)
         self.cookies = self.client.cookies.output(header="")
 
     def ask(self, method, path, data):
@@ -69,7 +72,7 @@ def turned_away(response):
     # Django's admin answers for a record that is out of reach with a message on the home page.
     if response.get("Location") == "/admin/":
         return any("Perhaps it was deleted?" in str(message) for message in get_messages(response.wsgi_request))
-    to_login = response.get("Location", "").startswith(("/admin/login/", "/accounts/login/"))
+    to_login = response.get("Location", "").startswith(("/admin/login/", "/accounts/login/", "/home/sign-in/"))
     return to_login or response.status_code in (401, 403, 404, 405)
 
 
@@ -84,6 +87,8 @@ def pages(world):
 
 
 def meets(who, rule):
+    if who == PLAYER or rule == rules.PLAYER:
+        return who == PLAYER and rule in (rules.ANYONE, rules.VIEWER, rules.PLAYER)
     ladder = list(LEAST.values())
     if (who, rule) == ("manager of another region", rules.VENUE):
         return False
@@ -99,7 +104,8 @@ def test_every_url_has_a_stated_rule_and_every_rule_a_url():
 
 
 @pytest.mark.parametrize(
-    "who", ["visitor", "member", "host of another venue", "manager of another region", "manager of another league"]
+    "who",
+    ["visitor", PLAYER, "member", "host of another venue", "manager of another region", "manager of another league"],
 )
 def test_nobody_gets_where_they_do_not_belong(world, who):
     caller, aim, faults = Caller(world, who), world.aim(), []
@@ -130,10 +136,11 @@ def test_whoever_a_rule_names_gets_in_and_the_next_one_down_does_not(world):
     """Without this, a wrong id in an address would pass for a locked door."""
     callers, aim, faults = {who: Caller(world, who) for who in world.people}, world.aim(), []
     below = {rules.MANAGER: "regional manager", rules.OWNER: "manager", rules.NOBODY: "owner"}
+    least, below[rules.PLAYER] = LEAST | {rules.PLAYER: PLAYER}, "owner"
     below |= dict.fromkeys((rules.REGIONAL, rules.REGION), "host")
     for url in world.urls():
         rule = rules.RULES[url.name]
-        for who, welcome in ((LEAST.get(rule), True), (below.get(rule), False)):
+        for who, welcome in ((least.get(rule), True), (below.get(rule), False)):
             answers = (
                 callers[who].ask(method, url.path, data) for method, data in (("get", {}), ("get", aim), ("post", aim))
             )
@@ -171,6 +178,7 @@ class Injected(HTMLParser):
 
 def test_names_and_notes_stay_text_on_every_page(world):
     owner, faults, pages_with_names = Caller(world, "owner"), [], 0
+    player = Caller(world, PLAYER)
     echoed = dict.fromkeys(("q", "key", "next", "board", "month", "name", "reason", "note", "label"), MARKUP)
     aim = world.aim()
     for url in pages(world):
@@ -180,7 +188,7 @@ def test_names_and_notes_stay_text_on_every_page(world):
         if url.name.startswith(("admin:", "night:")) and not url.name.endswith(("changelist", "delete")):
             asked += [("post", aim | echoed)]
         for method, data in asked:
-            response = owner.ask(method, url.path, data)
+            response = (player if rules.RULES[url.name] == rules.PLAYER else owner).ask(method, url.path, data)
             if response.status_code >= 500:
                 faults.append(f"{method} {url.path} answered {response.status_code}")
             elif "html" in response["Content-Type"] or "svg" in response["Content-Type"]:

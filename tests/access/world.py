@@ -10,13 +10,14 @@ from django.apps import apps
 from django.contrib.contenttypes.models import ContentType
 from django.core.files.base import ContentFile
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 from PIL import Image
 
 from league.access.invitations import invite
 from league.access.scope import scope_in
 from league.changes.writing import writing
 from league.core.tabular import as_csv
-from league.models import AuditEntry, League, Region, Suspension, User, Venue
+from league.models import AuditEntry, League, PlayerLogin, Region, Suspension, User, Venue
 from league.models.rules import Promotion
 from league.rules.models import RuleSet
 from points.engine.seats import GRANT
@@ -25,6 +26,7 @@ from points.finals.closing import close_through
 from points.finals.pools.payments import mark_paid, winnings
 from points.models import FinalPeriod, SeatOverride
 from tests.support.leagues import adjust, give, make_league, play, player, staff, venue
+from tests.support.players import signed_in
 from tournaments.admin.imports.resources import RESOURCES
 from tournaments.calendar.schedules import save_schedule
 from tournaments.identity.players import merge_players
@@ -97,6 +99,7 @@ class World:
         Venue.objects.filter(pk=elsewhere.pk).update(region=beyond)
         self.people = {
             "visitor": None,
+            "signed-in player": None,
             "member": staff(league, "member"),
             "host of another venue": staff(league, "host", [elsewhere]),
             "host": staff(league, "host", [self.venue], FOR_MANAGERS),
@@ -111,6 +114,7 @@ class World:
         self._add_the_books()
         self._add_the_final()
         self._add_an_import()
+        self._add_a_players_place()
         self.rows = self.dump(TABLES.values())
 
         rival = make_league(slug="rival")
@@ -198,6 +202,15 @@ class World:
         RESOURCES["results"](scope).import_data(record, dry_run=True)
         self._keep(record)
 
+    def _add_a_players_place(self):
+        """A host's code, as that shows a player none of the contact details that are for managers."""
+        league, first = self.league, self.players[0]
+        self.players_browser = signed_in(first, self.people["host"])
+        PlayerLogin.objects.update(asked_to_be_anonymised=timezone.now())
+        first.promises.create(venue=self.venue, date=self.today)
+        typed = {"name": text(FOR_MANAGERS), "referrer": text(FOR_MANAGERS), "email": first.email}
+        self._keep(league.posters.create(venue=self.venue), league.sign_ups.create(on_desk=True, **typed))
+
     def urls(self):
         return [self._url(name, route) for name, route in patterns()]
 
@@ -214,6 +227,8 @@ class World:
         if name == "admin:points_ruleset_edit":
             fixed["slug"] = "awards"
         fixed |= dict.fromkeys(["pool", "key"] if name == "site:pool" else ["pool"], "kitty")
+        if name == "site:night":
+            fixed["date"] = self.records["event"].date
         if name == "api/v1/":
             route += "nothing"
         own = {"slug": "home", "league": "home", "venue_id": self.venue.pk, "other": self.players[1].pk}
@@ -254,7 +269,11 @@ class World:
     def dump(models):
         """Every row, without the counters that any write moves."""
         moving = {"revision": 0, "last_login": None}
-        return {(model, row["id"]): row | moving for model in models for row in model._base_manager.values()}
+        return {
+            (model, row[model._meta.pk.attname]): row | moving
+            for model in models
+            for row in model._base_manager.values()
+        }
 
     def changes(self, tables):
         """In these tables, the league's rows that were altered or removed, and new rows that point at one of them."""

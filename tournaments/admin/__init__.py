@@ -1,2 +1,13 @@
-from tournaments.admin import adjustments, awards, events, games, players, pool_entries, rates, statements, venues
+from tournaments.admin import (
+    adjustments,
+    awards,
+    events,
+    games,
+    players,
+    pool_entries,
+    rates,
+    sign_ups,
+    statements,
+    venues,
+)
 from tournaments.admin.imports import pages

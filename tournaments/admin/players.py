@@ -17,6 +17,7 @@ from league.models import Player, PlayerAlias
 from league.roster.aliases import alias_names, alias_numbers, set_player_aliases, warn_of_namesakes
 from league.roster.saving import save_player
 from tournaments.admin.identity import PlayerIdentityPages
+from tournaments.admin.player_logins import PlayerLoginPages
 from tournaments.identity.players import games_of
 from tournaments.imports.parsing.birthdays import read_birthday, written_birthday
 from tournaments.imports.parsing.dates import Dates
@@ -79,7 +80,7 @@ def described(player: Player) -> dict[str, str]:
 
 
 @admin.register(Player)
-class PlayerAdmin(PlayerIdentityPages):
+class PlayerAdmin(PlayerLoginPages, PlayerIdentityPages):
     hosts_may = ("view", "add")
     form = PlayerForm
     ordering = ("key", "pk")

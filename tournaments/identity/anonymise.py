@@ -8,6 +8,7 @@ from typing import Any
 from django.apps import apps
 from django.db import transaction
 from django.db.models import Q
+from django.db.models.functions import Lower
 
 from league.changes.writing import Write
 from league.core.bulk import batches
@@ -18,7 +19,7 @@ from league.models import AuditEntry, League, Player, PlayerAlias, PlayerLogin, 
 from league.roster.finding import players_named
 from tournaments.identity.players import current
 from tournaments.imports.apply.records import forget_files
-from tournaments.models import PlayerMerge
+from tournaments.models import PlayerMerge, Promise
 
 # Where else a name can be written down: each model's path to its league, and its columns of free text or JSON.
 WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {
@@ -31,6 +32,7 @@ WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {
     "tournaments.Import": ("league", ("title", "summary", "options", "preview", "journal")),
     "tournaments.PlayerMerge": ("league", ("moved",)),
     "tournaments.PoolEntry": ("league", ("note",)),
+    "tournaments.SignUp": ("league", ("referrer",)),
     "points.Payment": ("league", ("paid_by",)),
     "points.SeatOverride": ("period__league", ("reason",)),
 }
@@ -47,12 +49,18 @@ def anonymise(write: Write, player: Player) -> Player:
     history = list(AuditEntry.objects.filter(subject_type="league.player", subject_id__in=ids))
     names, contacts = _known_as(records, history)
     new_name = player.name if player.anonymised else _free_name(write.league)
-    eraser = _Eraser(write.league, ids, dict.fromkeys(names, new_name) | dict.fromkeys(contacts, _REMOVED))
+    replacements = dict.fromkeys(names, new_name) | dict.fromkeys(contacts, _REMOVED)
+    eraser = _Eraser(write.league, ids, replacements)
     spared = _about_namesakes(player, names)
+    # A display name can be any word, so it is erased only where the site itself wrote it: in other players' emails.
+    chosen = dict.fromkeys(_display_names(records, history), new_name)
+    in_emails = _Eraser(write.league, ids, chosen | replacements)
 
     PlayerMerge.objects.filter(duplicate__in=ids).delete()
     PlayerAlias.objects.filter(player__in=ids).delete()
     PlayerLogin.objects.filter(player__in=ids).delete()
+    Promise.objects.filter(player__in=ids).delete()
+    _forget_sign_ups(write.league, ids, names, contacts)
     for record in records:
         record.name, record.email, record.phone, record.anonymised = new_name, "", "", True
         record.birthday, record.home_venue = "", None
@@ -69,7 +77,7 @@ def anonymise(write: Write, player: Player) -> Player:
                 write.touch_players([row.player_id])
     forget_files(write.league, names)
     transaction.on_commit(lambda: _forget_built_files(write.league.pk))
-    _forget_emails(write.league, ids, contacts, lambda value: eraser.erased(value, False))
+    _forget_emails(write.league, ids, contacts, lambda value: in_emails.erased(value, False))
     _forget_suspension_reasons(player)
     write.touch_players([player.pk])
     write.log("anonymised", player)
@@ -81,12 +89,27 @@ def _known_as(records: list[Player], history: list[AuditEntry]) -> tuple[set[str
     names = {record.name for record in records} | {entry.subject for entry in history}
     names.update(PlayerAlias.objects.filter(player__in=records).values_list("name", flat=True))
     contacts = {getattr(record, column) for record in records for column in _CONTACTS}
+    contacts.update(PlayerLogin.objects.filter(player__in=records).values_list("new_email", flat=True))
     for facts in (facts for entry in history for facts in (entry.before, entry.after)):
         names.update([facts.get("name", ""), facts.get("alias", ""), *facts.get("aliases", "").split("; ")])
         contacts.update(facts.get(label, "") for label in _CONTACTS)
     names.discard(_REMOVED)
     # A bare number in a note or in the log is far more likely a figure than a name.
     return {n for n in names if any(map(str.isalpha, n)) and n[0] != "#"}, {c for c in contacts if len(c) > 5}
+
+
+def _display_names(records: list[Player], history: list[AuditEntry]) -> set[str]:
+    earlier = {facts.get("display name", "") for entry in history for facts in (entry.before, entry.after)}
+    return ({record.display_name for record in records} | earlier) - {"", _REMOVED}
+
+
+def _forget_sign_ups(league: League, ids: list[int], names: set[str], contacts: set[str]) -> None:
+    """Their own, and any with their name and address that still waits for a manager."""
+    league.sign_ups.filter(player__in=ids).delete()
+    waiting = league.sign_ups.alias(lowered=Lower("email")).filter(player=None, lowered__in=[*map(str.lower, contacts)])
+    for row in waiting:
+        if fold(row.name) in map(fold, names):
+            row.delete()
 
 
 def _free_name(league: League) -> str:

@@ -5,5 +5,7 @@ from tournaments.models.identity import DistinctPair, PlayerMerge
 from tournaments.models.imports import ColumnChoice, Import, ImportFile
 from tournaments.models.night import NightStep
 from tournaments.models.pools import PoolEntry
+from tournaments.models.promises import Promise
 from tournaments.models.schedules import Schedule
+from tournaments.models.sign_ups import Poster, SignUp
 from tournaments.models.statements import HostRate, Statement, VenueRate

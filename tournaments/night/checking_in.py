@@ -11,6 +11,7 @@ from league.core.names import fold, fold_number
 from league.models import League, Player, Suspension
 from league.roster.finding import find_player, player_numbered, players_named
 from league.roster.saving import add_players
+from tournaments.calendar.promises import promised_players
 from tournaments.identity.search import search_players
 from tournaments.models import Award
 from tournaments.night.actions.action_input import ActionInput
@@ -33,6 +34,8 @@ class Candidate:
     # Where they stand in this game, if they are already on its list.
     entry: Entry | None
     door_stack: int | None = None
+    # Whether they said "I'll be there".
+    coming: bool = False
 
 
 def is_card(text: str) -> bool:
@@ -55,7 +58,11 @@ def suspended(hosted: HostedGame, players: Iterable[int]) -> set[int]:
 
 
 def candidates(hosted: HostedGame, text: str) -> list[Candidate]:
-    """Matches for what was typed or scanned. With nothing typed, the regulars or the door list, less those here."""
+    """Matches for what was typed or scanned. With nothing typed, the regulars or the door list, less those here.
+
+    Those who said that they would come are ahead of the regulars.
+    """
+    coming = {} if hosted.door_list else {one.pk: one for one in promised_players(hosted.event)}
     holder, key = card_holder(hosted.league, text), fold(text)
     found: list[tuple[int, str, str, int | None]]
     if hosted.door_list:
@@ -69,12 +76,16 @@ def candidates(hosted: HostedGame, text: str) -> list[Candidate]:
     else:
         limit = 8 if text else REGULARS_SHOWN + len(hosted.state.entries)
         matches = search_players(hosted.league, text, hosted.event.venue_id, limit)
-        found = [(match.player.pk, match.player.name, match.player.number, None) for match in matches]
+        players = [match.player for match in matches] if text else [*coming.values(), *(m.player for m in matches)]
+        found = [(one.pk, one.name, one.number, None) for one in dict.fromkeys(players)]
     if not text:
         found = [row for row in found if row[0] not in hosted.state.entries]
-    found = found[: DOOR_LIST_SHOWN if hosted.door_list else REGULARS_SHOWN]
+    found = found[: DOOR_LIST_SHOWN if hosted.door_list else REGULARS_SHOWN + len(coming)]
     barred = suspended(hosted, [row[0] for row in found])
-    return [Candidate(pk, name, number, pk in barred, _present(hosted, pk), stack) for pk, name, number, stack in found]
+    return [
+        Candidate(pk, name, number, pk in barred, _present(hosted, pk), stack, pk in coming)
+        for pk, name, number, stack in found
+    ]
 
 
 def _present(hosted: HostedGame, player: int) -> Entry | None:

@@ -25,6 +25,8 @@ class ComingGame(NamedTuple):
     address: str
     note: str
     offers: list[str]
+    # The page of the night. A final has none but its own.
+    night_address: str = ""
 
 
 def coming_games(
@@ -32,8 +34,12 @@ def coming_games(
 ) -> list[ComingGame]:
     """Soonest first. A final that has a date is never crowded out by the games before it."""
     finals = list(islice(_finals(request, venue), most))
-    games = islice(_games(request, venue, days), most and most - len(finals))
+    games = islice(_games(request, venue, request.today, days), most and most - len(finals))
     return sorted([*finals, *games], key=lambda game: game.date)
+
+
+def games_on(request: LeagueRequest, venue: Venue, date: datetime.date) -> list[ComingGame]:
+    return list(_games(request, venue, date, 1))
 
 
 def offers(request: LeagueRequest, game: NextGame) -> list[str]:
@@ -41,20 +47,21 @@ def offers(request: LeagueRequest, game: NextGame) -> list[str]:
     return [f"{what} × {factor:g}" for what, factor in (("Points", float(points)), ("Wins", wins)) if factor != 1]
 
 
-def _games(request: LeagueRequest, venue: Venue | None, days: int) -> Iterator[ComingGame]:
+def _games(request: LeagueRequest, venue: Venue | None, first: datetime.date, days: int) -> Iterator[ComingGame]:
     """Where a venue starts two games on one day, the first result stands for the first of them."""
     from_today = {"event__league": request.league, "event__date__gte": request.today}
     played = Counter(Game.objects.finished().filter(**from_today).values_list("event__venue", "event__date"))
     # As on the desk, an award outside any game is a result too: too few came to play.
     played |= Counter({*Award.objects.filter(game=None, **from_today).values_list("event__venue", "event__date")})
     listed: Counter[tuple[int, datetime.date]] = Counter()
-    for game in next_games(request.league, venue, days=days, first=request.today):
+    for game in next_games(request.league, venue, days=days, first=first):
         event = game.venue.pk, game.date
         listed[event] += 1
         if listed[event] > played[event]:
             key, address = f"{game.venue.pk}-{game.date:%Y%m%d}-{listed[event]}", request.url("venue", game.venue.pk)
             when_and_where = game.date, game.starts_at, game.venue
-            yield ComingGame(key, game.venue.name, *when_and_where, address, game.note, offers(request, game))
+            night = request.url("night", game.venue.pk, game.date)
+            yield ComingGame(key, game.venue.name, *when_and_where, address, game.note, offers(request, game), night)
 
 
 def _finals(request: LeagueRequest, venue: Venue | None) -> Iterator[ComingGame]:

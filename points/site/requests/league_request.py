@@ -44,7 +44,7 @@ _SETTINGS = [field.attname for field in League._meta.fields if field.editable]
 # In bytes.
 _ROOM = 8_000_000
 # The addresses that every page's frame has.
-_IN_THE_FRAME = "home rankings results venues scoring search champions tv preview theme icon".split()  # noqa: SIM905
+_IN_THE_FRAME = "home me rankings results venues scoring search champions tv preview theme icon".split()  # noqa: SIM905
 
 
 @dataclass
@@ -151,9 +151,7 @@ def public(*, standings_only: bool = False, tv_screen: str = "") -> Callable[[Vi
                 if not tv_token_opens(league, tv_screen, token):
                     raise PermissionDenied(REPLACED)
             elif not request.privacy.lets_in(http):
-                if http.user.is_authenticated:
-                    raise PermissionDenied("This league is private, and your login is not one of its members.")
-                return redirect_to_login(http.get_full_path(), reverse("site:login"))
+                return turn_away(http)
             response = _cached(request, standings_only, lambda: view(request, **arguments))
             # A browser asks each time, and is told when its copy is still good.
             keep = response.headers.get("Cache-Control", "no-cache")
@@ -165,6 +163,13 @@ def public(*, standings_only: bool = False, tv_screen: str = "") -> Callable[[Vi
         return serve
 
     return decorate
+
+
+def turn_away(http: HttpRequest) -> HttpResponse:
+    """The answer for someone whom a private league doesn't let in."""
+    if http.user.is_authenticated:
+        raise PermissionDenied("This league is private, and your login is not one of its members.")
+    return redirect_to_login(http.get_full_path(), reverse("site:login"))
 
 
 def _cached(request: LeagueRequest, standings_only: bool, view: Callable[[], HttpResponse]) -> HttpResponse:

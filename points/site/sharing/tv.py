@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.utils.formats import date_format
 
 from league.access.tv_links import LEADERBOARD
-from points.site.charts.qr_code import qr_code
+from league.core.qr_code import qr_code
 from points.site.presenters.coming_games import ComingGame, coming_games
 from points.site.presenters.leaders import Leader, leader
 from points.site.requests.board_selection import BoardSelection, chosen

@@ -1,7 +1,7 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from points.site.charts.qr_code import qr_code
+from league.core.qr_code import qr_code
 from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.player import find_player
 

@@ -1,0 +1,1 @@
+"""A player's own place: signing in and up, their pages, and their emails. Nothing here enters the page cache."""
