@@ -1,9 +1,12 @@
-"""The jobs' own housekeeping, and the outbox. `CELERY_BEAT_SCHEDULE` says how often each runs."""
+"""Housekeeping and the outbox, which run as often as `CELERY_BEAT_SCHEDULE` says, and a league's backup."""
 
 from celery import shared_task
+from django.urls import reverse
 
+from league.backups.backup import _write_backup
 from league.jobs import built_files, runner
 from league.mail import outbox, sending
+from league.models import Job
 from league.web import kept_uploads
 
 sweep_jobs = shared_task(name="league.sweep_jobs")(runner.sweep)
@@ -16,3 +19,10 @@ def prune_jobs() -> None:
     built_files._prune()
     kept_uploads._forget_old()
     runner.prune()
+
+
+@runner.job_task("league.back_up", reads_only=True)
+def back_up_league(job: Job, file: str) -> None:
+    built_files._BuiltFile.of(job).build(lambda out: _write_backup(out, job.league))
+    job.link = f"{reverse('admin:league_league_leave')}?job={job.pk}"
+    job.outcome = "The backup is ready. It is kept for an hour."

@@ -18,6 +18,7 @@ ON_BOTH_DATABASES = (
     "league/test_audit",
     "league/test_backups",
     "league/test_jobs",
+    "league/test_leaving",
     "league/test_monitoring",
     "league/roster/",
     "league/rules/test_",

@@ -17,7 +17,7 @@ from django.utils.html import format_html
 
 from league.access.scope import require_scope
 from league.access.tv_links import LEADERBOARD, replace_tv_links, tv_token
-from league.admin.base import ScopedAdmin
+from league.admin.leaving import _LeavingPages
 from league.admin.logos import checked_logo
 from league.changes.writing import Write, snapshot, writing
 from league.core.errors import Refused
@@ -65,7 +65,7 @@ class LeagueForm(forms.ModelForm):
 
 
 @admin.register(League)
-class LeagueAdmin(ScopedAdmin):
+class LeagueAdmin(_LeavingPages):
     league_path = "pk"
     managers_may = ("view", "change")
     form = LeagueForm

@@ -29,6 +29,8 @@ class Manifest:
     migrations: list[str]
     tables: dict[str, Table] = field(default_factory=dict)
     uploads: list[str] = field(default_factory=list)
+    # The slug of the one league that it holds. Blank for a whole install.
+    league: str = ""
 
     @property
     def contents(self) -> str:
@@ -52,4 +54,4 @@ def read_manifest(archive: zipfile.ZipFile) -> Manifest:
             "Upgrade Chip Leader, then restore it."
         )
     tables = {name: Table(**table) for name, table in found["tables"].items()}
-    return Manifest(found["taken_at"], found["database"], found["migrations"], tables, found["uploads"])
+    return Manifest(found["taken_at"], found["database"], found["migrations"], tables, found["uploads"], found.get("league", ""))

@@ -7,7 +7,9 @@ migrates on to this release. Both databases can roll back a change of schema, so
 import shutil
 import tempfile
 import uuid
+import warnings
 import zipfile
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -19,6 +21,7 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from league.backups import tables
+from league.backups.adding import _add_league
 from league.backups.checking import read_through, refusing_damage
 from league.backups.manifest import UPLOADS, Manifest, read_manifest, table_member
 from league.backups.schema import create_tables
@@ -29,8 +32,11 @@ from league.models import League, User
 _WORTH_ANALYSING = 1000
 
 
-def restore(path: Path, *, replace: bool = False, dry_run: bool = False) -> Manifest:
-    """With `dry_run`, the file is read through and checked, and the install is left alone."""
+def restore(path: Path, *, replace: bool = False, dry_run: bool = False, warn: Callable[[str], None] = warnings.warn) -> Manifest:
+    """With `dry_run`, the file is read through and checked, and the install is left alone.
+
+    The backup of one league joins the leagues that are here, and `replace` discards only the one at its address.
+    """
     try:
         with ExitStack() as stack:
             with refusing_damage(path):
@@ -38,6 +44,10 @@ def restore(path: Path, *, replace: bool = False, dry_run: bool = False) -> Mani
                 manifest = read_manifest(archive)
                 models = _check(archive, manifest)
             if dry_run:
+                return manifest
+            if manifest.league and _in_use():
+                with refusing_damage(path):
+                    _add_league(archive, manifest, replace, warn)
                 return manifest
             if not replace and _in_use():
                 raise Refused(

@@ -6,7 +6,7 @@ The models are those that the migrations describe, not today's classes, so a rel
 import base64
 import datetime
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 from typing import IO, Any
 from uuid import UUID
@@ -43,13 +43,17 @@ def fields_of(model: Model) -> dict[str, Any]:
     return {str(field.column): field for field in model._meta.local_concrete_fields if not field.generated}
 
 
-def dump_rows(model: Model, file: IO[bytes]) -> int:
-    fields = fields_of(model).values()
-    rows = model._base_manager.order_by("pk").values_list(*(field.attname for field in fields))
-    bulky = any(isinstance(field, models.BinaryField) for field in fields)
+def dump_rows(model: Model, file: IO[bytes], only: Iterable[models.Model] | None = None) -> int:
+    fields, chosen = fields_of(model).values(), model._base_manager.all() if only is None else only
+    names, bulky = [field.attname for field in fields], any(isinstance(field, models.BinaryField) for field in fields)
+    rows: Iterable[Any]
+    if isinstance(chosen, models.QuerySet):
+        rows = chosen.order_by("pk").values_list(*names).iterator(chunk_size=1 if bulky else 1000)
+    else:
+        rows = ([getattr(record, name) for name in names] for record in chosen)
     encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
     count = 0
-    for row in rows.iterator(chunk_size=1 if bulky else 1000):
+    for row in rows:
         file.write(f"{encode(row)}\n".encode())
         count += 1
     return count

@@ -13,6 +13,7 @@ from django.db import models, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from league.core.errors import Refused
 from league.models import AuditEntry, League, User
 
 _BOOKKEEPING = ["revision", "standings_revision", "standings_changed_at", "rules_stamp", "last_provisional_number"]
@@ -122,7 +123,8 @@ def writing(league: League, user: User | None = None) -> Iterator[Write]:
     try:
         with transaction.atomic():
             # The update takes the row lock on PostgreSQL. SQLite has locked the file as the transaction began.
-            League.objects.filter(pk=league.pk).update(revision=models.F("revision") + 1)
+            if not League.objects.filter(pk=league.pk).update(revision=models.F("revision") + 1):
+                raise Refused(f"{league} has been deleted.")
             league.refresh_from_db(fields=_BOOKKEEPING)
             kept = {name: getattr(league, name) for name in _BOOKKEEPING}
             try:

@@ -20,7 +20,7 @@ from league.core.errors import Refused
 from league.jobs import runner
 from league.models import Job, League, User
 
-_Writer = Callable[[IO[bytes]], None]
+_Writer = Callable[[IO[bytes]], object]
 _SECONDS_KEPT = 3600
 # Of one kind in one league.
 _MOST_KEPT, _MOST_UNFINISHED = 100, 5

@@ -58,7 +58,7 @@ RULES = {
     **each(MANAGER, "admin:league_", "job_retry league_tv_links"),
     **each(REGION, "admin:league_", "staff_password_link venue_merge suspension_lift suspension_review"),
     **each(MANAGER, "admin:league_player_", "duplicates merge unmerge anonymise"),
-    "admin:auth_user_password_change": OWNER,
+    **each(OWNER, "admin:", "auth_user_password_change league_league_leave"),
     # Results.
     **model("tournaments_adjustment", REGIONAL, REGIONAL, MANAGER, MANAGER),
     **model("tournaments_award", STAFF, STAFF, VENUE, VENUE),
