@@ -35,7 +35,10 @@ def delete_league(league: League, user: User | None = None, *, keep_backup: bool
                     raise Refused(f"Someone changed {league} during its backup, so it was not deleted. Try again.")
                 _refuse_while_working(league)
             rows = _LeagueRows(pk)
-            logins, jobs = list(rows.own_logins().values_list("pk", flat=True)), list(league.jobs.values_list("pk", flat=True))
+            logins, jobs = (
+                list(rows.own_logins().values_list("pk", flat=True)),
+                list(league.jobs.values_list("pk", flat=True)),
+            )
             rows.delete()
             User.objects.filter(pk__in=logins).delete()
     except Refused:

@@ -71,7 +71,9 @@ def _load(archive: zipfile.ZipFile, manifest: Manifest, warn: Callable[[str], No
     league = League.objects.get(slug=manifest.league)
     rows, moved = _LeagueRows(league.pk), dict(_add_logins(archive, manifest, warn))
     for holders, key in rows.login_keys() if moved else ():
-        new = Case(*(When(**{key: old}, then=pk) for old, pk in moved.items()), default=F(key), output_field=BigIntegerField())
+        new = Case(
+            *(When(**{key: old}, then=pk) for old, pk in moved.items()), default=F(key), output_field=BigIntegerField()
+        )
         holders.filter(**{f"{key}__in": moved}).update(**{key: new})
     # A running server may have cached other figures under the same stamp and revision.
     League.objects.filter(pk=league.pk).update(rules_stamp=uuid.uuid4())

@@ -42,13 +42,20 @@ class _LeagueRows:
         for model in (model for model in self._models if model not in self.own):
             keys = [key for key in _keys(model) if key.related_model in self.own and key.null == optional]
             if keys:
-                reached = (Q((f"{key.name}__in", self.own[key.related_model])) for key in keys[: None if optional else 1])
+                reached = (
+                    Q((f"{key.name}__in", self.own[key.related_model])) for key in keys[: None if optional else 1]
+                )
                 found[model] = model._base_manager.filter(reduce(or_, reached))
         return found
 
     def login_keys(self) -> Iterator[tuple[QuerySet[Any], str]]:
         """Logins belong to the install, and are all that a league's rows point at outside it."""
-        return ((rows, key.attname) for model, rows in self.own.items() for key in _keys(model) if key.related_model is self._login)
+        return (
+            (rows, key.attname)
+            for model, rows in self.own.items()
+            for key in _keys(model)
+            if key.related_model is self._login
+        )
 
     def logins(self) -> QuerySet[Any]:
         """All that the league's rows name."""

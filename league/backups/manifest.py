@@ -54,4 +54,6 @@ def read_manifest(archive: zipfile.ZipFile) -> Manifest:
             "Upgrade Chip Leader, then restore it."
         )
     tables = {name: Table(**table) for name, table in found["tables"].items()}
-    return Manifest(found["taken_at"], found["database"], found["migrations"], tables, found["uploads"], found.get("league", ""))
+    return Manifest(
+        found["taken_at"], found["database"], found["migrations"], tables, found["uploads"], found.get("league", "")
+    )

@@ -32,7 +32,9 @@ from league.models import League, User
 _WORTH_ANALYSING = 1000
 
 
-def restore(path: Path, *, replace: bool = False, dry_run: bool = False, warn: Callable[[str], None] = warnings.warn) -> Manifest:
+def restore(
+    path: Path, *, replace: bool = False, dry_run: bool = False, warn: Callable[[str], None] = warnings.warn
+) -> Manifest:
     """With `dry_run`, the file is read through and checked, and the install is left alone.
 
     The backup of one league joins the leagues that are here, and `replace` discards only the one at its address.

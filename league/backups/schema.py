@@ -1,6 +1,7 @@
 """Which migrations a database has had, and making its tables without going through them one by one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
@@ -16,6 +17,19 @@ def applied_migrations() -> list[str]:
 
 def every_migration(loader: MigrationLoader) -> list[str]:
     return sorted(map(".".join, loader.graph.nodes))
+
+
+@contextmanager
+def _keeping_last_ids() -> Iterator[None]:
+    """To alter a table, SQLite copies it, and would then give out the ids of its latest deleted rows again."""
+    if connection.vendor != "sqlite" or not applied_migrations():
+        yield
+        return
+    with connection.cursor() as cursor:
+        given = cursor.execute("SELECT seq, name, seq FROM sqlite_sequence").fetchall()
+    yield
+    with connection.cursor() as cursor:
+        cursor.executemany("UPDATE sqlite_sequence SET seq = %s WHERE name = %s AND seq < %s", given)
 
 
 def create_tables(models: Collection[Model], migrations: Collection[str]) -> None:

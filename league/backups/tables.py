@@ -6,11 +6,13 @@ The models are those that the migrations describe, not today's classes, so a rel
 import base64
 import datetime
 import json
+import threading
 from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 from typing import IO, Any
 from uuid import UUID
 
+from cachetools import LRUCache, cached
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils.duration import duration_iso_string
@@ -31,6 +33,7 @@ def nodes(loader: MigrationLoader, names: Collection[str]) -> list[tuple[str, st
     return sorted(key for key in loader.graph.nodes if ".".join(key) in names)
 
 
+@cached(LRUCache(2), key=lambda loader, names: frozenset(names), lock=threading.Lock())
 def models_after(loader: MigrationLoader, names: Collection[str]) -> dict[str, Model]:
     """Each table's model as it is once these migrations have run."""
     state = loader.graph.make_state(nodes(loader, names), real_apps=loader.unmigrated_apps)

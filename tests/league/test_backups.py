@@ -89,13 +89,13 @@ def test_a_game_saved_during_a_backup_is_not_held_up_and_is_wholly_left_out(leag
         play(League.objects.get(), "2026-03-10", "Cy", "Bob")
         connection.close()
 
-    def dump_with_a_save_in_between(model, file):
+    def dump_with_a_save_in_between(model, *rest):
         if model._meta.db_table == Player._meta.db_table:
             writer = threading.Thread(target=save)
             writer.start()
             writer.join(60)
             assert not writer.is_alive()
-        return dump_rows(model, file)
+        return dump_rows(model, *rest)
 
     before, dump_rows = everything(), tables.dump_rows
     monkeypatch.setattr(tables, "dump_rows", dump_with_a_save_in_between)

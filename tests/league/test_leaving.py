@@ -1,5 +1,6 @@
 """A backup of one league, deleting the league, and bringing it back."""
 
+import copy
 import json
 import zipfile
 from pathlib import Path
@@ -8,6 +9,8 @@ import pytest
 from django.apps import apps
 from django.core.files.base import ContentFile
 from django.core.management import CommandError
+from django.core.management.commands import migrate
+from django.db import connection
 
 from league import leaving
 from league.backups.league_rows import _LeagueRows
@@ -59,7 +62,9 @@ def test_every_model_belongs_to_a_league_or_is_known_to_be_the_installs():
     assert {key.related_model for model in own for key in model._meta.fields if key.is_relation} - {*own} == {User}
 
 
-def test_a_league_with_a_record_of_every_kind_goes_whole_and_comes_back_whole(settings, django_capture_on_commit_callbacks):
+def test_a_league_with_a_record_of_every_kind_goes_whole_and_comes_back_whole(
+    settings, django_capture_on_commit_callbacks
+):
     world = World()
     before, logo = everything(), Path(world.league.logo.path).read_bytes()
     with django_capture_on_commit_callbacks(execute=True):
@@ -67,7 +72,9 @@ def test_a_league_with_a_record_of_every_kind_goes_whole_and_comes_back_whole(se
 
     # The world's own rows were listed before the rival league was made.
     theirs = {(model._meta.db_table, pk) for model, pk in world.rows} - {("league_user", world.people["owner"].pk)}
-    assert everything() == {label: [row for row in rows if (label, row["id"]) not in theirs] for label, rows in before.items()}
+    assert everything() == {
+        label: [row for row in rows if (label, row["id"]) not in theirs] for label, rows in before.items()
+    }
     assert not list(settings.MEDIA_ROOT.rglob("*.png"))
 
     run("restore", *settings.BACKUPS.glob("league-home-*.zip"))
@@ -75,7 +82,9 @@ def test_a_league_with_a_record_of_every_kind_goes_whole_and_comes_back_whole(se
     assert Path(League.objects.get(slug="home").logo.path).read_bytes() == logo
 
 
-def test_the_download_holds_nothing_of_another_league_and_no_password_that_stays(client, league, tmp_path, django_capture_on_commit_callbacks):
+def test_the_download_holds_nothing_of_another_league_and_no_password_that_stays(
+    client, league, tmp_path, django_capture_on_commit_callbacks
+):
     with django_capture_on_commit_callbacks(execute=True):
         client.post(LEAVE, {"download": ""})
     (tmp_path / "got.zip").write_bytes(client.get(league.jobs.get().link).getvalue())
@@ -144,7 +153,10 @@ def test_a_name_or_a_logo_that_was_taken_since_stays_with_its_new_holder(league,
     assert "that login is now hana-2" in run("restore", backup)[1]
     assert [role.league for role in newcomer.roles.all()] == [lake]
     assert User.objects.get(username="hana-2", roles__league__slug="river").check_password(PASSWORD)
-    assert {each.slug: Path(each.logo.path).read_text() for each in League.objects.all()} == {"river": "river", "lake": "lake"}
+    assert {each.slug: Path(each.logo.path).read_text() for each in League.objects.all()} == {
+        "river": "river",
+        "lake": "lake",
+    }
 
 
 def test_another_installs_login_with_the_same_id_gets_none_of_the_leagues_rights(league):
@@ -175,3 +187,19 @@ def test_it_restores_into_an_empty_install(league):
     assert User.objects.get(username="hana").check_password(PASSWORD)
     assert not User.objects.filter(is_superuser=True).exists()
     assert not User.objects.get(username="sam").has_usable_password()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_its_ids_stay_free_through_an_upgrade_that_copies_a_table(monkeypatch):
+    def upgrade(*args, **options):
+        with connection.schema_editor() as editor:
+            editor.alter_field(League, League._meta.get_field("name"), longer)
+            editor.alter_field(League, longer, League._meta.get_field("name"))
+
+    longer = copy.copy(League._meta.get_field("name"))
+    longer.max_length += 1
+    gone = make_league()
+    leaving.delete_league(gone, keep_backup=False)
+    monkeypatch.setattr(migrate.Command, "handle", upgrade)
+    run("migrate")
+    assert make_league().pk > gone.pk

@@ -6,7 +6,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from league.backups import tables
 from league.backups.automatic import back_up_before_upgrade
-from league.backups.schema import applied_migrations, create_tables, every_migration
+from league.backups.schema import _keeping_last_ids, applied_migrations, create_tables, every_migration
 from league.core.errors import Refused
 
 
@@ -25,7 +25,8 @@ class Command(migrate.Command):
                 create_tables(tables.models_after(loader, every).values(), every)
             elif applied and set(every) - set(applied) and not options["no_backup"]:
                 self._back_up()
-        super().handle(*args, **options)
+        with _keeping_last_ids():
+            super().handle(*args, **options)
 
     def _back_up(self) -> None:
         try:

@@ -12,7 +12,11 @@ class Command(LeagueCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
-        parser.add_argument("--replace", action="store_true", help="discard the leagues and logins that are here; for a backup of one league, only that league")
+        parser.add_argument(
+            "--replace",
+            action="store_true",
+            help="discard the leagues and logins that are here; for a backup of one league, only that league",
+        )
         parser.add_argument("--dry-run", action="store_true", help="check the file, and change nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
