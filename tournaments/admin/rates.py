@@ -21,7 +21,7 @@ from league.mail.links import link_to_copy
 from league.mail.outbox import sends_email
 from league.models import Host, User
 from tournaments.calendar.rota import hosts_of
-from tournaments.imports.plans.venue_records import invitations_to
+from tournaments.imports.plans.venue_setup.records import invitations_to
 from tournaments.models import HostRate, VenueRate
 from tournaments.statements.rates import remove_rate, save_rate
 

@@ -3,16 +3,21 @@
 import datetime
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
+from league.access.invitations import find_invitation, invite
+from league.access.scope import scope_in
+from league.core.errors import Refused
 from league.core.tabular import as_csv
 from league.models import Email, Host, Invitation, User
+from tests.support.forms import form_data
 from tests.support.leagues import PASSWORD, make_league, run, staff, venue
 from tests.support.sheets import SAMPLES, load, refusal, sample
 from tournaments.imports.apply.undoing import undo_import
 from tournaments.imports.parsing.values import BadValue
 from tournaments.imports.parsing.weekly import read_days, read_times
 from tournaments.imports.plans.venues import VenueResource
-from tournaments.models import Event, Schedule
+from tournaments.models import Event, Import, Schedule
 
 pytestmark = pytest.mark.database
 
@@ -91,7 +96,8 @@ def test_peoples_own_headings_and_spellings(league):
         'The Anchor,Pat,Pat <pat@example.org>,"$1,200/night",$2 per head,Tues & Thurs,7 & 9:30pm,Regular,Di,di@x.org\n'
         ",,,,,Sundays,2 p.m.,,,\n"
     )
-    assert load(league, sheet, "venues").warnings == []
+    [warning] = load(league, sheet, "venues").warnings
+    assert "each of these days gets all of these times" in warning
     assert (venue(league).email, fees(league)) == ("pat@example.org", {("The Anchor", None, 1200, 2)})
     assert [text.removeprefix("The Anchor, ") for text in nights(league)] == [
         "Sundays at 14:00",
@@ -105,8 +111,9 @@ def test_spellings_of_days_and_times():
     evening = ["19:30", "7:30 PM", "7.30pm", "7:30p", "19h30", "1930", "19.30", "19,30", "19:30:00", "0.8125", "730pm"]
     assert {read_times(text) for text in evening} == {(datetime.time(19, 30),)}
     several = {"noon; 12am": [12, 0], "7pm 9pm": [19, 21], "11:00;14:00": [11, 14], "09:00, 19": [9, 19]}
+    several |= {"7-10pm": [19], "19:00 – 23:00": [19], "8pm to 1am": [20]}
     assert {text: [time.hour for time in read_times(text)] for text in several} == several
-    for text in ("7", "7:30", "07:30:00", "10:00", "11;1pm"):
+    for text in ("7", "7:30", "07:30:00", "10:00", "11;1pm", "7-10"):
         with pytest.raises(BadValue, match="ambiguous"):
             read_times(text)
 
@@ -178,3 +185,59 @@ Bare,,,,,,,,,"""
     assert (nights(other), fees(other), exported(other)) == (nights(league), fees(league), exported(league))
     assert (len(nights(other)), len(fees(other))) == (6, 4)
     assert load(league, exported(league), "venues").record is None
+
+
+def test_what_is_not_settled_yet_is_a_gap_and_a_game_after_midnight_starts_no_night(league):
+    load(league, "venue,fee_per_night\nA,50", "venues")
+    sheet = "venue,fee_per_night,day,time,host\nA,Free,Fri,22:00; 00:30,TBC\nB,,TBD,t.b.d.,"
+    [warning] = load(league, sheet, "venues").warnings
+    assert "00:30 is after midnight" in warning
+    assert (nights(league), league.hosts.count()) == (["A, Fridays at 22:00"], 0)
+    assert fees(league) == {("A", None, 50, 0), ("A", league.today(), 0, 0)}
+
+
+def test_a_host_can_be_known_by_name_until_a_later_sheet_gives_their_address(league):
+    load(league, "venue,day,time,host_name\nA,Mon,7pm,Dana\nB,Tue,7pm,DANA", "venues")
+    before, other = everything(league), make_league()
+    assert (nights(league), before[3]) == (["A, Mondays at 19:00  Dana", "B, Tuesdays at 19:00  Dana"], {("Dana", "")})
+    load(other, exported(league), "venues")
+    assert (nights(other), load(league, exported(league), "venues").record) == (nights(league), None)
+    sheet = "venue,day,time,host_name,host\nB,Tue,7pm,Dana,\nA,Mon,7pm,Dana,dana@example.org"
+    record = load(league, sheet, "venues").record
+    assert (league.hosts.get().email, invited(league)) == ("dana@example.org", {"dana@example.org": {"A", "B"}})
+    assert load(league, sheet, "venues").record is None
+    assert (undo_import(record), everything(league)) == ([], before)
+    league.hosts.create(name="Dana", email="other@example.org")
+    assert "more than one host is called “Dana”" in refusal(league, "venue,host_name\nA,Dana", "venues")
+
+
+def test_a_regional_manager_sets_up_only_their_own_region(league, client):
+    sample(league, "venues.csv", "venues")
+    client.force_login(user := staff(league, "regional", region=venue(league).region))
+    pages = "/admin/tournaments/import/"
+
+    def upload(sheet):
+        form = form_data(client.get(f"{pages}import/?what=venues"), import_file=SimpleUploadedFile("a.csv", sheet))
+        return client.post(f"{pages}import/", form, follow=True)
+
+    refused = upload(b"venue,region,fee_per_night\nCafe Noir,,1\nCrown,South,1").text
+    assert ("is not one of your venues" in refused, "you manage only North" in refused) == (True, True)
+    page = upload(b"venue,fee_per_night,day,time,host,host_name\nCrown,9,Mon,7pm,dana@example.org,Mine")
+    assert "also works outside your region" in page.text
+    client.post(f"{pages}process_import/", form_data(page))
+    crown = league.venue_set.get(name="Crown")
+    assert (str(crown.region), str(crown.schedules.get().host)) == ("North", "dana@example.org")
+    links = league.invitations.filter(email="dana@example.org").order_by("pk")
+    assert [{place.name for place in one.venues.all()} for one in links] == [{"The Anchor", "Café Noir"}, {"Crown"}]
+    league.venue_set.filter(pk=crown.pk).update(region=None)
+    with pytest.raises(Refused, match="Crown is no longer one of your venues"):
+        undo_import(Import.objects.get(user=user, state="applied"), user, scope_in(user, league).venue_ids)
+
+
+def test_a_sheet_leaves_a_regional_managers_invitation_working(league):
+    load(league, "venue,region\nThe Anchor,North\nBell,South", "venues")
+    scope = scope_in(staff(league, "regional", region=venue(league).region), league)
+    token = invite(scope, "Dana", "host", [venue(league)], email="dana@example.org")
+    outcome = load(league, "venue,host\nBell,dana@example.org", "venues")
+    links = map(find_invitation, (token, outcome.plan.invited["dana@example.org"]))
+    assert [link.venues.get().name for link in links] == ["The Anchor", "Bell"]

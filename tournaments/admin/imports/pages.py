@@ -67,7 +67,12 @@ class ImportAdmin(ImportMixin, ScopedAdmin):
         return self.allows(request, "import")
 
     def _kinds(self, request: HttpRequest) -> list[str]:
-        return [what for what, plan in KINDS.items() if plan.hosts_may or require_scope(request).is_manager]
+        scope = require_scope(request)
+        return [
+            what
+            for what, plan in KINDS.items()
+            if plan.hosts_may or (scope.manages_venues if plan.regional_may else scope.is_manager)
+        ]
 
     def get_import_resource_classes(self, request: HttpRequest) -> list[Any]:
         return list(RESOURCES.values())

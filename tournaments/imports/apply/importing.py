@@ -79,6 +79,7 @@ def run_import(
     record: Import | None = None,
     previewed: str = "",
     progress: Progress = no_progress,
+    region_id: int | None = None,
 ) -> Outcome:
     """Raises `Refused`. Given the fingerprint of what was `previewed`, nothing else is applied.
 
@@ -88,7 +89,7 @@ def run_import(
     # A workbook is packed, so it counts twice.
     size = sum(len(source.data) * (1 + source.data.startswith(b"PK")) for source in sources)
     with _on_a_copy() if dry_run and size > _LARGE_BYTES else nullcontext():
-        return _run(league, what, sources, options, user, venue_ids, dry_run, record, previewed, progress)
+        return _run(league, what, sources, options, user, venue_ids, region_id, dry_run, record, previewed, progress)
 
 
 def _run(
@@ -98,6 +99,7 @@ def _run(
     options: Options,
     user: User | None,
     venue_ids: frozenset[int] | None,
+    region_id: int | None,
     dry_run: bool,
     record: Import | None,
     previewed: str,
@@ -107,7 +109,7 @@ def _run(
 
     def planned(score: bool = False) -> Plan:
         return make_plan(
-            league, what, sources, options, venue_ids, score, lambda done, total: progress(done, 4 * total)
+            league, what, sources, options, venue_ids, score, lambda done, total: progress(done, 4 * total), region_id
         )
 
     def accept() -> None:

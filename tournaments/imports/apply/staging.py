@@ -68,7 +68,7 @@ def apply(record: Import, scope: Scope, previewed: str, progress: Progress = no_
 
 
 def _run(draft: Import, scope: Scope, sources: list[Source], progress: Progress, **more: Any) -> Outcome:
-    who: dict[str, Any] = {"user": scope.user, "venue_ids": scope.venue_ids}
+    who: dict[str, Any] = {"user": scope.user, "venue_ids": scope.venue_ids, "region_id": scope.region_id}
     return run_import(scope.league, draft.what, sources, options_of(draft), progress=progress, **who, **more)
 
 

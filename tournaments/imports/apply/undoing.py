@@ -21,7 +21,7 @@ from tournaments.imports.plans.create_players import edit
 from tournaments.imports.plans.journal import Journal, game_digest, unpack_game
 from tournaments.imports.plans.planning import no_progress
 from tournaments.imports.plans.pool_entries import journalled_entry, set_amount
-from tournaments.imports.plans.venue_records import undo_venue_records
+from tournaments.imports.plans.venue_setup.records import undo_venue_records
 from tournaments.models import Adjustment, Award, ColumnChoice, Event, Game, Import, Wearer
 from tournaments.results.awards import load_awards, save_awards
 from tournaments.results.drafts import AwardDraft, GameDraft
@@ -46,7 +46,7 @@ def undo_import(
             raise Refused("This import has already been undone, or was never applied.")
         journal = Journal(**record.journal)
         problems = Messages()
-        for check in (_changed_games, _changed_awards, _changed_adjustments, _changed_pool_entries):
+        for check in (_changed_games, _changed_awards, _changed_adjustments, _changed_pool_entries, _moved_venues):
             for problem in check(record, journal, venue_ids):
                 problems.add(problem)
         if problems:
@@ -137,6 +137,12 @@ def _changed_pool_entries(record: Import, journal: Journal, venue_ids: frozenset
         gone = any(pk and not model.objects.filter(pk=pk).exists() for model, pk in places)
         if gone or entry.amount != Decimal(line[5]):
             yield f"The entry “{entry.note}” of {entry.date} has been changed since."
+
+
+def _moved_venues(record: Import, journal: Journal, venue_ids: frozenset[int] | None) -> Iterator[str]:
+    for venue in Venue.objects.filter(pk__in=journal.venues_set_up) if venue_ids is not None else ():
+        if venue.pk not in (venue_ids or ()):
+            yield f"{venue} is no longer one of your venues."
 
 
 def _restore_games(write: Write, journal: Journal) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from league.core.names import fold
-from league.models import League, Venue, VenueAlias
+from league.models import League, Region, Venue, VenueAlias
 from league.roster.similar_names import VENUE_FILLERS, NameIndex
 from tournaments.imports.files.sources import Options
 from tournaments.imports.parsing.reading import Reading
@@ -42,6 +42,8 @@ class VenueDirectory:
 
     def __init__(self, league: League, options: Options, allowed: frozenset[int] | None) -> None:
         self.options, self.allowed = options, allowed
+        # Set where a regional manager may add venues, which then belong to it.
+        self.region: Region | None = None
         self.existing = Venue.objects.filter(league=league).in_bulk()
         self.names = {pk: venue.name for pk, venue in self.existing.items()}
         self.by_key = dict(VenueAlias.objects.filter(league=league).values_list("key", "venue_id"))
@@ -58,7 +60,7 @@ class VenueDirectory:
         self.similar = NameIndex(((pk, key) for key, pk in self.by_key.items() if self.covers(pk)), VENUE_FILLERS)
 
     def covers(self, pk: int) -> bool:
-        return self.allowed is None or pk in self.allowed
+        return self.allowed is None or pk in self.allowed or (pk < 0 and self.region is not None)
 
     def known(self, name: str) -> int | None:
         pk = self.by_key.get(fold(name)) or self.matches.get(fold(name))
@@ -96,7 +98,7 @@ class VenueDirectory:
         likeness = f" is close to {' and '.join(quoted(self.names[pk]) for pk in close)}" if close else ""
         if self.options.no_new:
             reading.problem(f"the venue {quoted(name)} is not known{likeness and ', but'}{likeness}", row, ask="no_new")
-        elif close and self.allowed is None:
+        elif close and self.covers(pk):
             reading.warn(f"the new venue {quoted(name)}{likeness}", row)
         self.new[pk] = self.names[pk] = name
         self.similar.add(pk, name)

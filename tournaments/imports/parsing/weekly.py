@@ -20,6 +20,7 @@ _OTHER = (
     "sabado samedi samstag sabato zaterdag",
     "domingo dimanche sonntag domenica zondag",
 )
+_UNSETTLED = {"tba", "tbc", "tbd", "vacant", "nobody", "unassigned"}
 _BETWEEN = re.compile(r"[;,&+/|]|\band\b|\bthen\b")
 _BESIDE_A_DAY = {"every", "each", "on", "weekly", "night", "nights", "evening", "evenings"}
 _CLOCK = re.compile(
@@ -28,9 +29,14 @@ _CLOCK = re.compile(
 )
 
 
+def read_settled(text: str) -> str | None:
+    """None for a blank, and for what people write until they know."""
+    return None if fold(text).replace(" ", "") in _UNSETTLED else read_optional(text)
+
+
 def read_days(text: str) -> tuple[int, ...] | None:
     """Monday is 0."""
-    if not read_optional(text):
+    if not read_settled(text):
         return None
     parts = _BETWEEN.split(text.casefold().replace("’", "'").replace("'s", ""))
     words = [word for part in parts for word in fold(part).split() if word not in _BESIDE_A_DAY]
@@ -56,9 +62,12 @@ def _day(word: str, text: str) -> int:
 
 def read_times(text: str, column: Iterable[str] = ()) -> tuple[datetime.time, ...] | None:
     """In the order written. The rest of the `column` may show that its times are on the 24-hour clock."""
-    if not read_optional(text):
+    if not read_settled(text):
         return None
-    clocks = [_CLOCK.fullmatch(part) for part in _parts(text)]
+    # Of "7-10pm", only the start matters, but the end may say which half of the day it is in.
+    span = re.split(r"(?i) ?(?:[-–—]|\bto\b) ?", text)
+    is_span = len(span) == 2 and all(len(_parts(end)) == 1 for end in span)
+    clocks = [_CLOCK.fullmatch(part) for part in _parts(";".join(span) if is_span else text)]
     if not (clocks and all(clocks)):
         raise BadValue(f"{quoted(text)} is not a time such as 19:30 or 7:30 pm, or several joined by ;")
     times: list[datetime.time] = []
@@ -76,7 +85,7 @@ def read_times(text: str, column: Iterable[str] = ()) -> tuple[datetime.time, ..
         else:
             either = f"{hour}:{minute:02} am or {hour}:{minute:02} pm"
             raise BadValue(f"{quoted(text)} is ambiguous: it could be {either}; write am or pm")
-    return tuple(times)
+    return tuple(times[:1] if is_span else times)
 
 
 def written_time(time: datetime.time) -> str:

@@ -66,6 +66,8 @@ class Plan(ABC):
     noun: ClassVar[str]
     form: ClassVar[Form]
     hosts_may: ClassVar[bool] = False
+    # Whether a regional manager may import it, although a host may not.
+    regional_may: ClassVar[bool] = False
 
     def __init__(self, league: League, options: Options, venue_ids: frozenset[int] | None) -> None:
         self.league, self.options = league, options

@@ -42,6 +42,8 @@ class Journal:
     venue_terms: list[list[Any]] = field(default_factory=list)
     # [model, id, venue ids] for each role or invitation that was given more venues.
     venues_given: list[list[Any]] = field(default_factory=list)
+    # The ids of the venues that a venues sheet added or changed.
+    venues_set_up: list[int] = field(default_factory=list)
 
     def add(self, model: type[models.Model], ids: Iterable[int]) -> None:
         self.added.setdefault(model._meta.label_lower, []).extend(ids)

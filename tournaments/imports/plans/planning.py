@@ -41,11 +41,17 @@ def make_plan(
     venue_ids: frozenset[int] | None = None,
     score: bool = True,
     progress: Progress = no_progress,
+    region_id: int | None = None,
 ) -> Plan:
-    """`venue_ids` are a host's. Without `score`, only applying finds a formula that fails for some finish."""
+    """`venue_ids` are a host's or, with `region_id`, a regional manager's.
+
+    Without `score`, only applying finds a formula that fails for some finish.
+    """
     league.refresh_from_db()
     plan = KINDS[what](league, options, venue_ids)
-    if venue_ids is not None and not plan.hosts_may:
+    if plan.regional_may and region_id:
+        plan.venues.region = league.region_set.get(pk=region_id)
+    elif venue_ids is not None and not plan.hosts_may:
         plan.findings.problems.add(f"Only a manager of the league can import {what}.")
         return plan
     if len(sources) > limits.FILES:

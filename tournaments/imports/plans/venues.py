@@ -15,21 +15,21 @@ from import_export.fields import Field
 
 from league.changes.writing import Write
 from league.core.names import NAME_LENGTH, fold
-from league.mail.outbox import sends_email
-from league.models import Host, League, Region, Venue
+from league.models import League, Region, Venue
 from league.rules.vocabulary import vocabulary
 from tournaments.calendar.schedules import current_schedules
 from tournaments.imports.columns import VENUES, heading_key, word_keys
 from tournaments.imports.parsing.fill_down import FillDown
 from tournaments.imports.parsing.table import BAD, Table, Values
 from tournaments.imports.parsing.values import BadValue, quoted, read_email, read_list, read_name, read_optional
-from tournaments.imports.parsing.weekly import read_days, read_times, written_time
+from tournaments.imports.parsing.weekly import read_days, read_settled, read_times, written_time
 from tournaments.imports.plans.base import Ids
 from tournaments.imports.plans.create_players import edit
 from tournaments.imports.plans.journal import Journal
 from tournaments.imports.plans.resources import CellWidget, Row, RowResource, RowsPlan, short_text, text_field
-from tournaments.imports.plans.venue_records import has_way_in, invitations_to, let_in, store_change, store_host
-from tournaments.imports.plans.venue_terms import THE_START, Change, fee_changes, next_night, schedule_changes
+from tournaments.imports.plans.venue_setup.hosts import SheetHosts
+from tournaments.imports.plans.venue_setup.records import store_change
+from tournaments.imports.plans.venue_setup.terms import THE_START, Change, fee_changes, next_night, schedule_changes
 from tournaments.models import Schedule, VenueRate
 from tournaments.models.statements import LARGEST_FEE
 from tournaments.results.checks import LARGEST_COUNT, match_key, unknown_key
@@ -51,6 +51,8 @@ def _between(low: int, high: int) -> CellWidget:
 
 def _fee(units: str) -> CellWidget:
     def read(table: Table, cell: str) -> Decimal | None:
+        if fold(cell) in ("free", "no charge", "nil"):
+            return Decimal(0)
         fee = table.numbers.money(re.sub(rf"(?i)(?<=[\d €£$]) ?(?:(?:/|per|an?) ?)?(?:{units})\Z", "", cell))
         if fee is not None and not (0 <= fee <= LARGEST_FEE and fee == round(fee, 2)):
             raise BadValue(f"{quoted(cell)} is not an amount from 0 to {LARGEST_FEE:,} with at most two decimals")
@@ -66,8 +68,11 @@ def _read_fees_from(table: Table, cell: str) -> datetime.date | None:
 
 
 def _read_host(text: str) -> str | None:
-    address = read_email(text)
-    return address and address.lower()
+    if not read_settled(text):
+        return None
+    if "@" not in text:
+        raise BadValue(f"{quoted(text)} is not an email address; a column of names can be headed host_name")
+    return (read_email(text) or "").lower()
 
 
 def _term(name: str, widget: CellWidget) -> Field:
@@ -92,7 +97,7 @@ class VenueResource(RowResource):
     time = _term("time", CellWidget(lambda table, cell: read_times(cell, table.sample(table.index["time"]))))
     kind = _term("kind", CellWidget(lambda table, cell: read_list(cell)))
     host = _term("host", CellWidget(lambda table, cell: _read_host(cell)))
-    host_name = _term("host_name", CellWidget(lambda table, cell: short_text(NAME_LENGTH)(cell)))
+    host_name = _term("host_name", CellWidget(lambda table, cell: read_settled(cell) and short_text(NAME_LENGTH)(cell)))
     weeks_apart = _term("weeks_apart", _between(1, 8))
     first_day = _term("first_day", _DAY)
     last_day = _term("last_day", _DAY)
@@ -107,10 +112,6 @@ class VenueResource(RowResource):
         # By venue.
         self._fees: dict[int, list[Change]] = {}
         self._days: dict[int, list[Change]] = {}
-        self._invited: dict[int, list[str]] = defaultdict(list)
-        self._renamed: dict[int, list[str]] = defaultdict(list)
-        # By address, each host's name in the sheet.
-        self._names: dict[str, str] = {}
 
     def get_queryset(self) -> QuerySet[Any]:
         return super().get_queryset().annotate(region_name=F("region__name")).prefetch_related("aliases")
@@ -132,6 +133,8 @@ class VenueResource(RowResource):
         if not (pk := row.get("venue") and row.reading.venue_id(row["venue"], row.number)):
             return False
         row["venue"] = pk
+        if venues.region and not self.agree(row.setdefault("region", venues.region.name), venues.region.name):
+            row.problem(f"you manage only {venues.region}; a manager of the league can move a venue", "region")
         for alias in row.get("aliases") or ():
             holder = venues.by_key.get(fold(alias))
             if holder is None:
@@ -151,39 +154,18 @@ class VenueResource(RowResource):
         return True
 
     def combine(self, rows: list[Row]) -> list[Row]:
+        self._hosts.settle(rows)
         by_venue: dict[int, list[Row]] = defaultdict(list)
         for row in rows:
             by_venue[row["venue"]].append(row)
         for pk, own in by_venue.items():
             self._fees[pk] = list(fee_changes(own, self._rates[pk], self._today))
             self._days[pk] = schedule_changes(own, self._schedules[pk], self._today)
-            for row in own:
-                self._take_host(row)
         return super().combine(rows)
 
-    def _take_host(self, row: Row) -> None:
-        """One who already hosts there is invited again if their invitation lapsed, but not if it was withdrawn."""
-        pk, address, name = row["venue"], row.get("host"), row.get("host_name")
-        if not address:
-            if name:
-                row.reading.warn(f"{quoted(name)} has no email address, and is left out", row.number, "host_name")
-            return
-        host = self._hosts.get(address)
-        if name and address not in self._names and name != (host and host.name):
-            self._renamed[pk].append(address)
-        if name and not self.agree(self._names.setdefault(address, name), name):
-            row.problem(f"an earlier row gives {address} another name", "host_name")
-        hosted = host and any(schedule.host == host for schedule in self._schedules[pk])
-        if address in self._invited[pk] or has_way_in(self.league, host, address, pk):
-            return
-        if not hosted or invitations_to(self.league, address).filter(venues=pk).exists():
-            self._invited[pk].append(address)
-            if self.plan.options.in_admin and not (sends_email() or (host and host.login)):
-                row.reading.warn("there is no mail server, so copy each new host's link with Invite, under Hosts")
-
     @cached_property
-    def _hosts(self) -> dict[str, Host]:
-        return {host.email_address.lower(): host for host in self.league.hosts.select_related("login")}
+    def _hosts(self) -> SheetHosts:
+        return SheetHosts(self.plan)
 
     @cached_property
     def _rates(self) -> dict[int, list[VenueRate]]:
@@ -213,15 +195,9 @@ class VenueResource(RowResource):
             yield f"{name.removesuffix('_name').replace('_', ' ')}: {value}"
         yield from (f"alias: {name}" for owner, name in self.plan.venues.aliases if owner == pk)
         yield from (change.in_words for change in (*self._fees[pk], *self._days[pk]))
-        yield from (f"{address} is {self._names[address]}" for address in self._renamed[pk])
-        yield from (f"invites {address}" for address in self._invited[pk])
+        yield from self._hosts.describe(pk)
 
     def store(self, write: Write, ids: Ids, journal: Journal) -> None:
-        venues_of: dict[str, list[int]] = defaultdict(list)
-
-        def host(address: str) -> Host:
-            return store_host(write, address, self._names.get(address, ""), journal)
-
         for each in self.queued:
             fields, pk = {name: value for name, (_, value) in each.changes.items()}, ids.venue(each.pk)
             if name := fields.pop("region_name", ""):
@@ -236,15 +212,11 @@ class VenueResource(RowResource):
                 store_change(write, VenueRate, pk, change, journal)
             for change in self._days[each.pk]:
                 if change.fields and "host" in change.fields:
-                    change = replace(change, fields=change.fields | {"host": host(change.fields["host"])})
+                    host = self._hosts.stored(write, change.fields["host"], journal)
+                    change = replace(change, fields=change.fields | {"host": host})
                 store_change(write, Schedule, pk, change, journal)
-            for address in self._renamed[each.pk]:
-                host(address)
-            for address in self._invited[each.pk]:
-                venues_of[address].append(pk)
-        for address, venue_ids in venues_of.items():
-            if token := let_in(write, host(address), venue_ids, journal):
-                self.plan.invited[address] = token
+            journal.venues_set_up.append(pk)
+        self._hosts.store(write, ids, journal)
 
     def filter_export(self, queryset: Any, **kwargs: Any) -> Any:
         return queryset.order_by("key")
@@ -272,7 +244,7 @@ class VenueResource(RowResource):
                 "day": one.get_weekday_display(),
                 "kind": one.kind if one.kind in kinds else None,
                 "host": address,
-                "host_name": one.host.name if one.host and address else None,
+                "host_name": one.host and (one.host.name if address else str(one.host)),
                 "weeks_apart": one.every_weeks if one.every_weeks > 1 else None,
                 # An earlier day would have another league expect results that were never due there.
                 "first_day": first if one.every_weeks > 1 or one.start > self._today else None,
@@ -287,4 +259,4 @@ class VenueResource(RowResource):
 
 
 class VenuesPlan(RowsPlan):
-    what, noun, form, resource_class = "venues", "venue", VENUES, VenueResource
+    what, noun, form, regional_may, resource_class = "venues", "venue", VENUES, True, VenueResource

@@ -8,17 +8,15 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from league.access.invitations import invite_host, withdraw
-from league.access.roles import set_role
+from league.access.roles import may_grant, set_role
 from league.access.scope import scope_in
 from league.changes.writing import Write
 from league.core.errors import Refused
 from league.core.fixed_point import exact
-from league.models import Host, Invitation, League, Player, Staff, Venue
-from league.roster.hosts import host_with_email
+from league.models import Host, Invitation, League, Player, Staff, User, Venue
 from tournaments.calendar.schedules import forget_expected, remove_schedule, save_schedule
-from tournaments.imports.plans.create_players import edit
 from tournaments.imports.plans.journal import Journal
-from tournaments.imports.plans.venue_terms import Change
+from tournaments.imports.plans.venue_setup.terms import Change
 from tournaments.models import Schedule, VenueRate
 from tournaments.statements.rates import remove_rate, save_rate
 
@@ -36,31 +34,34 @@ def has_way_in(league: League, host: Host | None, address: str, venue_id: int) -
     return bool(scope and scope.covers(venue_id)) or invited.exists()
 
 
-def store_host(write: Write, address: str, name: str, journal: Journal) -> Host:
-    host, new = host_with_email(write, address)
-    journal.add(Host, [host.pk] * new)
-    if name and name != host.name:
-        edit(write, host, {"name": name}, None if new else journal)
-    return host
-
-
 def let_in(write: Write, host: Host, venue_ids: Collection[int], journal: Journal) -> str:
     """Add the venues to their role or to their invitation, or else invite them. Returns a new invitation's token."""
     scope = scope_in(host.login, write.league) if host.login else None
     venues = [venue for venue in Venue.objects.filter(pk__in=venue_ids) if not (scope and scope.covers(venue.pk))]
-    staff = write.league.staff.filter(user=host.login_id or 0, role=Staff.Role.HOST).first()
-    held = staff or invitations_to(write.league, host.email_address).filter(expires_at__gt=timezone.now()).first()
-    if venues and held:
+    if not venues:
+        return ""
+    staff = write.league.staff.filter(user=host.login_id or 0, role=Staff.Role.HOST)
+    invitations = invitations_to(write.league, host.email_address)
+    holders: list[Staff | Invitation] = [*staff, *invitations.filter(expires_at__gt=timezone.now())]
+    for held in holders:
         own = list(held.venues.all())
-        journal.venues_given.append([held._meta.label_lower, held.pk, [v.pk for v in venues if v not in own]])
-        _set_venues(write, held, list({*own, *venues}))
-    elif venues:
-        for lapsed in invitations_to(write.league, host.email_address).filter(venues__in=venues).distinct():
+        # An invitation works only while its maker has a say over all of its venues.
+        if all(_may_grant(write, user, [*own, *venues]) for user in (write.user, getattr(held, "made_by", None))):
+            journal.venues_given.append([held._meta.label_lower, held.pk, [v.pk for v in venues if v not in own]])
+            _set_venues(write, held, list({*own, *venues}))
+            return ""
+    for lapsed in invitations.filter(venues__in=venues, expires_at__lte=timezone.now()).distinct():
+        if _may_grant(write, write.user, list(lapsed.venues.all())):
             withdraw(write, lapsed)
-        invitation, token = invite_host(write, str(host), host.email_address, venues)
-        journal.add(Invitation, [invitation.pk])
-        return token
-    return ""
+    invitation, token = invite_host(write, str(host), host.email_address, venues)
+    journal.add(Invitation, [invitation.pk])
+    return token
+
+
+def _may_grant(write: Write, user: User | None, venues: list[Venue]) -> bool:
+    """None stands for a command."""
+    scope = user and scope_in(user, write.league)
+    return user is None or bool(scope and may_grant(scope, Staff.Role.HOST, venues))
 
 
 def store_change(write: Write, model: Any, venue_id: int, change: Change, journal: Journal) -> None:

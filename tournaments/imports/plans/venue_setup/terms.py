@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from league.core.fixed_point import plain
+from league.models import Host
 from tournaments.imports.plans.resources import Row
 from tournaments.models import Schedule, VenueRate
 from tournaments.statements.rates import in_force
@@ -32,7 +33,7 @@ _Slot = tuple[int, datetime.time, datetime.date | None]
 
 @dataclass
 class Change:
-    """To a schedule or a rate. `stored` is None for a new one, and `fields` for one that goes. A host is an address."""
+    """To a schedule or a rate. `stored` is None for a new one, `fields` for one that goes. A host is a `host_key`."""
 
     stored: Any
     fields: dict[str, Any] | None
@@ -110,8 +111,9 @@ def _wanted(rows: list[Row], stored: list[Schedule]) -> dict[_Slot, dict[str, An
         elif row.get("last_day", datetime.date.max) < row.get("first_day", THE_START):
             row.problem("the last day is before the first", "last_day")
         else:
+            _warn_of_pairs(row)
             for day in row.get("day") or [None] * bool(values):
-                for at, time in enumerate(times or [None]):
+                for at, time in enumerate(_before_midnight(row) or [None]):
                     own = values | ({"kind": kinds[at % len(kinds)]} if kinds else {})
                     given = wanted[day, time, row.get("first_day")] if time else usual[day]
                     _take(given, row, own, "venue" if day is None else "day")
@@ -125,6 +127,22 @@ def _wanted(rows: list[Row], stored: list[Schedule]) -> dict[_Slot, dict[str, An
     return {slot: usual.get(None, {}) | usual.get(slot[0], {}) | given for slot, given in wanted.items()}
 
 
+def _warn_of_pairs(row: Row) -> None:
+    if len(row.get("day", ())) == len(row.get("time", ())) > 1:
+        message = "each of these days gets all of these times; if each day has one time, give it a row of its own"
+        row.reading.warn(message, row.number, "time")
+
+
+def _before_midnight(row: Row) -> list[datetime.time]:
+    """In "22:00; 00:30" the second game belongs to the first one's night, and is not the start of that day."""
+    times = list(row.get("time", ()))
+    late = next((at for at, time in enumerate(times) if time.hour < 5 and times[0].hour >= 12), len(times))
+    if late < len(times):
+        message = f"{times[late]:%H:%M} is after midnight, and is left out; enter its game under the night's date"
+        row.reading.warn(message, row.number, "time")
+    return times[:late]
+
+
 def _closeness(stored: Schedule, slot: _Slot, today: datetime.date) -> int:
     _, time, first = slot
     same_weeks = first is None or first == stored.start or first in stored.dates(first, first)
@@ -134,7 +152,7 @@ def _closeness(stored: Schedule, slot: _Slot, today: datetime.date) -> int:
 def _change(stored: Schedule | None, slot: _Slot, given: dict[str, Any], today: datetime.date) -> Change | None:
     fields = {"time": slot[1]} | {SCHEDULE_FIELDS[column]: value for column, value in given.items()}
     if stored:
-        held = {name: getattr(stored, name) for name in fields} | {"host": _address(stored)}
+        held = {name: getattr(stored, name) for name in fields} | {"host": stored.host and host_key(stored.host)}
         fields = {name: value for name, value in fields.items() if held[name] != value}
         # An export gives the next night as the first day.
         first = None if "every_weeks" in fields else fields.get("start")
@@ -149,5 +167,6 @@ def _change(stored: Schedule | None, slot: _Slot, given: dict[str, Any], today: 
     return Change(stored, fields, title) if fields else None
 
 
-def _address(schedule: Schedule) -> str:
-    return schedule.host.email_address.lower() if schedule.host else ""
+def host_key(host: Host) -> str:
+    """How a sheet names them: by their email address or, if they have none, by their name."""
+    return host.email_address.lower() or str(host)

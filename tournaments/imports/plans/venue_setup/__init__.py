@@ -1,0 +1,1 @@
+"""The fees, weekly schedules and hosts of a venues sheet."""
