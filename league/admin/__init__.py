@@ -1,1 +1,1 @@
-from league.admin import audit, jobs, leagues, outbox, seasons, staff, suspensions
+from league.admin import api_keys, audit, jobs, leagues, outbox, seasons, staff, suspensions

@@ -74,10 +74,13 @@ class LeagueAdmin(_LeavingPages):
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         has_logo = obj is not None and League.objects.filter(pk=obj.pk).exclude(logo="").exists()
         logo = ["current_logo", "logo", "remove_logo"] if has_logo else ["logo"]
+        locked = obj is not None and League.objects.get(pk=obj.pk).limits_hosts
+        limits = ["host_edit_days", "results_need_approval", *(() if locked else ["closed_periods_locked"])]
         return [
             (None, {"fields": ["name", "slug", "time_zone", "currency", "code_page"]}),
             ("How the site looks", {"fields": ["tagline", "colour", *logo, "house_rules"]}),
             ("Privacy", {"fields": ["short_names", "hide_money", "private"]}),
+            ("Hosts' results", {"fields": limits}),
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
@@ -122,6 +125,7 @@ class LeagueAdmin(_LeavingPages):
         return redirect("admin:points_ruleset_new_league")
 
     def store(self, write: Write, obj: League, old: League) -> None:
+        obj.closed_periods_locked = obj.limits_hosts or old.limits_hosts
         # The revision columns belong to the write path; a whole save would put back those read with the form.
         obj.save(update_fields=_SETTINGS)
         write.log("changed", obj, snapshot(old), snapshot(obj))

@@ -13,6 +13,7 @@ from django.db import models, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from league.changes.actors import Actor
 from league.core.errors import Refused
 from league.models import AuditEntry, League, User
 
@@ -46,6 +47,10 @@ class Write:
     logged: set[tuple[str, str]] = field(default_factory=set)
     # The dates of the events that were rescored. One that has a final counts as the first of all days.
     days: set[datetime.date] = field(default_factory=set)
+    # Whoever opened it with `acting`.
+    actor: Actor | None = None
+    # The `Limits` on whoever opened it, once a result has been checked against them.
+    limits: Any = None
 
     def touch_events(self, ids: Iterable[int]) -> None:
         touched = set(ids)
@@ -75,7 +80,7 @@ class Write:
         entry = AuditEntry(
             league=self.league,
             user=self.user,
-            who=self.user.get_username() if self.user else "system",
+            who=self.user.get_username() if self.user else str(self.actor or "system"),
             action=action,
             subject_type=subject._meta.label_lower,
             subject_id=subject.pk,
@@ -138,6 +143,16 @@ def writing(league: League, user: User | None = None) -> Iterator[Write]:
                 _open_write.set(outer)
     finally:
         _open_write.reset(token)
+
+
+@contextmanager
+def acting(actor: Actor) -> Iterator[Write]:
+    """As `writing`, for someone who may have no login. A write that is already open stays its opener's."""
+    outer = _open_write.get()
+    with writing(actor.league, actor.user) as write:
+        if write is not outer:
+            write.actor = actor
+        yield write
 
 
 def is_writing() -> bool:

@@ -84,6 +84,7 @@ MIDDLEWARE = [
 
 # The only calls from a lower app to a higher one. Each of AFTER_WRITE gets the open write, before it commits.
 AFTER_WRITE = [
+    "tournaments.results.locks.refuse_unchecked",
     "points.scores.rescoring.rescore_changed",
     "points.finals.links.unlink_changed",
     "points.finals.pools.ledger.note_days",
@@ -100,6 +101,8 @@ CARDS_HELD = "points.scores.cards.cards_held"
 BEFORE_COMMIT = ["points.finals.links.link_games", "points.finals.pools.ledger.post_payouts"]
 TITLE_HOLDERS = "points.finals.title_holders.TitleHolders"
 DOOR_LIST = "points.finals.door.door_list_for_game"
+CLOSED_PERIODS = "points.finals.effects.closed_periods"
+EFFECTS = "points.finals.effects.effects_of"
 POOL_IS_PER = "points.finals.pools.periods.pool_is_per"
 
 ROOT_URLCONF = "league.config.urls"

@@ -1,3 +1,4 @@
+from league.models.api_keys import ApiKey
 from league.models.audit import AuditEntry
 from league.models.hosts import Host
 from league.models.jobs import DailyRun, Job

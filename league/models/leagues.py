@@ -63,6 +63,24 @@ class League(models.Model):
     short_names = models.BooleanField(default=False, help_text="Show players in public as first name and initial.")
     hide_money = models.BooleanField(default=False, help_text="Keep buy-ins, prizes and profit off public pages.")
     private = models.BooleanField(default=False, help_text="Only people with a login to this league can see it.")
+
+    # The defaults are those of a league that is older than these settings. `create_league` gives a new one its own.
+    host_edit_days = models.PositiveSmallIntegerField(
+        "days that hosts may edit a result",
+        null=True,
+        blank=True,
+        help_text="With 3, a Tuesday game can be edited through Friday. After that, hosts ask a manager. "
+        "Leave it blank for no limit.",
+    )
+    results_need_approval = models.BooleanField(
+        "hosts' results wait for approval", default=False, help_text="A game counts once a manager has approved it."
+    )
+    closed_periods_locked = models.BooleanField(
+        "keep hosts out of closed periods",
+        default=False,
+        help_text="Either of the settings above turns this on. It then stays on.",
+    )
+
     # Goes into the secret of every TV link, so that a change withdraws them all.
     tv_links_replaced_at = models.DateTimeField(null=True, editable=False)
 
@@ -83,6 +101,10 @@ class League(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/{self.slug}/"
+
+    @property
+    def limits_hosts(self) -> bool:
+        return self.closed_periods_locked or self.results_need_approval or self.host_edit_days is not None
 
     def today(self) -> datetime.date:
         return timezone.localdate(timezone=zoneinfo.ZoneInfo(self.time_zone))

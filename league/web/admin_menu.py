@@ -37,6 +37,8 @@ GROUPS = {
         Entry("tournaments.import"),
         Entry("tournaments.award"),
         Entry("tournaments.adjustment"),
+        Entry("tournaments.dispute"),
+        Entry("tournaments.changerequest"),
     ],
     "The week": [
         Entry("tournaments.event"),
@@ -71,6 +73,7 @@ GROUPS = {
         Entry("league.user"),
         Entry("points.export", "Export"),
         Entry("league.email", "Outbox"),
+        Entry("league.apikey"),
         Entry("league.job"),
         Entry("league.auditentry", "Change log"),
     ],

@@ -9,10 +9,9 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router
 from ninja.errors import HttpError
 
-from league.access.privacy import leagues_open_to
 from league.core.errors import Refused
 from points.api import schemas
-from points.api.common import BoardRange, Paging, admitted, number
+from points.api.common import BoardRange, Paging, admitted, number, readable_leagues
 from points.api.serializers import board, measures, player, venue
 from points.finals.lists import Seat, heat_lists, qualifiers
 from points.finals.series import Series, final_names
@@ -30,7 +29,7 @@ class Period(Paging):
 
 @router.get("", response=schemas.Page[schemas.League], tags=["leagues"])
 def list_leagues(request: HttpRequest, asked: Query[Paging]) -> Any:
-    return asked.of(request, leagues_open_to(request).order_by("name", "pk").values(*_LEAGUE))
+    return asked.of(request, readable_leagues(request).order_by("name", "pk").values(*_LEAGUE))
 
 
 @router.get("/{league}", response=schemas.LeagueDetail, tags=["leagues"])

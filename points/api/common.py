@@ -5,20 +5,29 @@ from decimal import Decimal
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Field, Schema
 from ninja.errors import HttpError
 
 from league.access.privacy import Privacy, leagues_open_to
 from league.core.fixed_point import plain
+from league.models import League
+from points.api.keys import key_of
 from points.standings.filters import BoardQuery, RangeQuery
 
 MOST_PER_PAGE = 200
 
 
+def readable_leagues(request: HttpRequest) -> QuerySet[League]:
+    """Those that are open to the caller, and the league of their key."""
+    key = key_of(request)
+    return leagues_open_to(request) | League.objects.filter(pk__in=[key.league_id] if key else [])
+
+
 def admitted(request: HttpRequest, slug: str) -> Privacy:
     """To someone who may not see it, a private league is one that doesn't exist."""
-    league = leagues_open_to(request).filter(slug=slug).first() if slug.isprintable() else None
+    league = readable_leagues(request).filter(slug=slug).first() if slug.isprintable() else None
     if league is None:
         raise HttpError(404, f"There is no league “{slug}”, or it is private.")
     return Privacy(league)

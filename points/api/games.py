@@ -10,9 +10,9 @@ from ninja.errors import HttpError
 
 from league.access.privacy import Privacy
 from league.models import Player
-from points.api import schemas
+from points.api import posting, schemas
 from points.api.common import GameRange, admitted, number
-from points.api.serializers import Json, earned, player, venue
+from points.api.serializers import earned, game_summary, player
 from points.standings.ledger import game_lines
 from tournaments.models import Game
 from tournaments.results.loading import load_draft
@@ -25,11 +25,6 @@ def _games(privacy: Privacy) -> QuerySet[Game]:
     return Game.objects.finished().filter(event__league=privacy.league).select_related("event__venue")
 
 
-def _game(game: Game) -> Json:
-    event = {"date": game.event.date, "venue": venue(game.event.venue_id, game.event.venue.name)}
-    return vars(game) | event | {"final": game.final or None, "field": game.players}
-
-
 @router.get("/{league}/games", response=schemas.Page[schemas.Game])
 def list_games(request: HttpRequest, league: str, asked: Query[GameRange]) -> Any:
     """Newest first. Running and void games are left out."""
@@ -37,7 +32,10 @@ def list_games(request: HttpRequest, league: str, asked: Query[GameRange]) -> An
     games = asked.dates(privacy.league).limit(_games(privacy), "event__date")
     if (venues := asked.venue_filter(privacy.league).venues) is not None:
         games = games.filter(event__venue__in=venues)
-    return asked.of(request, games.order_by("-event__date", "-pk"), lambda page: map(_game, page))
+    return asked.of(request, games.order_by("-event__date", "-pk"), lambda page: map(game_summary, page))
+
+
+router.post("/{league}/games", response=posting.ANSWERS, openapi_extra=posting.REQUEST)(posting.post_game)
 
 
 @router.get("/{league}/games/{id}", response=schemas.GameDetail)
@@ -64,4 +62,4 @@ def get_game(request: HttpRequest, league: str, id: int) -> Any:
             "prize": number(finish.prize) if privacy.shows_money else None,
         }
         serialized.append(finish._asdict() | details | earned(privacy, lines.get(who.pk, ())))
-    return _game(game) | {"finishes": serialized}
+    return game_summary(game) | {"finishes": serialized}

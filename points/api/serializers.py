@@ -10,6 +10,7 @@ from league.rules.engine.rules import Board
 from points.api.common import number
 from points.engine.boards import Totals
 from points.standings.ledger import with_rounding
+from tournaments.models import Game
 
 Json = dict[str, Any]
 
@@ -42,3 +43,8 @@ def earned(privacy: Privacy, lines: Iterable[Line]) -> Json:
 def _line(privacy: Privacy, line: Line) -> Json:
     money = number(decimal(line.money)) if privacy.shows_money else None
     return line._asdict() | {"points": number(decimal(line.points)), "money": money}
+
+
+def game_summary(game: Game) -> Json:
+    event = {"date": game.event.date, "venue": venue(game.event.venue_id, game.event.venue.name)}
+    return vars(game) | event | {"final": game.final or None, "field": game.players}

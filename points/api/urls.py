@@ -1,34 +1,55 @@
 """The API's routes, its errors and the headers on every answer."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path, re_path
+from django.utils.cache import patch_vary_headers
 from ninja import NinjaAPI
-from ninja.errors import ValidationError
+from ninja.errors import HttpError, ValidationError
 
+from league.access.throttling import Throttled
 from league.core.errors import Refused
 from league.core.snapshots import one_moment
 from points.api import boards, games, players, pools
+from points.api.keys import check_key
 
-api = NinjaAPI(
+
+class _Api(NinjaAPI):
+    def get_openapi_schema(self, *args: Any, **kwargs: Any) -> Any:
+        """The library describes only its own `auth`, which would count a key's use inside the read-only snapshot."""
+        schema = super().get_openapi_schema(*args, **kwargs)
+        schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        return schema
+
+
+api = _Api(
     title="Chip Leader",
     version="1",
-    description='Read-only. An error is `{"detail": "what is wrong"}`, with the status 400 or 404.',
+    description='A key opens a private league, and may post results. An error has `{"detail": "what is wrong"}`.',
+    openapi_extra={"security": [{}, {"key": []}]},
     urls_namespace="api",
     # The library's own page would load its script from another host.
     docs_url=None,
 )
 
 
-def _read_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def _serving(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def serve(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        # An answer is made of several queries, which must agree.
-        with one_moment():
-            response = view(request, *args, **kwargs)
+        try:
+            check_key(request)
+            # An answer is made of several queries, which must agree.
+            with nullcontext() if request.method == "POST" else one_moment():
+                response = view(request, *args, **kwargs)
+        except (HttpError, Throttled) as error:
+            response = api.on_exception(request, error)
+        if response.status_code == 401:
+            response["WWW-Authenticate"] = "Bearer"
+        patch_vary_headers(response, ["Authorization"])
         # Browsers send no login with "*", so another site can read only what any visitor can.
         response["Access-Control-Allow-Origin"] = "*"
         response["Cache-Control"] = "private, no-cache"
@@ -37,7 +58,7 @@ def _read_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
     return serve
 
 
-api.add_decorator(_read_only, mode="view")
+api.add_decorator(_serving, mode="view")
 for module in (boards, players, games, pools):
     api.add_router("/leagues", module.router)
 
@@ -45,6 +66,13 @@ for module in (boards, players, games, pools):
 @api.exception_handler(Refused)
 def _refused(request: HttpRequest, refusal: Any) -> HttpResponse:
     return api.create_response(request, {"detail": str(refusal)}, status=400)
+
+
+@api.exception_handler(Throttled)
+def _throttled(request: HttpRequest, throttled: Any) -> HttpResponse:
+    response = api.create_response(request, {"detail": str(throttled)}, status=429)
+    response["Retry-After"] = throttled.seconds
+    return response
 
 
 @api.exception_handler(ValidationError)

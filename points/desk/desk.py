@@ -20,9 +20,10 @@ from points.invitations.chores import _partly_invited
 from points.invitations.records import HeadCount
 from points.models import FinalPeriod
 from tournaments.calendar.schedules import awaited, overdue_events
+from tournaments.corrections.approvals import waiting_games
 from tournaments.identity.duplicates import MOST_LISTED, likely_duplicates
 from tournaments.identity.own_choices import anonymising_requests
-from tournaments.models import Event, Finish, Game, SignUp, Statement
+from tournaments.models import ChangeRequest, Dispute, Event, Finish, Game, SignUp, Statement
 from tournaments.statements.issuing import unpaid
 
 T = TypeVar("T")
@@ -68,6 +69,18 @@ class Desk:
         near = self.league.events.filter(date__range=(self.today - WEEK, self.today + WEEK))
         late = overdue_events(self.league).filter(date__gte=self.today - WEEK)
         return _few(self._own(awaited(near)).exclude(pk__in=late).order_by("date", "time", "venue__key"), 7)
+
+    @cached_property
+    def disputes(self) -> Few[Dispute]:
+        return _few(self._unanswered(Dispute.objects.all()) if self.scope.manages_venues else [])
+
+    @cached_property
+    def change_requests(self) -> Few[ChangeRequest]:
+        return _few(self._unanswered(ChangeRequest.objects.defer("change")))
+
+    @cached_property
+    def waiting_games(self) -> Few[Game]:
+        return _few(waiting_games(self.scope))
 
     @cached_property
     def periods(self) -> Few[Unclosed]:
@@ -144,6 +157,8 @@ class Desk:
 
     @property
     def is_clear(self) -> bool:
+        if self.disputes or self.change_requests or self.waiting_games:
+            return False
         if self.sign_ups or self.anonymising_requests:
             return False
         if self.unsent_emails or self.to_invite or self.gaps or self.unpaid:
@@ -171,6 +186,9 @@ class Desk:
     @cached_property
     def has_schedule(self) -> bool:
         return self.league.schedules.exists()
+
+    def _unanswered(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        return self._own(rows.filter(state="open").order_by("pk"))
 
     def _own(self, events: QuerySet[Event]) -> QuerySet[Event]:
         return self.scope.limit(events, venue="venue").select_related("venue")

@@ -29,10 +29,12 @@ class Gap:
 
 
 def missing_results(league: League, period: Period) -> list[Gap]:
-    """Expected events with no result, games left running, and breaks in the habit of a venue with no schedule."""
+    """Expected events with no result, running or waiting games, and breaks in an unscheduled venue's habit."""
     events = league.events.filter(date__range=period).select_related("venue")
     running = events.filter(Exists(Game.objects.filter(event=OuterRef("pk"), status=Game.Status.RUNNING)))
     gaps = {event.pk: Gap(event.venue, event.date, "A game was started and never finished") for event in running}
+    for event in events.filter(games__status=Game.Status.WAITING):
+        gaps[event.pk] = Gap(event.venue, event.date, "A result is waiting for approval")
     for event in awaited(events.filter(started_before(league, timezone.now()))):
         gaps.setdefault(event.pk, Gap(event.venue, event.date, "A game was expected and has no result"))
     return sorted([*gaps.values(), *_broken_habits(league, period)], key=lambda gap: (gap.venue.key, gap.date))

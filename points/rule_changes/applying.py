@@ -35,7 +35,8 @@ _Differences = list[tuple[str, str, str]]
 
 def create_league(slug: str, file: RulesFile, user: User | None = None, **details: Any) -> League:
     """`details` are further fields of the league, such as its time zone."""
-    league = League(**{"slug": slug, "name": file.name or title(slug), **details})
+    limits = {"host_edit_days": 3, "closed_periods_locked": True}
+    league = League(**{"slug": slug, "name": file.name or title(slug), **limits, **details})
     try:
         league.full_clean()
     except ValidationError as error:

@@ -11,6 +11,8 @@ REGIONAL = "a manager of any region"
 REGION = "a manager of the record's region"
 MANAGER = "a manager of the league"
 OWNER = "the install's owner"
+# Outside that order, and for no login at all. Either kind of key is also a VIEWER, but only of the API.
+WRITE_KEY = "a key of the league that may write, at the game's venue"
 NOBODY = "nobody"
 # Apart from the others. A player meets only this, ANYONE and VIEWER, and no staff login meets this.
 PLAYER = "a signed-in player"
@@ -38,10 +40,13 @@ RULES = {
     # The walk holds no token, and so tries a wrong one.
     "accounts:link": NOBODY,
     "site:tv-link": NOBODY,
+    "site:dispute-answer": NOBODY,
     **each(NOBODY, "", "accounts:reset accounts:unsubscribe replies:reply replies:calendar"),
     "accounts:forgotten": ANYONE,
     "accounts:email": LOGGED_IN,
     # The league and its people.
+    **model("league_apikey", MANAGER, MANAGER, MANAGER, NOBODY),
+    "admin:league_apikey_revoke": MANAGER,
     **model("league_auditentry", REGIONAL, NOBODY, MANAGER, NOBODY),
     **model("league_email", MANAGER, NOBODY, MANAGER, NOBODY),
     **each(MANAGER, "admin:league_email_", "test retry"),
@@ -62,6 +67,10 @@ RULES = {
     # Results.
     **model("tournaments_adjustment", REGIONAL, REGIONAL, MANAGER, MANAGER),
     **model("tournaments_award", STAFF, STAFF, VENUE, VENUE),
+    **model("tournaments_changerequest", STAFF, NOBODY, VENUE, NOBODY),
+    "admin:tournaments_changerequest_ask": STAFF,
+    "admin:tournaments_changerequest_approve_results": REGIONAL,
+    **model("tournaments_dispute", REGIONAL, NOBODY, REGION, NOBODY),
     **model("tournaments_event", STAFF, STAFF, VENUE, NOBODY),
     **model("tournaments_game", STAFF, STAFF, VENUE, NOBODY),
     **model("tournaments_schedule", STAFF, REGIONAL, VENUE, REGION),
@@ -111,7 +120,9 @@ RULES = {
     **each(ANYONE, "site:", "front robots login logout"),
     **each(VIEWER, "site:", "chances home rankings rankings-file search player card rivals versus results game final"),
     **each(VIEWER, "site:", "champions venues venue venue-calendar calendar scoring tv embed preview theme icon logo"),
+    "site:dispute": VIEWER,
     **each(ANYONE, "api:", "openapi-json start api-root list_leagues"),
     **each(VIEWER, "api:", "get_league list_venues list_standings list_qualifiers list_players get_player"),
     **each(VIEWER, "api:", "list_ledger list_games get_game"),
+    "api:post_game": WRITE_KEY,
 }

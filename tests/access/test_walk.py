@@ -9,9 +9,10 @@ from django.contrib.messages import get_messages
 from django.db import connection, transaction
 from django.test import Client
 
-from league.models import League
+from league.models import ApiKey, League
 from tests.access import rules
 from tests.access.world import FOR_MANAGERS, MARKUP, OF_THE_LEAGUE, OF_THE_VENUE, World, patterns
+from tournaments.models import Game
 
 pytestmark = pytest.mark.django_db
 
@@ -40,13 +41,15 @@ class Caller:
 
     def __init__(self, world, who):
         self.world, self.client = world, Client(raise_request_exception=False)
-        if world.people[who]:
+        if who in world.keys:
+            self.client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {world.keys[who]}"
+        elif world.people[who]:
             self.client.force_login(world.people[who])
         if who == PLAYER:
             self.client.cookies.update(world.players_browser.cookies)
         self.cookies = self.client.cookies.output(header="")
 
-    def ask(self, method, path, data):
+    def ask(self, method, path, data, **how):
         """The answer after any redirects, short of the login page, with its `body` and the `changes` that it made."""
         written = set()
 
@@ -58,7 +61,7 @@ class Caller:
         self.client.cookies.load(self.cookies)
         with transaction.atomic():
             with connection.execute_wrapper(note):
-                response = getattr(self.client, method)(path, data)
+                response = getattr(self.client, method)(path, data, **how)
                 for _ in range(5):
                     if "Location" in response and not turned_away(response):
                         response = self.client.get(response["Location"])
@@ -147,6 +150,37 @@ def test_whoever_a_rule_names_gets_in_and_the_next_one_down_does_not(world):
             if who and url.name != "admin:logout" and welcome == all(map(turned_away, answers)):
                 faults.append(f"{url.path} ({url.name}, for {rule}) {'stopped' if welcome else 'let in'} the {who}")
     assert not faults, "\n".join(faults)
+
+
+def test_a_key_opens_its_leagues_api_and_nothing_else(world):
+    aim, faults = world.aim(), []
+    for who in ("read key", "write key", "key of another league"):
+        caller = Caller(world, who)
+        for url in world.urls():
+            rule, in_api = rules.RULES[url.name], url.name.startswith("api:")
+            reads = in_api and who != "key of another league"
+            for method, data in (("get", {}), ("post", aim)):
+                response, asked = caller.ask(method, url.path, data), f"{who}: {method} {url.path}"
+                welcome = reads and rule == rules.VIEWER
+                if welcome and method == "get" and response.status_code != 200:
+                    faults.append(f"{asked} was stopped with {response.status_code}")
+                if response.status_code >= 500 or not (welcome or rule == rules.ANYONE or turned_away(response)):
+                    faults.append(f"{asked} answered {response.status_code}")
+                if leaked := shown(response, FOR_MANAGERS, *(() if reads else (OF_THE_VENUE, OF_THE_LEAGUE))):
+                    faults.append(f"{asked} showed {leaked}")
+                if changes := [change for change in response.changes if change[0] is not ApiKey]:
+                    faults.append(f"{asked} changed {changes}")
+    assert not faults, "\n".join(faults)
+
+
+def test_only_a_write_key_for_the_venue_posts_a_game(world):
+    assert [name for name, rule in rules.RULES.items() if rule == rules.WRITE_KEY] == ["api:post_game"]
+    game = {"date": world.today, "venue": world.venue.name, "game": "late", "results": [{"player": "Ann"}]}
+    for who in (*world.people, *world.keys):
+        response = Caller(world, who).ask("post", "/api/v1/leagues/home/games", game, content_type="application/json")
+        stored = any(model is Game for model, _ in response.changes)
+        status = 201 if who == "write key" else 403 if who in world.keys else 401
+        assert (response.status_code, stored) == (status, status == 201), who
 
 
 def test_a_public_league_opens_its_site_and_nothing_meant_for_managers(world):

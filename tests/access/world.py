@@ -13,11 +13,12 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 from PIL import Image
 
+from league.access.api_keys import create_api_key
 from league.access.invitations import invite
 from league.access.scope import scope_in
 from league.changes.writing import writing
 from league.core.tabular import as_csv
-from league.models import AuditEntry, League, PlayerLogin, Region, Suspension, User, Venue
+from league.models import AuditEntry, League, PlayerLogin, Region, Suspension, Throttle, User, Venue
 from league.models.rules import Promotion
 from league.rules.models import RuleSet
 from points.engine.seats import GRANT
@@ -29,6 +30,8 @@ from tests.support.leagues import adjust, give, make_league, play, player, staff
 from tests.support.players import signed_in
 from tournaments.admin.imports.resources import RESOURCES
 from tournaments.calendar.schedules import save_schedule
+from tournaments.corrections.approvals import ask_for_change
+from tournaments.corrections.changes import Change
 from tournaments.identity.players import merge_players
 from tournaments.imports.apply.staging import stage
 from tournaments.imports.files.sources import Source
@@ -44,6 +47,8 @@ MARKUP = "\"'></title></textarea><x-evil x-evil='"
 DAY = datetime.timedelta(days=1)
 _APPS = ("league", "tournaments", "points")
 TABLES = {model._meta.db_table: model for model in apps.get_models(True) if model._meta.app_label in _APPS}
+# Counting a request is no change to the league.
+TABLES.pop(Throttle._meta.db_table)
 
 
 def text(word, more=""):
@@ -115,11 +120,15 @@ class World:
         self._add_the_final()
         self._add_an_import()
         self._add_a_players_place()
+        self._add_corrections()
+        self._add_keys(elsewhere)
         self.rows = self.dump(TABLES.values())
 
         rival = make_league(slug="rival")
         play(rival, self.played_on, "Ann", "Bob")
         self.people["manager of another league"] = staff(rival)
+        with writing(rival) as write:
+            self.keys["key of another league"] = create_api_key(write, "Rival", may_write=True)
 
     def _keep(self, *records):
         self.records |= {record._meta.model_name: record for record in records}
@@ -211,8 +220,24 @@ class World:
         typed = {"name": text(FOR_MANAGERS), "referrer": text(FOR_MANAGERS), "email": first.email}
         self._keep(league.posters.create(venue=self.venue), league.sign_ups.create(on_desk=True, **typed))
 
+    def _add_corrections(self):
+        game, host = self.records["game"], scope_in(self.people["host"], self.league)
+        words = dict.fromkeys(("name", "message"), text(FOR_MANAGERS))
+        about = {"date": self.played_on, "venue": self.venue, "game": game, "player": self.players[0]}
+        game.corrections.create(date=self.today, reason=text(OF_THE_VENUE))
+        self._keep(self.league.disputes.create(token=uuid.uuid4(), **about, **words))
+        with writing(self.league) as write:
+            self._keep(ask_for_change(write, host, Change(game, status="void"), text(OF_THE_VENUE), uuid.uuid4()))
+
+    def _add_keys(self, elsewhere):
+        rights = {"read key": (), "write key": (True, self.venue), "key of another venue": (True, elsewhere)}
+        with writing(self.league) as write:
+            self.keys = {who: create_api_key(write, text(FOR_MANAGERS), *may) for who, may in rights.items()}
+        self._keep(self.league.api_keys.first())
+
     def urls(self):
-        return [self._url(name, route) for name, route in patterns()]
+        """Posting a game has the address of the list of games, so it is not listed twice."""
+        return [self._url(name, route) for name, route in patterns() if name != "api:post_game"]
 
     def _url(self, name, route):
         fixed = {

@@ -1,6 +1,7 @@
 from tournaments.admin import (
     adjustments,
     awards,
+    corrections,
     events,
     games,
     players,

@@ -1,21 +1,25 @@
 """Awards in the admin. A game's own awards can also be typed on its screen."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from league.access.scope import require_scope
 from league.admin.base import DATE_INPUT, ScopedAdmin, ScopedFilter
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.rules.vocabulary import vocabulary
+from tournaments.admin.corrections import ask_page
+from tournaments.corrections.changes import Change
 from tournaments.models import Award
 from tournaments.models.games import LABEL_LENGTH
 from tournaments.results.awards import check_award, load_awards, save_awards
 from tournaments.results.drafts import AwardDraft
+from tournaments.results.locks import Locked
 
 
 class AwardForm(forms.ModelForm):
@@ -60,6 +64,14 @@ class AwardAdmin(ScopedAdmin):
                     self.initial |= {"venue": obj.event.venue_id, "label": obj.game.label if obj.game else ""}
 
         return ScopedForm
+
+    def _in_write(
+        self, request: HttpRequest, view: Callable[..., HttpResponse], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        try:
+            return super()._in_write(request, view, *args, **kwargs)
+        except Locked as locked:
+            return ask_page(request, self, Change(awards=tuple(locked.awards)), locked.problems)
 
     def save_model(self, request: HttpRequest, obj: Award, form: Any, change: bool) -> None:
         scope, typed = require_scope(request), form.cleaned_data

@@ -85,6 +85,7 @@ class EventAdmin(AttendancePages, RotaPages):
         facts = {
             "played": Subquery(finished.values("count")),
             "running": Exists(games.filter(status=Game.Status.RUNNING)),
+            "waiting": Exists(games.filter(status=Game.Status.WAITING)),
             "awarded": Exists(Award.objects.filter(event=OuterRef("pk"), game=None)),
             "overdue": Exists(overdue_events(require_scope(request).league).filter(pk=OuterRef("pk"))),
         }
@@ -148,6 +149,7 @@ class EventAdmin(AttendancePages, RotaPages):
             (event.cancelled, "", "Cancelled"),
             (event.overdue, "bad", "Overdue"),
             (event.running, "warn", "Being played"),
+            (event.waiting, "warn", "Waiting for approval"),
             (event.played, "good", counted(event.played or 0, "game")),
             (event.awarded, "good", "Awards only"),
             (True, "", "No result" if event.time is None else "Expected"),
@@ -159,7 +161,7 @@ class EventAdmin(AttendancePages, RotaPages):
     @admin.display(description="Actions")
     def action(self, event: Any) -> str:
         links = []
-        if not (event.played or event.running):
+        if not (event.played or event.running or event.waiting):
             if event.date <= timezone.localdate() and not event.cancelled:
                 links.append((entry_url(event), "Enter result"))
             cancel = reverse("admin:tournaments_event_cancel", args=[event.pk])

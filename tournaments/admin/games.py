@@ -12,12 +12,18 @@ from django.views.decorators.http import require_POST
 
 from league.access.scope import Scope, require_scope
 from league.admin.base import ScopedAdmin, ScopedFilter, attempt, show_warnings
+from league.core.names import tidy
+from tournaments.admin.corrections import ask_page
 from tournaments.admin.game_screen.screen import Screen, read_day, renumbered, wearers_in_words, with_more_rows
 from tournaments.admin.game_screen.submit import Outcome, submit
 from tournaments.calendar.schedules import usual_kind
+from tournaments.corrections.approvals import approve_game
+from tournaments.corrections.changes import Change, as_seen, rehearse
 from tournaments.identity.search import search_players
-from tournaments.models import Finish, Game
+from tournaments.models import Dispute, Finish, Game
+from tournaments.models.corrections import REASON_LENGTH
 from tournaments.results.games import set_status
+from tournaments.results.locks import Limits
 from tournaments.results.scoring import bounties_worn, earned_in_game
 
 RESULT = "admin:tournaments_game_result"
@@ -67,8 +73,9 @@ class GameAdmin(ScopedAdmin):
         scope = require_scope(request)
         game = self.object_or_404(request, object_id) if object_id else None
         data, outcome = request.POST if request.method == "POST" else None, Outcome()
-        if game and game.status != Game.Status.FINISHED and data is None:
+        if game and not game.is_confirmed and data is None:
             return redirect(RESULT, game.pk)
+        dispute = _asked_dispute(request, scope, game)
         if data and "more" in data:
             screen = Screen(scope, game, with_more_rows(data), {})
         elif data and "renumber" in data:
@@ -77,18 +84,18 @@ class GameAdmin(ScopedAdmin):
         else:
             screen = Screen(scope, game, data, _starting_point(request, scope))
             if data:
-                outcome = submit(screen, data.get("confirm", ""))
-        if outcome.game:
-            messages.success(request, "Saved. The standings are up to date.")
-            show_warnings(request, outcome.warnings)
-            saved = reverse(RESULT, args=[outcome.game.pk])
+                preview = "preview" in data and scope.manages_venues
+                outcome = submit(screen, data.get("confirm", ""), preview, dispute)
+        if saved := _announce(request, outcome):
             # The page's script sends the form itself. If it followed a redirect, the messages would be used up.
             return JsonResponse({"saved": saved}) if "X-Game-Screen" in request.headers else redirect(saved)
         title = f"Edit {_heading(game)}" if game else "Enter a game"
-        has_venues = scope.venues().exists()
-        return self.render(
-            request, "tournaments/games/entry.html", title, screen=screen, outcome=outcome, has_venues=has_venues
-        )
+        context = {
+            "has_venues": scope.venues().exists(),
+            "dispute": dispute,
+            "lock": outcome.lock or _lock(scope, game),
+        }
+        return self.render(request, "tournaments/games/entry.html", title, screen=screen, outcome=outcome, **context)
 
     def find_players(self, request: HttpRequest) -> HttpResponse:
         scope = require_scope(request)
@@ -119,6 +126,10 @@ class GameAdmin(ScopedAdmin):
             "tournaments/games/result.html",
             _heading(game),
             game=game,
+            lock=_lock(require_scope(request), game),
+            seen=as_seen(game),
+            requests=game.change_requests.filter(state="open"),
+            disputes=game.disputes.filter(state="open"),
             rows=[(finish, earned.get(finish.player_id), worn.get(finish.player_id)) for finish in finishes],
             used={name: any(getattr(own, name) for own in earned.values()) for name in ("points", "wins", "cards")},
             has_money=any(own.spent or own.prizes or own.bounty_money for own in earned.values()),
@@ -128,11 +139,53 @@ class GameAdmin(ScopedAdmin):
         )
 
     def change_status(self, request: HttpRequest, pk: int) -> HttpResponse:
-        game, reason = self.object_or_404(request, pk), request.POST.get("reason", "").replace("\0", "")[:500]
-        status = Game.Status.FINISHED if "restore" in request.POST else Game.Status.VOID
+        game, reason = self.object_or_404(request, pk), tidy(request.POST.get("reason", ""))[:REASON_LENGTH]
+        scope, approving = require_scope(request), "approve" in request.POST
+        status = Game.Status.FINISHED if approving or "restore" in request.POST else Game.Status.VOID
+        change = Change(game, status=status.value)
+        if status != game.status and (lock := Limits(scope.league, scope).on_status(game, status)):
+            return ask_page(request, self, change, [lock.message], reason)
+        if "preview" in request.GET and scope.manages_venues:
+            effects, problems = rehearse(scope, change)
+            action = "approve" if approving else "restore" if "restore" in request.POST else "void"
+            context = {"game": game, "action": action, "reason": reason, "effects": effects, "problems": problems}
+            title = f"{action.capitalize()} {_heading(game)}"
+            return self.render(request, "tournaments/corrections/status.html", title, seen=as_seen(game), **context)
+        if approving:
+            seen = request.POST.get("seen", "")
+            attempt(request, lambda write: approve_game(write, game, seen), "Approved. The standings are up to date.")
+            return redirect(RESULT, game.pk)
         announcement = "Voided: it no longer counts." if status == Game.Status.VOID else "Restored."
-        attempt(request, lambda write: set_status(write, game, status, reason), announcement)
+        attempt(request, lambda write: set_status(write, game, status, reason, public=True), announcement)
         return redirect(RESULT, game.pk)
+
+
+def _announce(request: HttpRequest, outcome: Outcome) -> str:
+    """Say what was stored, and return the address of its page. Blank if nothing was."""
+    if outcome.request:
+        messages.success(request, "Sent to a manager. Nothing changes until they approve it.")
+        address = reverse("admin:tournaments_changerequest_change", args=[outcome.request.pk])
+    elif outcome.game:
+        waits = outcome.game.status == Game.Status.WAITING
+        messages.success(request, "Saved." if waits else "Saved. The standings are up to date.")
+        address = reverse(RESULT, args=[outcome.game.pk])
+    else:
+        return ""
+    show_warnings(request, outcome.warnings)
+    return address
+
+
+def _lock(scope: Scope, game: Game | None) -> str:
+    lock = game and Limits(scope.league, scope).on_game(game)
+    return lock.message if lock else ""
+
+
+def _asked_dispute(request: HttpRequest, scope: Scope, game: Game | None) -> Dispute | None:
+    """The open dispute that a manager came from."""
+    text = request.GET.get("dispute", "")
+    if not (game and scope.manages(game.event.venue_id) and text.isdecimal() and len(text) < 18):
+        return None
+    return game.disputes.filter(pk=int(text), state=Dispute.State.OPEN).first()
 
 
 def _heading(game: Game) -> str:

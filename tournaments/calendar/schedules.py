@@ -144,7 +144,7 @@ def set_cancelled(write: Write, event: Event, cancelled: bool, reason: str = "")
 def awaited(events: QuerySet[Event]) -> QuerySet[Event]:
     """The expected events that have no result yet. An award outside a game, as for too few players, is a result."""
     return events.filter(
-        ~Exists(Game.objects.finished().filter(event=OuterRef("pk"))),
+        ~Exists(Game.objects.confirmed().filter(event=OuterRef("pk"))),
         ~Exists(Award.objects.filter(event=OuterRef("pk"), game=None)),
         time__isnull=False,
         cancelled=False,

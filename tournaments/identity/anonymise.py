@@ -17,6 +17,7 @@ from league.jobs.built_files import _forget_built_files
 from league.mail.outbox import _forget_emails
 from league.models import AuditEntry, League, Player, PlayerAlias, PlayerLogin, Venue
 from league.roster.finding import players_named
+from tournaments.corrections.disputes import _forget_disputes
 from tournaments.identity.players import current
 from tournaments.imports.apply.records import forget_files
 from tournaments.models import PlayerMerge, Promise
@@ -28,6 +29,9 @@ WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {
     "league.Suspension": ("player__league", ("reason",)),
     "tournaments.Adjustment": ("league", ("note",)),
     "tournaments.Award": ("league", ("note",)),
+    "tournaments.ChangeRequest": ("league", ("reason", "answer", "change")),
+    "tournaments.Correction": ("game__league", ("reason",)),
+    "tournaments.Dispute": ("league", ("message", "answer")),
     "tournaments.Event": ("league", ("note",)),
     "tournaments.Import": ("league", ("title", "summary", "options", "preview", "journal")),
     "tournaments.PlayerMerge": ("league", ("moved",)),
@@ -70,6 +74,7 @@ def anonymise(write: Write, player: Player) -> Player:
         entry.subject = new_name
         entry.before, entry.after = _without_details(entry.before), _without_details(entry.after)
         entry.save()
+    _forget_disputes(write.league, ids, names, contacts)
     for label, (path, columns) in WRITTEN_IN.items():
         for row in eraser.erase_from(label, path, columns, spared):
             if label == "tournaments.Adjustment":

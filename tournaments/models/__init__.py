@@ -1,5 +1,6 @@
 from tournaments.models.adjustments import Adjustment
 from tournaments.models.awards import Award
+from tournaments.models.corrections import ChangeRequest, Correction, Dispute
 from tournaments.models.games import Event, Finish, Game, Knockout, Wearer
 from tournaments.models.identity import DistinctPair, PlayerMerge
 from tournaments.models.imports import ColumnChoice, Import, ImportFile

@@ -60,6 +60,10 @@ class GameQuerySet(models.QuerySet["Game"]):
     def finished(self) -> "GameQuerySet":
         return self.filter(status=Game.Status.FINISHED)
 
+    def confirmed(self) -> "GameQuerySet":
+        """With those whose result is in, but waits for approval."""
+        return self.filter(status__in=(Game.Status.FINISHED, Game.Status.WAITING))
+
     def scoring(self) -> "GameQuerySet":
         """The games that are on the boards: finished, and not a final unless the rules give it a kind."""
         return self.filter(scoring_games())
@@ -70,6 +74,8 @@ class Game(InHeat):
 
     class Status(models.TextChoices):
         RUNNING = "running"
+        # For a manager's approval. It has its result, which counts for nothing yet.
+        WAITING = "waiting"
         FINISHED = "finished"
         VOID = "void"
 
@@ -96,6 +102,8 @@ class Game(InHeat):
     version = models.PositiveIntegerField(default=1)
     # Whether the last change was typed by a person, and so would be lost to a sheet imported over it.
     by_hand = models.BooleanField(default=False)
+    # If a host entered it: the day from which their time to edit it runs, where that is after the game.
+    host_entered_on = models.DateField(null=True, editable=False)
     # Of the form that last saved it: the same form sent twice is stored once.
     token = models.UUIDField(null=True, unique=True, editable=False)
 
@@ -107,6 +115,10 @@ class Game(InHeat):
 
     def __str__(self) -> str:
         return f"{self.event}, game {self.label}"
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.status in (self.Status.FINISHED, self.Status.WAITING)
 
 
 class Finish(models.Model):

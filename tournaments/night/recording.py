@@ -108,7 +108,7 @@ def _take(write: Write, hosted: HostedGame, kind: str, action: ActionInput, toke
 
 def _take_after_confirming(write: Write, hosted: HostedGame, kind: str, action: ActionInput, token: UUID) -> None:
     """The other host can confirm a result while this phone still holds a part of it."""
-    confirmed = hosted.game.status == Game.Status.FINISHED
+    confirmed = hosted.game.is_confirmed
     if not (confirmed and action.text("made") and (kind in DECIDE or kind == "check-in") and may_reopen(hosted)):
         raise Refused(f"This game is {'already confirmed' if confirmed else 'void'}.")
     _reopen(write, hosted, action, uuid4())
@@ -172,7 +172,7 @@ def may_reopen(hosted: HostedGame) -> bool:
     if hosted.game.status == Game.Status.VOID:
         return hosted.steps[-1].kind == "call-off"
     confirmed, game = hosted.last("confirm"), hosted.game
-    if confirmed is None or game.status != Game.Status.FINISHED or confirmed.data["version"] != game.version:
+    if confirmed is None or not game.is_confirmed or confirmed.data["version"] != game.version:
         return False
     saved = {(a.player, a.award, a.hand): a.count for a in awards_of(hosted.game)}
     return saved == {(a.player, a.award, a.hand): a.count for a in result(hosted).awards}
@@ -195,7 +195,7 @@ def _reopen(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) 
 
 def no_game_awards(hosted: HostedGame) -> list[AwardDraft]:
     """What calling the game off now would give. A night on which a game was played gives none."""
-    if hosted.event.games.finished().exists():
+    if hosted.event.games.confirmed().exists():
         return []
     key, event = hosted.settings.rules.no_game_award, hosted.event
     waited = (hosted.kept.get(entry.player, entry.player) for entry in door.waited_in_vain(hosted.state))
@@ -231,7 +231,7 @@ def game_on_tv(hosted: HostedGame) -> Game | None:
 
 
 def _next(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) -> None:
-    if hosted.game.status != Game.Status.FINISHED or hosted.game.final:
+    if not hosted.game.is_confirmed or hosted.game.final:
         raise Refused("Only a confirmed game that is not a final has a next game.")
     if next_game(hosted):
         return

@@ -8,6 +8,7 @@ from tournaments.models import Adjustment
 from tournaments.models.awards import NOTE_LENGTH
 from tournaments.results.checks import LARGEST_COUNT
 from tournaments.results.issues import Issue
+from tournaments.results.locks import limits_of, refuse
 
 
 def check_adjustment(adjustment: Adjustment) -> list[Issue]:
@@ -37,12 +38,15 @@ def save_adjustment(write: Write, adjustment: Adjustment) -> None:
     if problems:
         raise Refused(*(f"{adjustment}: {problem}" for problem in problems))
     old = Adjustment.objects.filter(pk=adjustment.pk).first() if adjustment.pk else None
+    for one in filter(None, (old, adjustment)):
+        refuse(limits_of(write).on_night(one.date, one.venue_id))
     adjustment.save()
     write.log("changed" if old else "added", adjustment, snapshot(old) if old else None, snapshot(adjustment))
     write.touch_players([adjustment.player_id, old.player_id if old else None])
 
 
 def remove_adjustment(write: Write, adjustment: Adjustment) -> None:
+    refuse(limits_of(write).on_night(adjustment.date, adjustment.venue_id))
     write.log("removed", adjustment, snapshot(adjustment))
     write.touch_players([adjustment.player_id])
     adjustment.delete()

@@ -14,12 +14,14 @@ from league.core.names import tidy
 from league.models import Player, Venue
 from league.rules.engine.rules import REFERRAL
 from league.rules.vocabulary import Vocabulary, vocabulary
-from tournaments.models import Award, Finish, Game
+from tournaments.models import Award, Correction, Finish, Game
 from tournaments.models.awards import NOTE_LENGTH
+from tournaments.models.corrections import REASON_LENGTH
 from tournaments.results.checks import LARGEST_COUNT, match_key, unknown_key
 from tournaments.results.drafts import AwardDraft
 from tournaments.results.games import events_for
 from tournaments.results.issues import Issue
+from tournaments.results.locks import Locked, limits_of
 
 RANKS = "23456789TJQKA"
 
@@ -76,20 +78,28 @@ def referral_warnings(newcomer: Player) -> list[str]:
     ]
 
 
-def save_awards(write: Write, drafts: Iterable[AwardDraft]) -> None:
-    """Set each award to its draft's count and note. Of two drafts for one award, the later stands."""
-    for batch in batches(drafts):
-        _save_awards(write, batch)
+def save_awards(write: Write, drafts: Iterable[AwardDraft], *, reason: str = "", part_of_game: bool = False) -> None:
+    """Set each award to its draft's count and note. Of two drafts for one award, the later stands.
+
+    A game whose awards are altered, or added to for a `reason`, is marked as corrected. With `part_of_game`, the
+    game's own save does that.
+    """
+    corrected = {game for batch in batches(drafts) for game in _save_awards(write, batch, reason)}
+    if not part_of_game:
+        today, reason = write.league.today(), reason[:REASON_LENGTH]
+        Correction.objects.bulk_create(Correction(game_id=pk, date=today, reason=reason) for pk in sorted(corrected))
 
 
-def _save_awards(write: Write, drafts: list[AwardDraft]) -> None:
+def _save_awards(write: Write, drafts: list[AwardDraft], reason: str) -> set[int]:
+    """Returns the games that it corrected."""
     league = write.league
     players = Player.objects.filter(league=league).in_bulk({draft.player for draft in drafts})
     venues = Venue.objects.filter(league=league).in_bulk({draft.venue for draft in drafts})
     if any(draft.player not in players or draft.venue not in venues for draft in drafts):
         raise Refused(f"A player or venue is not in {league}.")
     events = events_for(write, ((draft.date, draft.venue) for draft in drafts))
-    games = {(g.event_id, g.label.casefold()): g.pk for g in Game.objects.filter(event_id__in=events.values())}
+    stored = Game.objects.filter(event_id__in=events.values()).select_related("event").in_bulk()
+    games = {(game.event_id, game.label.casefold()): pk for pk, game in stored.items()}
     finishes = Finish.objects.filter(game__event_id__in=events.values())
     played = set(finishes.values_list("game_id", "player_id"))
     known = {
@@ -98,6 +108,7 @@ def _save_awards(write: Write, drafts: list[AwardDraft]) -> None:
 
     checked = [check_award(draft, vocabulary(league, draft.date)) for draft in drafts]
     problems, new, logged = [], [], []
+    limits, locks, corrected = limits_of(write), set(), set()
     for draft, issues in {draft.identity: (draft, issues) for draft, issues in checked}.values():
         event = events[draft.date, draft.venue]
         game = games.get((event, draft.game.casefold()))
@@ -108,6 +119,10 @@ def _save_awards(write: Write, drafts: list[AwardDraft]) -> None:
         pk, old = known.get(draft.identity, (None, replace(draft, count=0)))
         if issues or (old.count, old.note) == (draft.count, draft.note):
             continue
+        if lock := limits.on_game(stored[game]) if game else limits.on_night(draft.date, draft.venue):
+            locks.add(lock.message)
+        if game and stored[game].status == Game.Status.FINISHED and old.count != draft.count and (pk or reason):
+            corrected.add(game)
         award = Award(pk=pk, league=league, event_id=event, game_id=game, player_id=draft.player, award=draft.award)
         award.count, award.hand, award.note = draft.count, draft.hand, draft.note
         if pk is None:
@@ -121,9 +136,12 @@ def _save_awards(write: Write, drafts: list[AwardDraft]) -> None:
         write.touch_events([event])
     if problems:
         raise Refused(*problems)
+    if locks:
+        raise Locked(*sorted(locks), awards=[draft for draft, _ in checked])
     Award.objects.bulk_create(new)
     for action, award, before, after, title in logged:
-        write.log(action, award, before, after, title=title)
+        write.log(action, award, before, after, title=title, reason=reason)
+    return corrected
 
 
 def _describe(award: AwardDraft) -> dict[str, str]:

@@ -16,17 +16,19 @@ from league.models import League, Player, Venue
 from league.rules.engine.facts import Bust
 from league.rules.versions import rulebook
 from tournaments.models import Award, Event, Finish, Game, Knockout, Wearer
+from tournaments.models.corrections import REASON_LENGTH
 from tournaments.results.drafts import AwardDraft, GameDraft, Wearing
 from tournaments.results.heats import named_area
 from tournaments.results.hosting import note_who_entered, note_who_opened
 from tournaments.results.loading import FINISH_COLUMNS, GAME_COLUMNS, describe, load_draft, load_drafts
+from tournaments.results.locks import Terms, limits_of, refuse
 
 EventKey = tuple[datetime.date, int]
 
 
 @dataclass(frozen=True)
 class GameSave:
-    """A new game or, with `game_id`, the new content of a stored one. Either way it ends up finished."""
+    """A new game or, with `game_id`, the new content of a stored one. It ends up finished, or waiting for approval."""
 
     draft: GameDraft
     game_id: int | None = None
@@ -38,6 +40,8 @@ class GameSave:
     awards_seen: str | None = None
     # For a final: the last day of the period that it is entered for. None leaves that as it is stored.
     final_period: datetime.date | None = None
+    # Why a stored result is being corrected. Players see it.
+    reason: str = ""
 
 
 class GameChange(NamedTuple):
@@ -52,16 +56,23 @@ class Stale(Refused):
     """Someone else changed the record after this editor opened it."""
 
 
-def set_status(write: Write, game: Game, status: Game.Status, reason: str = "") -> None:
-    """Void a game, restore a void one, or set one running again."""
+def set_status(write: Write, game: Game, status: Game.Status, reason: str = "", *, public: bool = False) -> None:
+    """Void a game, restore or approve one, or set one running again. Players see the reason only if it is `public`."""
     game.refresh_from_db()
     if game.status == status:
         return
     if status == Game.Status.FINISHED and not game.finishes.exists():
         raise Refused(f"{game} was never finished, so it has no result to restore.")
+    refuse(limits_of(write).on_status(game, status))
+    approving = (game.status, status) == (Game.Status.WAITING, Game.Status.FINISHED)
     action = {Game.Status.VOID: "voided", Game.Status.RUNNING: "reopened"}.get(status, "restored")
+    if {game.status, status} == {Game.Status.VOID, Game.Status.FINISHED}:
+        game.corrections.create(date=write.league.today(), cause=action, reason=reason[:REASON_LENGTH] * public)
+    action = "approved" if approving else action
     write.log(action, game, {"status": game.status}, {"status": status.value}, reason=reason)
-    Game.objects.filter(pk=game.pk).update(status=status, version=F("version") + 1, by_hand=True, token=None)
+    # Approval leaves the result as it was entered, so that its import can still be undone.
+    edited = {} if approving else {"version": F("version") + 1, "by_hand": True, "token": None}
+    Game.objects.filter(pk=game.pk).update(status=status, **edited)
     game.refresh_from_db()
     if status != Game.Status.VOID:
         _reinstate(write, [game.event_id])
@@ -85,6 +96,8 @@ def open_game(write: Write, draft: GameDraft) -> Game:
     game = Game(league=write.league, event_id=event, label=_next_number(event), status=Game.Status.RUNNING)
     game.kind, game.final, game.by_hand = draft.kind, draft.final, True
     game.area = named_area(write.league, draft)
+    if limits_of(write).hold_at(draft.venue):
+        game.host_entered_on = write.league.today()
     game.save()
     write.log("opened", game)
     note_who_opened(write, game)
@@ -141,6 +154,8 @@ class GameBatch:
 
     def __init__(self, league: League, saves: Sequence[GameSave]) -> None:
         self.league, self._book = league, rulebook(league)
+        # By `GameDraft.identity`, for the games that a host is saving.
+        self.terms: dict[tuple[datetime.date, int, str], Terms] = {}
         games = Game.objects.filter(league=league)
         edited = games.filter(pk__in=[save.game_id for save in saves if save.game_id])
         self.edited, self.before = edited.in_bulk(), load_drafts(edited)
@@ -198,7 +213,7 @@ class GameBatch:
                 store_wearers(game, save.draft.wearers)
             was = self._describe(old) if old and old.finishes else None
             now, title = self._describe(replace(save.draft, final_period=game.final_period)), self.title(save.draft)
-            write.log("changed" if was else "added", game, was, now, title=title)
+            write.log("changed" if was else "added", game, was, now, title=title, reason=save.reason)
         return games
 
     def _keep_weekdays(self, saves: Sequence[GameSave], events: dict[EventKey, int]) -> None:
@@ -222,7 +237,11 @@ class GameBatch:
             raise Refused(f"{self.title(save.draft)}: heat: {refusal}") from None
         for name in GAME_COLUMNS:
             setattr(game, name, getattr(save.draft, name))
-        game.event_id, game.status, game.version = event_id, Game.Status.FINISHED, game.version + 1
+        terms = self.terms.get(save.draft.identity, Terms())
+        if not (save.game_id and self.before[save.game_id].finishes):
+            game.host_entered_on = self.league.today() if terms.starts_days else None
+        game.status = Game.Status.WAITING if terms.waits else Game.Status.FINISHED
+        game.event_id, game.version = event_id, game.version + 1
         game.by_hand, game.token = by_hand, save.token
         return game
 

@@ -3,21 +3,24 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from league.access.scope import Scope
-from league.changes.writing import Write, writing
+from league.changes.actors import Actor
+from league.changes.writing import Write, acting
 from league.core.bulk import batches
 from league.core.errors import Refused
+from league.core.phrases import counted
 from league.models import League, Suspension, User
 from league.rules.versions import rulebook
 from league.rules.vocabulary import vocabulary
-from tournaments.models import Game
+from tournaments.models import Correction, Game
+from tournaments.models.corrections import REASON_LENGTH
 from tournaments.results.awards import awards_of, save_awards
 from tournaments.results.checks import check_game
 from tournaments.results.door_lists import door_list_for
-from tournaments.results.drafts import GameDraft
+from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.early_dates import _LONG_BEFORE, _first_result
 from tournaments.results.games import GameBatch, GameChange, GameSave, Stale
 from tournaments.results.issues import Issue, fingerprint
+from tournaments.results.locks import Limits, limits_of
 from tournaments.results.wearers import Placer, position
 
 # As `confirmed`: the person has accepted a preview of the result, so nothing more is asked or remarked on.
@@ -32,12 +35,13 @@ class System:
     league: League
     user: User | None = None
 
+    def __str__(self) -> str:
+        return "system"
+
     def covers(self, venue_id: int | None) -> bool:
         return True
 
-
-# Whoever submits a result. Each kind has a `league` and a `user`, and says which venues it `covers`.
-Actor = Scope | System
+    manages = covers
 
 
 @dataclass
@@ -52,6 +56,10 @@ class Verdict:
     notices: list[Issue] = field(default_factory=list)
     # Set once it is stored.
     game_id: int | None = None
+    # Why only a manager can save it. If so, this is also the last of the problems.
+    lock: Issue | None = None
+    # Whether it counts only once a manager has approved it.
+    waits: bool = False
 
 
 def submit(
@@ -68,27 +76,55 @@ def submit(
     """
     if dry_run:
         batch = GameBatch(actor.league, saves)
-        verdicts, placer = _review(actor, batch, saves, confirmed), Placer(actor.league)
+        verdicts, placer = _review(actor, Limits(actor.league, actor), batch, saves, confirmed), Placer(actor.league)
         for save, verdict in zip(saves, verdicts, strict=True):
             if rulebook(actor.league).places_bounties and not (verdict.problems or verdict.game_id):
                 _place_bounties(placer, batch, save, verdict)
         return verdicts
-    with writing(actor.league, actor.user) as write:
+    with acting(actor) as write:
         batch = GameBatch(write.league, saves)
-        verdicts = _review(actor, batch, saves, confirmed)
+        verdicts = _review(actor, limits_of(write, actor), batch, saves, confirmed)
         if any(v.problems or any(question.key not in confirmed for question in v.questions) for v in verdicts):
             return verdicts
         waiting = [(save, verdict) for save, verdict in zip(saves, verdicts, strict=True) if verdict.game_id is None]
         (_store_in_turn if rulebook(write.league).places_bounties else _store)(write, batch, waiting, by_hand)
+        if held := [verdict.title for _, verdict in waiting if verdict.waits]:
+            which = held[0] if len(held) == 1 else counted(len(held), "game")
+            write.warnings.append(f"{which} will count once a manager has approved {'them' if held[1:] else 'it'}.")
         return verdicts
 
 
 def _store(write: Write, batch: GameBatch, waiting: list[tuple[GameSave, Verdict]], by_hand: bool) -> None:
+    corrections = [one for save, verdict in waiting if (one := _correction(batch, save, verdict, by_hand))]
     games = batch.store(write, [replace(save, draft=verdict.game) for save, verdict in waiting], by_hand)
+    Correction.objects.bulk_create(corrections)
     for (save, verdict), game in zip(waiting, games, strict=True):
         verdict.game_id = game.pk
         if save.awards is not None:
-            save_awards(write, [*(replace(award, count=0) for award in awards_of(game)), *save.awards])
+            save_awards(
+                write, [*(replace(award, count=0) for award in awards_of(game)), *save.awards], part_of_game=True
+            )
+
+
+def _correction(batch: GameBatch, save: GameSave, verdict: Verdict, by_hand: bool) -> Correction | None:
+    """The public notice, if this changes a result that players have seen."""
+    old, before = batch.edited.get(save.game_id or 0), batch.before.get(save.game_id or 0)
+    if not (old and before and before.finishes) or old.status == Game.Status.WAITING:
+        return None
+    if verdict.waits and batch.league.results_need_approval:
+        return None
+    if before != verdict.game or (save.awards is not None and _claims(save.awards) != _claims(awards_of(old))):
+        cause = Correction.Cause.EDITED if by_hand else Correction.Cause.IMPORTED
+        cause = Correction.Cause.REOPENED if old.status == Game.Status.RUNNING else cause
+    elif old.status == Game.Status.VOID:
+        cause = Correction.Cause.RESTORED
+    else:
+        return None
+    return Correction(game=old, date=batch.league.today(), cause=cause, reason=save.reason[:REASON_LENGTH])
+
+
+def _claims(awards: Iterable[AwardDraft]) -> set[tuple[int, str, str, int]]:
+    return {(award.player, award.award, award.hand, award.count) for award in awards if award.count}
 
 
 def _store_in_turn(write: Write, batch: GameBatch, waiting: list[tuple[GameSave, Verdict]], by_hand: bool) -> None:
@@ -114,7 +150,7 @@ def submit_all(
 ) -> list[int]:
     """Store any number of games, asking nothing, and return their ids in order. Raises `Refused` for a problem."""
     ids: list[int] = []
-    with writing(actor.league, actor.user) as write:
+    with acting(actor) as write:
         order = None
         if rulebook(write.league).places_bounties:
             given = list(saves)
@@ -147,7 +183,9 @@ def save_game(write: Write, save: GameSave, *, by_hand: bool = True) -> Game:
     return Game.objects.get(pk=save_games(write, [save], by_hand=by_hand)[0])
 
 
-def _review(actor: Actor, batch: GameBatch, saves: Sequence[GameSave], confirmed: Collection[str]) -> list[Verdict]:
+def _review(
+    actor: Actor, limits: Limits, batch: GameBatch, saves: Sequence[GameSave], confirmed: Collection[str]
+) -> list[Verdict]:
     verdicts = []
     for number, save in enumerate(saves, 1):
         old, draft = batch.edited.get(save.game_id or 0), save.draft
@@ -173,6 +211,10 @@ def _review(actor: Actor, batch: GameBatch, saves: Sequence[GameSave], confirmed
         if confirmed is not EVERYTHING and not verdict.problems:
             verdict.questions = list(_questions(batch, checked.game, checked.warnings, save.game_id))
             verdict.notices = list(_notices(batch, save, checked.game.final))
+        terms = limits.on_save(checked.game, old, batch.before.get(save.game_id or 0))
+        batch.terms[checked.game.identity], verdict.lock, verdict.waits = terms, terms.lock, terms.waits
+        if terms.lock:
+            verdict.problems.append(terms.lock)
     return verdicts
 
 

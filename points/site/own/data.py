@@ -39,6 +39,8 @@ _RECORDS = {
     "payments": ("points.Payment.player", "paid_on pool payout place amount item"),
     "suspensions": ("league.Suspension.player", "start end"),
     "said_they_would_come": ("tournaments.Promise.player", "date venue=venue__name"),
+    # Without the message, which anyone may have written.
+    "disputes": ("tournaments.Dispute.player", "date venue=venue__name made_at state answer"),
     "logins": ("league.PlayerLogin.player", "first_signed_in last_login asked_to_be_anonymised"),
 }
 # These hold contact details or the player's own words, which are not for a host.

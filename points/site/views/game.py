@@ -13,6 +13,7 @@ from league.core.names import natural_order
 from league.core.phrases import listed
 from league.core.prepared import prepared
 from league.rules.engine.numbers import decimal
+from points.site.presenters.corrections import correction_notices
 from points.site.presenters.score_lines import public_lines, wins_and_cards
 from points.site.requests.league_request import LeagueRequest, public
 from points.site.views.results import game_name
@@ -34,6 +35,7 @@ def game(request: LeagueRequest, pk: int) -> HttpResponse:
         "name": game_name(request, game),
         "rows": rows,
         "players": request.url("search"),
+        "corrections": correction_notices(request.privacy, game),
         "scores_points": any(row["points"] for row in rows),
         "unlisted": game.players - len(rows),
         "other_games": [(other, game_name(request, other)) for other in others],

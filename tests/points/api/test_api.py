@@ -227,10 +227,10 @@ def test_bad_input_gets_its_own_status_in_json_and_never_a_500(client, league):
     assert_answers(client.get(f"{ROOT}/games/x"), 400)
 
 
-def test_nothing_can_be_written(client, league):
-    assert {send(ROOT + path).status_code for path in every_path(league) for send in (client.post, client.delete)} == {
-        405
-    }
+def test_nothing_can_be_written_without_a_key(client, league):
+    for path in every_path(league):
+        assert client.post(ROOT + path).status_code == (401 if path == "/games" else 405)
+        assert client.delete(ROOT + path).status_code == 405
 
 
 def test_the_number_of_queries_does_not_grow_with_the_league(client, league):
@@ -250,5 +250,5 @@ def test_the_number_of_queries_does_not_grow_with_the_league(client, league):
 def test_the_description_lists_every_endpoint(client):
     described = client.get("/api/v1/openapi.json").json()
     assert len(described["paths"]) == 12
-    assert {method for path in described["paths"].values() for method in path} == {"get"}
+    assert {method for path in described["paths"].values() for method in path} == {"get", "post"}
     assert client.get("/api/v1/docs").status_code == 404

@@ -12,6 +12,7 @@ from league.core.fixed_point import DECIMALS, LARGEST
 from league.core.names import NAME_LENGTH, tidy
 from league.rules.engine.rules import REFERRAL
 from league.rules.vocabulary import Vocabulary
+from tournaments.models.corrections import REASON_LENGTH
 from tournaments.models.games import LABEL_LENGTH
 from tournaments.results.checks import LARGEST_COUNT
 
@@ -64,6 +65,12 @@ class GameForm(forms.Form):
     buy_in = _figure("Buy-in", help_text="Default: the rules'.")
     final = forms.ChoiceField(label="This game is a final", required=False, help_text="Most earn nothing.")
     heat = forms.CharField(required=False, max_length=200, help_text="Default: the one that holds this venue.")
+    reason = forms.CharField(
+        label="Reason for the change",
+        required=False,
+        max_length=REASON_LENGTH,
+        help_text="Players see it on the game's page.",
+    )
     final_period = forms.DateField(widget=forms.HiddenInput, required=False)
     token = forms.UUIDField(widget=forms.HiddenInput)
     # The stored game, and its awards, as they were when the screen was opened.
@@ -78,6 +85,12 @@ class GameForm(forms.Form):
         _offer(self.fields["final"], vocabulary.finals, "No")
         self.has_heats = vocabulary.has_heats
         self.has_kinds, self.has_finals = len(vocabulary.kinds) > 1, bool(vocabulary.finals)
+
+    def clean_reason(self) -> str:
+        return tidy(self.cleaned_data["reason"])
+
+    def reason_fields(self) -> list[forms.BoundField]:
+        return [self["reason"]]
 
     def main_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in ("venue", "date", "players", "label", *["kind"] * self.has_kinds)]

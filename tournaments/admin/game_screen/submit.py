@@ -16,8 +16,11 @@ from league.rules.engine.facts import Bust, FinishDraft
 from tournaments.admin.game_screen.forms import FinishForm, FinishPosition
 from tournaments.admin.game_screen.people import People
 from tournaments.admin.game_screen.screen import Screen
+from tournaments.corrections.approvals import ask_for_change
+from tournaments.corrections.changes import Change, effects_of
+from tournaments.corrections.disputes import settle_dispute
 from tournaments.identity.search import lookalikes, search_players
-from tournaments.models import Game
+from tournaments.models import ChangeRequest, Dispute, Game
 from tournaments.results import submitting
 from tournaments.results.awards import check_award
 from tournaments.results.drafts import AwardDraft, GameDraft
@@ -36,21 +39,28 @@ class Outcome:
     stale: bool = False
     # Whether a place is repeated or missing, as after a player is added or removed.
     may_renumber: bool = False
+    # Why only a manager can save it, and the request that a host made instead.
+    lock: str = ""
+    request: ChangeRequest | None = None
+    # What saving would do to ranks and seats, and the value that goes on to save exactly that.
+    effects: Any = None
+    previewed: str = ""
 
     @property
     def confirmation(self) -> str:
         return " ".join(map(fingerprint, self.questions))
 
 
-def submit(screen: Screen, confirmed: str) -> Outcome:
-    """Problems with one box are added to that box's form."""
+def submit(screen: Screen, confirmed: str, preview: bool = False, dispute: Dispute | None = None) -> Outcome:
+    """Problems with one box are added to that box's form. A correction that answers a dispute is previewed first."""
     outcome = Outcome()
     try:
         if not screen.is_valid():
             raise Refused(*map(str, [*screen.finishes.non_form_errors(), *screen.awards.non_form_errors()]))
         with writing(screen.scope.league, screen.scope.user) as write:
-            game = _Submission(screen, write, outcome).store(confirmed.split())
-        outcome.game, outcome.warnings = game, write.warnings
+            stored = _Submission(screen, write, outcome).store(confirmed.split(), preview, dispute)
+        outcome.game, outcome.request = (stored, None) if isinstance(stored, Game) else (None, stored)
+        outcome.warnings = write.warnings
     except Refused as refusal:
         outcome.problems += refusal.problems
         if not screen.is_valid():
@@ -67,12 +77,14 @@ class _Submission:
         self.claims = [form for form in screen.awards if form.cleaned_data.get("award")]
         self.people = People(write, (row.cleaned_data["chosen"] for row in self.rows if row.cleaned_data["chosen"]))
 
-    def store(self, confirmed: list[str]) -> Game:
+    def store(self, confirmed: list[str], preview: bool, dispute: Dispute | None) -> Game | ChangeRequest:
         # The same form with other content, as after the Back button, is not a repeat and must not pass for one.
         typed = [form.cleaned_data for form in (self.screen.form, *self.rows, *self.claims)]
         token = uuid.uuid5(self.head["token"], fingerprint(typed))
         if repeated := Game.objects.filter(league=self.write.league, token=token).first():
             return repeated
+        if asked := self.write.league.change_requests.filter(token=token).first():
+            return asked
         head, old, outcome = self.head, self.screen.game, self.outcome
         details = {name: head[name] for name in (*GAME_COLUMNS, "heat")} | {
             "tables": head["tables"] or head["venue"].tables
@@ -80,20 +92,43 @@ class _Submission:
         draft = GameDraft(head["date"], head["venue"].pk, tuple(self._finishes(old)), **details)
         awards = self._awards(draft)
         save = GameSave(draft, old.pk if old else None, head["version"] or 0, token, awards, head["awards_seen"])
-        save = replace(save, final_period=head["final_period"])
+        save = replace(save, final_period=head["final_period"], reason=head["reason"])
+        if dispute and not save.reason:
+            self.screen.form.add_error("reason", "Say what was wrong. It is also your answer to the dispute.")
+        preview = preview or (dispute is not None and token.hex not in confirmed)
         ties, slips = list(self._unmarked_ties()), list(self._likely_slips())
         ready = self.screen.is_valid() and all(fingerprint(question) in confirmed for question in (*ties, *slips))
-        [verdict] = submitting.submit(self.screen.scope, [save], confirmed, dry_run=not ready)
-        for issue in verdict.problems:
+        [verdict] = submitting.submit(self.screen.scope, [save], confirmed, dry_run=preview or not ready)
+        problems = [issue for issue in verdict.problems if issue is not verdict.lock]
+        for issue in problems:
             self._show(issue)
+        if verdict.lock:
+            outcome.lock = verdict.lock.message
+            if not save.reason:
+                self.screen.form.add_error(
+                    "reason", "Give a reason, and a manager will be asked to approve the change."
+                )
         outcome.questions = [*ties, *slips, *(question.message for question in verdict.questions)]
         outcome.may_renumber = bool(ties) or any(question.code == "missing_places" for question in verdict.questions)
-        if verdict.game_id is None:
-            # So that the new players are not kept either.
-            raise Refused
-        self.write.warnings += [notice.message for notice in verdict.notices]
         if self.people.new:
             self.write.warnings.append(f"Added as new players: {', '.join(player.name for player in self.people.new)}.")
+        change, scope = (
+            Change(old, verdict.game, awards=tuple(awards), final_period=save.final_period),
+            self.screen.scope,
+        )
+        if not problems and self.screen.is_valid():
+            if verdict.lock and all(fingerprint(question) in confirmed for question in outcome.questions):
+                return ask_for_change(self.write, scope, change, save.reason, token)
+            if preview and not verdict.lock:
+                days = [date for date, _ in change.nights]
+                outcome.effects = effects_of(self.write, days, lambda: change.make(self.write, scope))
+                outcome.previewed = f"{token.hex} {outcome.confirmation}"
+        if verdict.game_id is None:
+            # So that the new players are not kept either, nor what was previewed.
+            raise Refused
+        self.write.warnings += [notice.message for notice in verdict.notices]
+        if dispute:
+            self.write.warnings.append(settle_dispute(self.write, dispute, True, save.reason))
         return Game.objects.get(pk=verdict.game_id)
 
     def _finishes(self, old: Game | None) -> Iterator[FinishDraft]:

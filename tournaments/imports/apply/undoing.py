@@ -27,6 +27,7 @@ from tournaments.results.awards import load_awards, save_awards
 from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.games import GameChange, GameSave
 from tournaments.results.loading import describe, load_drafts
+from tournaments.results.locks import limits_of, refuse
 from tournaments.results.submitting import save_games
 
 _EDITED: dict[str, Any] = {"league.player": Player, "league.venue": Venue, "league.host": Host}
@@ -74,7 +75,7 @@ def _changed_games(record: Import, journal: Journal, venue_ids: frozenset[int] |
     for batch in batches(left_at):
         games = list(Game.objects.filter(pk__in=batch).select_related("event__venue"))
         touched = [game.pk for game in games if game.version != left_at[game.pk]]
-        drafts = load_drafts(Game.objects.finished().filter(pk__in=touched))
+        drafts = load_drafts(Game.objects.confirmed().filter(pk__in=touched))
         for game in games:
             version = game.version
             while version > left_at[game.pk] and (game.pk, version) in was:
@@ -165,6 +166,7 @@ def _remove_games(write: Write, ids: list[int], progress: Progress) -> None:
         games = Game.objects.filter(pk__in=batch)
         drafts = load_drafts(games)
         for game in games.select_related("event__venue"):
+            refuse(limits_of(write).on_game(game))
             write.log("removed", game, describe(drafts[game.pk], game.event.venue.name, names.__getitem__))
             write.touch_events([game.event_id])
             write.touch_players(finish.player for finish in drafts[game.pk].finishes)

@@ -33,6 +33,7 @@ from tournaments.night.web.screens import SCREENS, Context
 from tournaments.night.web.view_models import GameViewModel
 from tournaments.results.drafts import GameDraft
 from tournaments.results.games import call_off
+from tournaments.results.locks import Limits
 
 _FINISHED_SHOWN = 5
 # These can differ between two copies of one action.
@@ -109,7 +110,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "problems": problems + [f"{form[name].label}: {errors[0]!s}" for name, errors in form.errors.items()],
         "has_venues": scope.venues().exists(),
         "running": _hosted_games(scope).filter(status=Game.Status.RUNNING),
-        "finished": _hosted_games(scope).finished()[:_FINISHED_SHOWN],
+        "finished": _hosted_games(scope).confirmed()[:_FINISHED_SHOWN],
         "other_leagues": leagues.exclude(pk=scope.league.pk),
     }
     return render(request, "tournaments/night/home.html", context)
@@ -180,6 +181,7 @@ def _screen(request: HttpRequest, pk: int, name: str) -> HttpResponse:
         return render(request, "tournaments/night/stuck.html", context | {"problems": refusal.problems})
     context |= {"hosted": hosted, "state": hosted.state, "rules": hosted.state.rules, "view_model": view_model}
     context |= {"screen": name, "token": uuid.uuid4(), "typed": request.POST}
+    context["lock"] = Limits(game.league, scope).on_game(game)
     context["saved_game"] = offline.saved_game(view_model)
     return render(request, f"tournaments/night/screens/{context['template']}.html", context)
 

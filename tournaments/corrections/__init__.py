@@ -1,0 +1,1 @@
+"""Putting results right: disputes, the changes that hosts ask for, and approval."""
