@@ -83,7 +83,7 @@ def restart(bench):
     return dict(zip(pages, bench.step("first_views", *(f"/{SLUG}/{path}" for path in pages.values())), strict=True))
 
 
-def crawl(bench, most_players):
+def crawl(bench):
     """A web process's megabytes before and after every board of every month, and the players' pages."""
     known, process = bench.known, bench.reader.get("/process/").text
 
@@ -96,7 +96,7 @@ def crawl(bench, most_players):
                 visitor.get(path)
 
     views = itertools.product(["all", *known["months"]], known["boards"])
-    players = random.Random(7).sample(known["everyone"], min(most_players, len(known["everyone"])))
+    players = random.Random(7).sample(known["everyone"], min(bench.crawled, len(known["everyone"])))
     paths = [f"{RANKINGS}?period={period}&board={board}" for period, board in views]
     paths += [f"/{SLUG}/players/{pk}/" for pk in players]
     before = megabytes()

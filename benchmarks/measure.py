@@ -6,9 +6,9 @@ import os
 import statistics
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
-from benchmarks.leagues import BEST_BOARD, FIRST_DAY, NEW_RULES, RULES, SLUG, TODAY
+from benchmarks.leagues import BEST_BOARD, FIRST_DAY, NEW_RULES, RULES, SLUG, TODAY, Size, write_sheet
 from tests.support.visitor import Visitor, game_form
 
 RANKINGS = f"/{SLUG}/rankings/"
@@ -28,11 +28,10 @@ def median_time(action, each):
 
 
 class Bench:
-    def __init__(self, install):
-        self.install = install
+    def __init__(self, install, crawled=0):
+        self.install, self.crawled = install, crawled
         self.labels = itertools.count(2)
         self.known = None
-        install.manage("load_rules", SLUG, self._file("rules.toml", RULES))
 
     def step(self, *words):
         code = f"from benchmarks.steps import run; run(*{[*map(str, words)]!r})"
@@ -52,11 +51,30 @@ class Bench:
         assert ended[1] == 0, process.output
         return {"seconds": seconds, "megabytes": ended[2].ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)}
 
-    def load(self, sheet):
-        return self.command("import_results", SLUG, sheet)
+    def load(self, size):
+        return self.command("import_results", SLUG, self._new_league(size))
+
+    def stock_import(self, size):
+        return self.step("stock_import", self._new_league(size))
+
+    def _new_league(self, size):
+        """It has rules and no results. Returns the sheet of those."""
+        self.install.manage("load_rules", SLUG, self._file("rules.toml", RULES))
+        write_sheet(sheet := self.install.home / "results.csv", Size(size))
+        return sheet
 
     def prepare(self):
         self.known = self.step("prepare")
+
+    def store(self):
+        return self.step("store")
+
+    def close(self):
+        return self.step("close_month")
+
+    def measure(self, work, workers):
+        with self.serving(workers) if workers else nullcontext():
+            return work(self)
 
     @contextmanager
     def serving(self, workers=1):

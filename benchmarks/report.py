@@ -1,7 +1,11 @@
 """The figures as Markdown, each beside its baseline and its target."""
 
+import re
+
 DATABASES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
 MOST_MEGABYTES = 500
+_MARKED = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re.S)
+_ABSENT = "not measured"
 
 
 def _time(seconds):
@@ -66,7 +70,7 @@ def _rows(sizes):
             f"at most {growth:g}×",
             lambda f: _against(f[large]["import"]["seconds"], f[middle]["import"]["seconds"], _time, most=growth),
         ),
-        ("Its peak memory", f"under {MOST_MEGABYTES} MB", lambda f: _memory(f[large]["import"]["megabytes"])),
+        ("The import's peak memory", f"under {MOST_MEGABYTES} MB", lambda f: _memory(f[large]["import"]["megabytes"])),
         (
             "Rankings page, against a live `GROUP BY`",
             "at least 20×",
@@ -89,14 +93,18 @@ def _rows(sizes):
         ("Its “Am I in?” part as the first view after a result", "at most 2×", everyday("chances_after_result")),
         (f"Type-ahead, against {small:,}", "at most 2×", everyday("type_ahead")),
         ("Rescore, against reading and inserting the same rows", "at most 2.5×", rescore),
-        ("Its peak memory", f"under {MOST_MEGABYTES} MB", lambda f: _memory(f[large]["rescore"]["megabytes"])),
+        (
+            "The rescore's peak memory",
+            f"under {MOST_MEGABYTES} MB",
+            lambda f: _memory(f[large]["rescore"]["megabytes"]),
+        ),
         (
             "Games saved during it",
             "none refused",
             lambda f: f"{f[large]['rescore']['saves']}, the slowest in {_time(f[large]['rescore']['slowest_save'])}",
         ),
         (
-            "Store every large board afterwards, in the background",
+            "Store every large board after an import, in the background",
             "none",
             lambda f: f"{f[large]['store']['boards']} in {_time(f[large]['store']['seconds'])}",
         ),
@@ -108,18 +116,32 @@ def _rows(sizes):
     ]
 
 
-def table(figures, sizes):
-    """`figures` is by database, then size, then row. What was not measured is left out."""
-    lines = [[f"Work, at {sizes[-1]:,} finishes", "Target", *map(DATABASES.get, figures)], ["---"] * (2 + len(figures))]
+def table(figures, sizes, earlier=""):
+    """`figures` is by database, then size, then row. An earlier table of the same size fills in what they lack."""
+    corner, cells = f"Work, at {sizes[-1]:,} finishes", {}
+    heading, *rows = [line[2:-2].split(" | ") for line in earlier.splitlines()] or [[""]]
+    if heading[0] == corner:
+        cells = {(row[0], name): text for row in rows[1:] for name, text in zip(heading[2:], row[2:], strict=True)}
+    names = [name for database, name in DATABASES.items() if database in figures or (cells and name in heading)]
+    lines = [[corner, "Target", *names], ["---"] * (2 + len(names))]
     for title, target, cell in _rows(sizes):
-        cells = [_measured(cell, own) for own in figures.values()]
-        if any(cells):
-            lines.append([title, target, *(text or "not measured" for text in cells)])
+        for database, own in figures.items():
+            if text := _measured(cell, own):
+                cells[title, DATABASES[database]] = text
+        if set(texts := [cells.get((title, name), _ABSENT) for name in names]) != {_ABSENT}:
+            lines.append([title, target, *texts])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
+def written_into(page, figures, sizes):
+    return _MARKED.sub(lambda earlier: table(figures, sizes, earlier[0]), page)
+
+
 def _measured(cell, figures):
+    """The figures of a row that failed are None."""
     try:
         return cell(figures)
     except KeyError:
         return ""
+    except TypeError:
+        return "failed"

@@ -19,7 +19,7 @@ from league.changes.writing import writing
 from league.core.date_ranges import month_of
 from league.models import DailyRun, League, Player, Staff, User
 from points.finals.closing import close_through, reopen
-from points.models import StoredBoard
+from points.models import FinalPeriod, StoredBoard
 from points.standings.boards import find_board_filter, rules_for, standings
 from points.standings.storing import store_boards
 
@@ -41,16 +41,18 @@ def bare_rescore(league):
 
 def prepare(league):
     """Leave the league as one in use is, with its past months closed and today's work done. Returns what to ask for."""
-    list(close_through(league, FINAL, _LAST_MONTH.end))
-    DailyRun.objects.create(league=league, day=league.today() + datetime.timedelta(days=1))
-    password = secrets.token_urlsafe()
-    Staff.objects.create(league=league, user=User.objects.create_user("bench", password=password), role="manager")
+    if not FinalPeriod.objects.filter(league=league).exists():
+        list(close_through(league, FINAL, _LAST_MONTH.end))
+    DailyRun.objects.get_or_create(league=league, day=league.today() + datetime.timedelta(days=1))
+    login = f"bench{User.objects.count()}", secrets.token_urlsafe()
+    user = User.objects.create_user(login[0], password=login[1])
+    Staff.objects.create(league=league, user=user, role="manager")
     active = sorted(standings(league, find_board_filter(league, "", month_of(FIRST_DAY))).contenders)
     chosen = Player.objects.filter(pk__in=random.Random(7).sample(active, min(len(active), 300))).order_by("pk")
     players = [(player.pk, player.name) for player in chosen]
     games = league.games.filter(event__date__gte=FIRST_DAY).values_list("pk", flat=True)
     return {
-        "login": ("bench", password),
+        "login": login,
         "venue": league.venue_set.first().pk,
         "players": players,
         "games": list(games),
