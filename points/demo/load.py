@@ -13,6 +13,7 @@ from django.db import transaction
 from league.changes.writing import Write, snapshot, writing
 from league.models import League, Player, Region, Season, Suspension, Venue
 from league.models.rules import Promotion
+from league.roster.hosts import host_with_name
 from league.roster.saving import add_players
 from league.rules.files import from_toml, read_text
 from league.rules.versions import rulebook
@@ -20,11 +21,13 @@ from points.demo.finals import hold_finals, pay_old_prizes
 from points.demo.results import Inventor, Regular
 from points.rule_changes.applying import create_league
 from tournaments.calendar.schedules import save_schedule
-from tournaments.models import Schedule
+from tournaments.models import HostRate, Schedule, VenueRate
 from tournaments.results.awards import save_awards
 from tournaments.results.drafts import GameDraft
 from tournaments.results.games import GameSave
 from tournaments.results.submitting import save_games
+from tournaments.statements.issuing import issue_statements, set_paid
+from tournaments.statements.rates import save_rate
 
 YEAR = datetime.timedelta(days=364)
 
@@ -66,6 +69,7 @@ def _build(slug: str, spec: dict[str, Any], names: list[str]) -> League:
         write.settle()
         hold_finals(write, inventor, venues[0])
         pay_old_prizes(write)
+        _keep_the_books(write, today)
     return league
 
 
@@ -82,8 +86,21 @@ def _add_venue(write: Write, spec: dict[str, Any]) -> Venue:
         league=league, name=spec["name"], address=spec["address"], region=region, tables=tables
     )
     weekly = Schedule(venue=venue, weekday=spec["weekday"], time=datetime.time(19, 30), start=league.today() - YEAR)
+    if "host" in spec:
+        weekly.host = league.hosts.filter(name=spec["host"]).first() or host_with_name(write, spec["host"])
+    if "fees" in spec:
+        save_rate(write, VenueRate(venue=venue, fee_per_night=spec["fees"][0], fee_per_player=spec["fees"][1]))
     save_schedule(write, weekly)
     return venue
+
+
+def _keep_the_books(write: Write, today: datetime.date) -> None:
+    """Last month's statements are still to be issued, and one of the month before is unpaid."""
+    if write.league.venuerates.exists():
+        save_rate(write, HostRate(pay_per_night=30))
+        month = today.replace(day=1) - datetime.timedelta(days=40)
+        for statement in [*issue_statements(write, month), *issue_statements(write, month, hosts=True)][1:]:
+            set_paid(write, statement, today)
 
 
 def _leave_work_for_the_desk(write: Write, inventor: Inventor, latest: GameDraft) -> None:

@@ -24,7 +24,7 @@ from tournaments.corrections.approvals import waiting_games
 from tournaments.identity.duplicates import MOST_LISTED, likely_duplicates
 from tournaments.identity.own_choices import anonymising_requests
 from tournaments.models import ChangeRequest, Dispute, Event, Finish, Game, SignUp, Statement
-from tournaments.statements.issuing import unpaid
+from tournaments.statements.issuing import awaiting_statements, unpaid
 
 T = TypeVar("T")
 SHOWN = 5
@@ -142,6 +142,16 @@ class Desk:
         return _few(self._own(awaited(coming)).order_by("date", "time", "venue__key"))
 
     @cached_property
+    def last_month(self) -> datetime.date:
+        return self.today - datetime.timedelta(days=self.today.day)
+
+    @cached_property
+    def unbilled(self) -> int:
+        """How many venues await last month's statement."""
+        keeps_books = self.scope.manages_venues and self.league.venuerates.exists()
+        return awaiting_statements(self.scope.venues(), self.last_month).count() if keeps_books else 0
+
+    @cached_property
     def unpaid(self) -> Few[Statement]:
         statements = self.scope.limit(Statement.objects.defer("lines", "attendance"), venue="venue")
         return _few(unpaid(statements).order_by("month", "pk") if self.scope.manages_venues else [])
@@ -161,7 +171,7 @@ class Desk:
             return False
         if self.sign_ups or self.anonymising_requests:
             return False
-        if self.unsent_emails or self.to_invite or self.gaps or self.unpaid:
+        if self.unsent_emails or self.to_invite or self.gaps or self.unbilled or self.unpaid:
             return False
         chores = (self.overdue, self.periods, self.corrected, self.seasons_needed, self.heats, self.failed_jobs)
         return not (any(chores) or self.suspensions_to_review or self.duplicates_come_later or self.duplicates)

@@ -87,7 +87,7 @@ RULES = {
     # The rota, statements and host pay.
     "admin:tournaments_event_rota": STAFF,
     **model("league_host", REGIONAL, MANAGER, REGION, MANAGER, MANAGER),
-    "admin:league_host_invite": MANAGER,
+    "admin:league_host_invite": REGION,
     **model("tournaments_venuerate", REGIONAL, REGIONAL, REGION, REGION),
     **model("tournaments_hostrate", MANAGER, MANAGER, MANAGER, MANAGER),
     **each(REGIONAL, "admin:tournaments_statement_", "changelist hosts unpaid print"),

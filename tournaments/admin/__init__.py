@@ -4,6 +4,7 @@ from tournaments.admin import (
     corrections,
     events,
     games,
+    hosts,
     players,
     pool_entries,
     rates,

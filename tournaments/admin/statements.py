@@ -51,7 +51,7 @@ class StatementAdmin(ScopedAdmin):
             headers = {"Content-Disposition": f'attachment; filename="{name}"'}
             return HttpResponse(as_csv(*month_end.table()), "text/csv; charset=utf-8", headers=headers)
         rows = [
-            (account, statement, Bill.of(statement) if statement else account.pending)
+            (account, statement, Bill.of(statement) if statement else account.unissued)
             for account in month_end.accounts
             for statement in account.issued or [None]  # type: ignore[list-item]
         ]

@@ -37,6 +37,7 @@ def hosts_of(scope: Scope) -> QuerySet[Host]:
     if scope.is_manager:
         return hosts
     known = Q(login__in=staff_who_host(scope).values("user"))
+    known |= Q(email__in=scope.league.invitations.filter(venues__in=scope.venues()).exclude(email="").values("email"))
     for model in (Schedule, Event):
         known |= Q(pk__in=scope.limit(model._default_manager.all(), venue="venue").values("host"))
     return hosts.filter(known)

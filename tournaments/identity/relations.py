@@ -103,6 +103,11 @@ TREATMENTS: dict[str, Move | Leave] = {
     "points.FinalPeriod.heat_venue": Move(),
     "tournaments.Game.heat_venue": Move(),
     "points.Score.venue": _RESCORED,
+    # To a host.
+    "tournaments.Event.host": Move(),
+    "tournaments.Schedule.host": Move(),
+    "tournaments.HostRate.host": Move(),
+    "tournaments.Statement.host": Move(),
     # To an event, when two venues' events are joined.
     "tournaments.Game.event": Move(),
     "tournaments.Event_dealers.event": Move(same=("player",)),

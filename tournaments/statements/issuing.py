@@ -3,11 +3,11 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from league.changes.writing import Write
 from league.core.date_ranges import DateRange, month_of
@@ -17,7 +17,7 @@ from league.core.phrases import counted
 from league.core.tabular import Cell
 from league.models import Host, League, Venue
 from tournaments.calendar.attendance import Turnout, months, over_time
-from tournaments.models import Event, Statement
+from tournaments.models import Event, Statement, VenueRate
 from tournaments.statements.lines import Line, Lines, host_lines, partly_named, played, total, venue_lines
 
 _MONTHS_CHARTED = 12
@@ -67,6 +67,17 @@ class Account:
     has_rate: bool
     # Two venues that were merged may have had one each.
     issued: list[Statement] = field(default_factory=list)
+
+    @property
+    def billed_later(self) -> bool:
+        """Whether all of the month's nights went on a later statement, as corrections."""
+        return bool(self.now.nights) and not self.issued and not self.pending.lines
+
+    @property
+    def unissued(self) -> Bill:
+        """What to show while the month has no statement."""
+        month = self.pending.month
+        return Bill(month, [replace(self.now, date=month)]) if self.billed_later else self.pending
 
     @property
     def is_due(self) -> bool:
@@ -181,6 +192,15 @@ def issue_statements(
         write.log("issued", statement, after={"amount": exact(statement.amount)})
         issued.append(statement)
     return issued
+
+
+def awaiting_statements(venues: QuerySet[Venue], month: datetime.date) -> QuerySet[Venue]:
+    """Those with fees that played in the month, and have had no statement for it or since."""
+    nights = played(month_of(month).limit(Event.objects.filter(venue__in=venues)))
+    issued = Statement.objects.filter(venue=OuterRef("pk"), month__gte=month.replace(day=1))
+    return venues.filter(Exists(VenueRate.objects.filter(venue=OuterRef("pk"))), ~Exists(issued)).filter(
+        pk__in=nights.values("venue")
+    )
 
 
 def frozen_attendance(statement: Statement) -> list[Turnout]:

@@ -1,15 +1,15 @@
 from django.db.models import UniqueConstraint
 
-from league.models import Player, Venue
+from league.models import Host, Player, Venue
 from tournaments.identity.relations import TREATMENTS, Move, relations
 from tournaments.models import Event
 
-FOUND = {label: field for model in (Player, Venue, Event) for label, field in relations(model)}
+FOUND = {label: field for model in (Player, Venue, Host, Event) for label, field in relations(model)}
 # `merge_venues` refuses or relabels games with one label before it moves any.
 SETTLED_BEFOREHAND = {"tournaments.Game.event"}
 
 
-def test_every_key_to_a_player_venue_or_night_has_a_stated_treatment():
+def test_every_key_to_a_player_venue_host_or_night_has_a_stated_treatment():
     assert sorted(FOUND) == sorted(TREATMENTS)
 
 

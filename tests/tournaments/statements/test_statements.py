@@ -1,3 +1,4 @@
+import datetime
 import re
 from decimal import Decimal
 
@@ -7,13 +8,15 @@ from django.test import Client
 
 from league.changes.writing import writing
 from league.core.errors import Refused
-from tests.support.leagues import day, play, run, staff, table, venue
+from tests.support.leagues import day, play, player, run, staff, table, venue
 from tests.support.sheets import load
 from tournaments.calendar.rota import set_rota
 from tournaments.identity.venues import merge_venues
+from tournaments.imports.apply.undoing import undo_import
 from tournaments.models import Game, Statement
 from tournaments.results.games import set_status
 from tournaments.statements.issuing import Bill, issue_statements
+from tournaments.statements.owner_links import owner_path, set_owner_link
 
 pytestmark = pytest.mark.database
 PAGES = "/admin/tournaments/statement/"
@@ -79,10 +82,32 @@ def test_statements_are_numbered_and_frozen_and_a_correction_goes_on_the_next_on
         issue(league, "2999-01")
 
 
-def test_a_night_is_billed_once_whichever_month_is_issued_first(league):
+def test_a_night_is_billed_once_whichever_month_is_issued_first(league, client):
     issue(league, "2026-03", venue_ids=[venue(league, "Bell").pk])
     assert issue(league, "2026-04")["The Anchor"].amount == Decimal("160.5")
     assert issue(league, "2026-03") == {}
+    client.force_login(staff(league))
+    page = client.get(f"{PAGES}?month=2026-03").text
+    assert ("On a later statement" in page, "$107.50" in page) == (True, True)
+
+
+def test_a_rate_that_reaches_back_to_an_issued_night_is_warned_of(league):
+    issue(league, "2026-03")
+    assert load(league, "venue,fee_per_night,fees_from\nBell,25,2026-03-06", "venues").warnings == []
+    outcome = load(league, "venue,fee_per_night,fees_from\nBell,30,2026-03-05", "venues")
+    for [warning] in (outcome.warnings, undo_import(outcome.record)):
+        assert "nights on 1 issued statement" in warning
+
+
+def test_the_desk_asks_for_last_months_statements_until_they_are_issued(league, client):
+    month = league.today() - datetime.timedelta(days=league.today().day)
+    play(league, month, "Ann", "Bob", label="last")
+    client.force_login(staff(league, "regional", region=venue(league, "Bell").region))
+    assert "Statements to issue" not in client.get("/admin/").text
+    client.force_login(staff(league))
+    assert "Statements to issue" in client.get("/admin/").text
+    client.post(PAGES, {"issue": ""})
+    assert "Statements to issue" not in client.get("/admin/").text
 
 
 def test_merged_venues_keep_their_statements_and_the_kept_ones_fees(league):
@@ -179,3 +204,46 @@ def test_host_pay_is_a_list_of_the_same_kind(league):
     with writing(league) as write:
         set_rota(write, league.events.get(date="2026-03-31"), lee)
     assert {name: one.amount for name, one in issue(league, "2026-04", hosts=True).items()} == {"Dana": 0, "Lee": 30}
+
+
+def test_merged_hosts_are_paid_once_for_each_night(league, client):
+    dana, twin = league.hosts.create(name="Dana"), league.hosts.create(login=staff(league), email="d@example.org")
+    league.events.update(host=dana)
+    league.events.filter(venue__name="Bell").update(host=twin)
+    league.hostrates.create(pay_per_night=30)
+    issue(league, "2026-03", hosts=True)
+    client.force_login(twin.login)
+    page, form = f"/admin/league/host/{dana.pk}/change/", {"name": "Dana", "email": "D@example.org"}
+    assert "merge them" in client.post(page, form).text
+    client.post(page, form | {"duplicate": twin.pk})
+    assert (league.hosts.get().login, dana.statements.count()) == (twin.login, 2)
+    assert listed("2026-03", "host_pay") == ["host,nights,amount", "Dana,3,90"]
+    assert issue(league, "2026-04", hosts=True)["Dana"].amount == 30
+
+
+def test_a_regional_manager_changes_only_hosts_who_work_nowhere_else(league, client):
+    dana, lee, kim = (league.hosts.create(name=name) for name in ("Dana", "Lee", "Kim"))
+    for date, host in (("2026-03-03", dana), ("2026-03-31", lee), ("2026-03-05", lee), ("2026-04-07", dana)):
+        league.events.filter(date=date).update(host=host)
+    client.force_login(staff(league, "regional", region=venue(league).region))
+    answers = [client.post(f"/admin/league/host/{host.pk}/change/", {"name": "New"}) for host in (dana, lee, kim)]
+    assert answers[1].status_code == 403
+    assert list(league.hosts.order_by("pk").values_list("name", flat=True)) == ["New", "Lee", "Kim"]
+    assert "Kim" not in client.get(f"/admin/league/host/{dana.pk}/change/").text
+    assert client.get(f"{PAGES}hosts/?month=2026-03&format=csv").text.splitlines()[1:] == ["Lee,1,0", "New,1,0"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_brings_back_the_books_the_rota_and_the_owners_link(league, client, tmp_path):
+    night, dana = league.events.get(date="2026-03-03"), league.hosts.create(name="Dana")
+    with writing(league) as write:
+        set_rota(write, night, dana, [player(league, "Hal")])
+        set_owner_link(write, anchor := venue(league), True)
+    league.hostrates.create(pay_per_night=30)
+    issue(league, "2026-03")
+    before = list(Statement.objects.values()), listed("2026-03"), listed("2026-03", "host_pay")
+    run("backup", tmp_path / "all.zip")
+    issue(league, "2026-04")
+    run("restore", tmp_path / "all.zip", "--replace")
+    assert (list(Statement.objects.values()), listed("2026-03"), listed("2026-03", "host_pay")) == before
+    assert (str(night.dealers.get()), client.get(owner_path(anchor)).status_code) == ("Hal", 200)
