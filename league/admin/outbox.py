@@ -71,7 +71,8 @@ class _EmailAdmin(ScopedAdmin):
         if not self.has_view_permission(request):
             raise PermissionDenied
         email = self.object_or_404(request, object_id)
-        response = self.render(request, "admin/league/email/email.html", email.subject, email=email)
+        template = "admin/league/email/email.html"
+        response = self.render(request, template, email.subject, email=email, list_title="Outbox")
         if email.state == Email.State.WAITING and not email.error:
             response["Refresh"] = "2"
         return response

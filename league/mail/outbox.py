@@ -67,6 +67,7 @@ def queue_email(
     }
     details = {
         **{"league": league, "player": player, "address": address, "key": key, "topic": topic, "secret": secret},
+        "code": email.code,
         "subject": subject,
         "text": re.sub(r"\n{3,}", "\n\n", _render(f"{template}.txt", values)).strip() + "\n",
         "html": _render(f"{template}.html", values),

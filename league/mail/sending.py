@@ -99,10 +99,12 @@ def _connect(server: BaseEmailBackend) -> bool:
     """If it can't be done, that counts as a try for every message that is due."""
     try:
         server.open()
-    except OSError as error:
+    except (OSError, UnicodeError) as error:
+        # smtplib takes only ASCII in a login, and its complaint would quote part of the password.
+        why = error if isinstance(error, OSError) else "EMAIL_URL has a character that can't be used."
         _log.warning("The mail server could not be used: %s", type(error).__name__)
         for attempts in set(_due().values_list("attempts", flat=True)):
-            _due().filter(attempts=attempts).update(**_failure(attempts, f"The mail server could not be used: {error}"))
+            _due().filter(attempts=attempts).update(**_failure(attempts, f"The mail server could not be used: {why}"))
         return False
     return True
 

@@ -1,9 +1,9 @@
 """Who has turned off which emails, and the link in each message that does it."""
 
+import re
 from typing import Any
 
 from django.urls import reverse
-from django.utils.crypto import constant_time_compare, salted_hmac
 
 from league.changes.writing import Write
 from league.mail.links import absolute_link
@@ -34,15 +34,9 @@ def _whose(recipient: Player | str) -> dict[str, Any]:
     return {"player": recipient} if isinstance(recipient, Player) else {"player": None, "address": recipient.lower()}
 
 
-def _token(digest: str) -> str:
-    return digest + salted_hmac("unsubscribe", digest, algorithm="sha256").hexdigest()[:24]
-
-
 def _unsubscribe_link(email: Email) -> str:
-    return absolute_link(reverse("accounts:unsubscribe", args=[_token(email.digest)]))
+    return absolute_link(reverse("accounts:unsubscribe", args=[email.code.hex]))
 
 
 def _email_with_token(token: str) -> Email | None:
-    digest = token[:-24]
-    genuine = constant_time_compare(token, _token(digest))
-    return Email.objects.filter(digest=digest).exclude(topic="").first() if genuine else None
+    return Email.objects.filter(code=token).exclude(topic="").first() if re.fullmatch("[0-9a-f]{32}", token) else None

@@ -1,5 +1,7 @@
 import re
+import uuid
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -34,6 +36,8 @@ class Email(models.Model):
     # Of the league, the key and the recipient.
     digest = models.CharField(max_length=64, unique=True)
     topic = models.CharField(max_length=20, blank=True)
+    # The secret in its unsubscribe link. It is stored, so that the link outlasts a restore on a new machine.
+    code = models.UUIDField(default=uuid.uuid4, db_index=True)
     subject = models.TextField()
     text = models.TextField()
     html = models.TextField()
@@ -60,7 +64,8 @@ class Email(models.Model):
     def shown_text(self) -> str:
         """What staff may read."""
         private = r"https?://\S+" if self.secret else r"https?://\S+/unsubscribe/\S+"
-        return re.sub(private, "(private link)", self.text)
+        home = settings.SITE_URL + (self.league.get_absolute_url() if self.league else "/")
+        return re.sub(private, lambda link: home if link[0] == home else "(private link)", self.text)
 
 
 class OptOut(models.Model):

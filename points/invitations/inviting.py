@@ -17,7 +17,7 @@ from league.rules.versions import rulebook
 from points.engine.periods import Period
 from points.finals.lists import Qualifiers, Seat, read_list
 from points.finals.series import Series
-from points.invitations.messages import _announcement, _email
+from points.invitations.messages import _announcement, _email, _is_called_off
 from points.invitations.records import Reply, _link, _why_over, invitations_of
 from points.models import SeatInvitation
 
@@ -113,10 +113,10 @@ def _invite(
 
 
 def email_again(write: Write, key: str, day: datetime.date, players: Collection[int] | None = None) -> int:
-    """To these players or, by default, to those who were given another time or place. Returns how many were emailed."""
+    """To these players or, by default, to those whose email is out of date. Returns how many were emailed."""
     series = Series(write.league, key)
     listing = read_list(series, series.holding(day))
-    if why := _why_over(series, listing):
+    if (why := _why_over(series, listing)) and not _is_called_off(write.league, listing):
         raise Refused(why)
     invitations, count = invitations_of(write.league, listing), 0
     chosen = _misinformed(listing, invitations) if players is None else invitations.keys() & players
@@ -133,16 +133,27 @@ def email_again(write: Write, key: str, day: datetime.date, players: Collection[
     return count
 
 
-def set_deadline(write: Write, key: str, day: datetime.date, reply_by: datetime.date | None) -> None:
-    """For everyone who has been invited and has not replied. With None, there is no deadline."""
+def set_deadline(write: Write, key: str, day: datetime.date, reply_by: datetime.date | None) -> int:
+    """For everyone who has been invited and has not replied. With None, there is no deadline.
+
+    Whoever was emailed, and now has less time, is emailed again. Returns how many those are.
+    """
     series = Series(write.league, key)
     listing = read_list(series, series.holding(day))
+    if why := _why_over(series, listing):
+        raise Refused(why)
     _check_deadline(write.league, listing, reply_by)
-    waiting = [one for one in invitations_of(write.league, listing).values() if one.invited_at and not one.reply]
-    for invitation in waiting:
+    waiting = {pk: one for pk, one in invitations_of(write.league, listing).items() if one.invited_at and not one.reply}
+    emailed = 0
+    for pk, player in Player.objects.in_bulk(waiting).items():
+        invitation = waiting[pk]
+        sooner = reply_by and reply_by < (invitation.reply_by or datetime.date.max)
         invitation.reply_by = reply_by
-        invitation.save(update_fields=["reply_by"])
+        if sooner and invitation.email_id and (seat := listing.admitted.seat_of(pk)):
+            emailed += _email(write.league, listing, seat, player, invitation)
+        invitation.save()
     write.log("set the deadline of", series.row(listing.period), after={"reply by": str(reply_by or "no deadline")})
+    return emailed
 
 
 def _misinformed(listing: Qualifiers, invitations: dict[int, SeatInvitation]) -> list[int]:
@@ -193,6 +204,20 @@ class _Line(NamedTuple):
     @property
     def is_coming(self) -> bool:
         return self.invitation is not None and self.invitation.reply == Reply.YES
+
+    @property
+    def email_failed(self) -> bool:
+        email = self.invitation and self.invitation.email
+        return bool(email and email.error and not email.sent_at)
+
+    @property
+    def urgency(self) -> int:
+        """Lowest for those who need the manager most."""
+        if self.is_coming:
+            return 3
+        if self.email_failed or not (self.invitation and self.invitation.invited_at):
+            return 0
+        return 2 if self.invitation.email_id else 1
 
     def cells(self, heat: str) -> list[Cell]:
         """In the order of `INVITATION_COLUMNS`."""

@@ -9,7 +9,7 @@ from django.utils.formats import date_format, time_format
 from icalendar import Calendar, Event
 
 from league.access.privacy import Privacy
-from league.mail.outbox import drop_emails, queue_email
+from league.mail.outbox import drop_emails, queue_email, sends_email
 from league.models import League, Player
 from points.finals.lists import Qualifiers, Seat
 from points.invitations.records import _link
@@ -31,30 +31,41 @@ def _where(listing: Qualifiers) -> str:
     return ", ".join(filter(None, (listing.venue.name, listing.venue.address))) if listing.venue else ""
 
 
+def _is_called_off(league: League, listing: Qualifiers) -> bool:
+    """And not so long ago that its day has passed."""
+    return bool(listing.row and listing.row.not_played and (listing.held_on or datetime.date.max) >= league.today())
+
+
 def _announcement(listing: Qualifiers) -> str:
-    return f"{_when(listing)}\n{_where(listing)}"
+    return "not played" if listing.row and listing.row.not_played else f"{_when(listing)}\n{_where(listing)}"
 
 
 def _email(league: League, listing: Qualifiers, seat: Seat, player: Player, invitation: SeatInvitation) -> bool:
     """Queue the invitation, in place of any earlier one that has not gone yet. False if it can't be emailed."""
-    changed = bool(invitation.email_id) and invitation.announced != _announcement(listing)
+    if not (sends_email() and player.email):
+        return False
+    earlier, off = invitation.email, _is_called_off(league, listing)
+    if earlier and earlier.sent_at and earlier.address.casefold() != player.email.casefold():
+        # The old address may have been a stranger's, who must not be able to give up the seat.
+        invitation.code = uuid.uuid4()
+    changed = bool(earlier) and invitation.announced != _announcement(listing)
     context = {"listing": listing, "seat": seat, "invitation": invitation, "link": _link(invitation)}
     context |= {"when": _when(listing), "where": _where(listing), "changed": changed}
     calendar = _calendar_file(league, listing, invitation)
+    news = "Called off" if off else "New time or place" if changed else "You have a seat"
     email = queue_email(
         league,
         player,
         f"seat invitation {uuid.uuid4()}",
-        f"{'New time or place' if changed else 'You have a seat'}: {listing.title}",
-        "points/mail/invitation",
+        f"{news}: {listing.title}",
+        "points/mail/called_off" if off else "points/mail/invitation",
         context,
         secret=True,
         attachments=[("final.ics", calendar, "text/calendar")] if calendar else [],
     )
     if email is None:
         return False
-    if invitation.email_id:
-        drop_emails(league.emails.filter(pk=invitation.email_id), "A newer invitation took its place.")
+    drop_emails(league.emails.filter(pk=invitation.email_id), "A newer message took its place.")
     invitation.email, invitation.announced = email, _announcement(listing)
     return True
 
@@ -78,6 +89,8 @@ def _calendar_file(league: League, listing: Qualifiers, invitation: SeatInvitati
     event.add("summary", f"{league.name}: {'' if listing.held_on else 'last day to reply for '}{listing.title}")
     if listing.venue:
         event.add("location", _where(listing))
+    if listing.row and listing.row.not_played:
+        event.add("status", "CANCELLED")
     calendar = Calendar()
     calendar.add("prodid", "-//Chip Leader//Finals//EN")
     calendar.add("version", "2.0")

@@ -42,14 +42,14 @@ def _link(invitation: SeatInvitation) -> str:
 
 def _token(invitation: SeatInvitation) -> str:
     # Anonymising a player ends the links that they were sent.
-    signed = f"{invitation.code.hex} {invitation.player.anonymised}"
-    return invitation.code.hex + salted_hmac("seat invitation", signed, algorithm="sha256").hexdigest()[:20]
+    proof = salted_hmac("seat invitation", str(invitation.player.anonymised), invitation.code.hex, algorithm="sha256")
+    return f"{invitation.pk}-{proof.hexdigest()[:32]}"
 
 
 def _with_token(token: str) -> SeatInvitation | None:
-    if not re.fullmatch("[0-9a-f]{52}", token):
+    if not (match := re.fullmatch("([0-9]{1,18})-[0-9a-f]{32}", token)):
         return None
-    found = SeatInvitation.objects.select_related("period__league", "player").filter(code=token[:32]).first()
+    found = SeatInvitation.objects.select_related("period__league", "player").filter(pk=match[1]).first()
     return found if found and constant_time_compare(token, _token(found)) else None
 
 

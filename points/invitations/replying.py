@@ -9,6 +9,7 @@ from django.utils import timezone
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.core.waiting import Pauses
+from league.mail.outbox import drop_emails
 from league.models import League, Player
 from points.finals.door import door_list
 from points.finals.inputs import overrides_of, survivors
@@ -115,6 +116,7 @@ def _withdraw(write: Write, old: Qualifiers, player: Player, invitation: SeatInv
     moved_up = [seat for seat in new.seats if not old.seat_of(seat.player)]
     invitation.withdrawal = overrides_of(write.league, old.key, old.period).latest("pk")
     invitation.replaced = bool(moved_up)
+    drop_emails(write.league.emails.filter(pk=invitation.email_id), "They gave up their seat before it was sent.")
     # Where replies are only ever taken in person, the manager has not asked for anyone to be emailed.
     if any(one.invited_at for one in invitations_of(write.league, old).values()):
         _invite(write, series, new, moved_up, _usual_deadline(series, new))

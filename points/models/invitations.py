@@ -16,7 +16,7 @@ class SeatInvitation(models.Model):
 
     period = models.ForeignKey(FinalPeriod, models.CASCADE, related_name="invitations")
     player = models.ForeignKey(Player, models.RESTRICT, related_name="+")
-    # The link is this and a signature, which is not stored.
+    # What the link is signed with. The secret key would not do: a restore on a new machine would end every link.
     code = models.UUIDField(default=uuid.uuid4, unique=True)
     # When it was emailed, or handed to a manager to pass on. None while nobody has been given the link.
     invited_at = models.DateTimeField(null=True)

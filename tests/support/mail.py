@@ -16,7 +16,8 @@ class MailServer:
         self.messages, self.refusals, self.controller = [], {}, None
 
     def start(self):
-        self.controller = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="localhost")
+        options = {"server_hostname": "localhost", "auth_require_tls": False}
+        self.controller = Controller(self, hostname="127.0.0.1", port=self.port, **options)
         self.controller.start()
 
     def stop(self):

@@ -24,7 +24,7 @@ from points.admin.finals.decisions import DecisionPages
 from points.finals.lists import Qualifiers, heat_lists
 from points.finals.series import Series
 from points.invitations import inviting
-from points.invitations.messages import _group_text, _when, _where
+from points.invitations.messages import _group_text, _is_called_off, _when, _where
 from points.invitations.records import _why_over, head_count, invitations_of
 from points.invitations.replying import record_reply
 from points.tasks import invite_seats
@@ -72,7 +72,7 @@ class _InvitationPages(DecisionPages):
             return self.after_job(request, job, request.path)
         elif "deadline" in posted:
             reply_by = form.cleaned_data["reply_by"]
-            attempt(request, lambda write: inviting.set_deadline(write, key, day, reply_by), "Saved the deadline.")
+            attempt(request, lambda write: inviting.set_deadline(write, key, day, reply_by), _deadline_saved)
         elif "changed" in posted:
             attempt(request, lambda write: inviting.email_again(write, key, day), _emailed)
         elif action := next((name for name in ("yes", "no", "again") if name in posted), None):
@@ -112,12 +112,15 @@ def _emailed(count: int) -> str:
     return f"Emailed {counted(count, 'player')}."
 
 
+def _deadline_saved(emailed: int) -> str:
+    return f"Saved the deadline. {_emailed(emailed) if emailed else ''}".strip()
+
+
 def _one_list(request: HttpRequest, league: League, listing: Qualifiers) -> dict[str, Any]:
     series, invitations = Series(league, listing.key), invitations_of(league, listing)
     search, lines = request.GET.get("q", "").strip(), inviting._lines(listing, invitations)
     found = [line for line in lines if fold(search) in fold(line.seat.name) or search == line.seat.number]
-    # Those who need the manager come first.
-    found.sort(key=lambda line: (bool(line.invitation and line.invitation.invited_at), line.seat.name.casefold()))
+    found.sort(key=lambda line: (line.urgency, line.seat.name.casefold()))
     gone = {pk: one for pk, one in invitations.items() if one.withdrawal_id and not listing.seat_of(pk)}
     waiting = (line.invitation for line in lines if line.invitation and not line.invitation.reply)
     return {
@@ -125,6 +128,7 @@ def _one_list(request: HttpRequest, league: League, listing: Qualifiers) -> dict
         "page": Paginator(found, _SEATS_A_PAGE).get_page(request.GET.get("page")),
         "search": search,
         "over": _why_over(series, listing),
+        "called_off": _is_called_off(league, listing),
         "when": _when(listing),
         "where": _where(listing),
         "usual_deadline": inviting._usual_deadline(series, listing),

@@ -48,6 +48,7 @@ def _reply(http: HttpRequest, token: str) -> HttpResponse:
     context = {
         **{"listing": listing, "player": player, "invitation": invitation, "seat": None if late else seat},
         **{"when": _when(listing), "where": _where(listing), "over": over, "notices": problems},
+        "deadline": not invitation.reply and (day := invitation.reply_by) and day >= league.today() and day,
         "coming": seat and invitation.reply == Reply.YES,
         "declined": gave_up and invitation.reply == Reply.NO,
         "missed": late or (gave_up and invitation.reply == Reply.MISSED),

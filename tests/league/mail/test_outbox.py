@@ -12,9 +12,9 @@ from league.core.errors import Refused
 from league.mail.outbox import in_trouble, queue_email, retry_emails
 from league.mail.sending import send_due, wait_for_sending
 from league.mail.topics import set_topic, turned_off
-from league.models import Email, OptOut, Topic
+from league.models import Email, OptOut, Player, Topic
 from league.tasks import prune_email, send_email
-from tests.support.leagues import make_league, player
+from tests.support.leagues import make_league, player, staff
 from tournaments.identity.anonymise import anonymise
 from tournaments.identity.players import merge_players, undo_merge
 
@@ -112,6 +112,20 @@ def test_a_message_that_breaks_the_connection_does_not_hold_up_the_rest(mail_ser
     for to in (ann, "bo@example.org", "cy@example.org"):
         tell(to, league=ann.league)
     assert len(mail_server.received()) == 2
+
+
+def test_a_password_that_cannot_be_sent_is_reported_without_quoting_it(mail_server, ann, settings):
+    settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = "poker", "sécret"
+    tell(ann)
+    assert mail_server.received() == []
+    assert in_trouble(Email.objects.all()).get().error.endswith("EMAIL_URL has a character that can't be used.")
+
+
+def test_a_player_who_has_only_been_emailed_can_be_deleted(mail_server, ann, client):
+    tell(ann)
+    client.force_login(staff(ann.league))
+    client.post(f"/admin/league/player/{ann.pk}/delete/", {"post": "yes"})
+    assert (Player.objects.count(), Email.objects.count()) == (0, 0)
 
 
 def test_it_gives_up_in_the_end(mail_server, ann):

@@ -178,6 +178,45 @@ def test_a_new_date_is_emailed_only_when_the_manager_asks(mail_server, league, m
     assert told(mail_server) == ["bob"]
 
 
+def test_a_final_that_is_called_off_is_emailed_once_when_the_manager_asks(mail_server, league, manager):
+    invited(league), mail_server.received()
+    with writing(league) as write:
+        schedule(write, "cup", last_month(league), league.today() + 20 * DAY, venue(league), not_played=True)
+    assert "Email them that it is off" in manager.get(page(league)).text
+    for _ in range(2):
+        manager.post(page(league), {"changed": "yes"})
+    ann, bob = mail_server.received()
+    assert (ann["Subject"].startswith("Called off: The Cup"), "will not be played" in bob.text) == (True, True)
+    assert "STATUS:CANCELLED" in next(ann.iter_attachments()).get_content()
+    assert "Email them that it is off" not in manager.get(page(league)).text
+
+
+def test_only_a_sooner_deadline_is_emailed_and_only_to_those_yet_to_reply(mail_server, league, manager):
+    answer(links(league)["Ann"], "yes"), mail_server.received()
+    for days, emailed in ((9, []), (2, ["bob"]), (2, [])):
+        manager.post(page(league), {"deadline": "yes", "reply_by": league.today() + days * DAY})
+        assert told(mail_server) == emailed
+
+
+def test_emailing_a_corrected_address_ends_the_link_that_went_to_the_wrong_one(mail_server, league, manager):
+    old, _ = links(league), mail_server.received()
+    Player.objects.filter(name="Bob").update(email="robert@example.org")
+    for name in ("Ann", "Bob"):
+        manager.post(page(league), {"again": player(league, name).pk})
+    ann, bob = mail_server.received()
+    assert (ann.paths[0], bob.recipients) == (old["Ann"], ["robert@example.org"])
+    assert [answer(path, "yes").status_code for path in (old["Bob"], bob.paths[0])] == [404, 302]
+
+
+def test_an_invitation_that_is_held_up_is_not_sent_once_the_seat_is_given_up(mail_server, league, manager):
+    mail_server.stop()
+    invited(league), mail_server.received()
+    manager.post(page(league), {"no": player(league, "Bob").pk})
+    mail_server.start()
+    invited(league)
+    assert told(mail_server) == ["ann", "cy"]
+
+
 def test_names_stay_text_in_the_email_the_page_and_the_calendar(mail_server, league, client):
     markup = "<x-evil>\r\nATTENDEE:eve"
     Player.objects.filter(name="Ann").update(name="Ann <x-evil>")

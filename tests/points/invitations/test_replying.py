@@ -6,7 +6,8 @@ from django.db import connection
 from django.test import Client
 
 from league.changes.writing import writing
-from league.models import AuditEntry, Email, League
+from league.mail.outbox import queue_email
+from league.models import AuditEntry, Email, League, Topic
 from points.finals.door import check_in
 from points.finals.overrides import undo_override
 from points.models import SeatInvitation, SeatOverride
@@ -173,6 +174,24 @@ def test_anonymising_ends_the_link_and_keeps_the_head_count(mail_server, league)
         False,
         ["ann"],
     )
+
+
+@pytest.mark.slow
+@pytest.mark.django_db(transaction=True)
+def test_links_replies_and_the_outbox_outlast_a_restore_under_another_key(mail_server, league, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "uploads"
+    paths = links(league)
+    queue_email(league, player(league, "Di"), "news", "News", "league/mail/test", topic=Topic.RESULTS)
+    unsubscribe = mail_server.received()[-1].paths[-1]
+    mail_server.stop()
+    answer(paths["Bob"], "no"), mail_server.received()
+    run("backup", tmp_path / "all.zip")
+    settings.SECRET_KEY = "a new machine's"
+    run("restore", tmp_path / "all.zip", "--replace")
+    mail_server.start()
+    assert (answer(paths["Ann"], "yes").status_code, Client().post(unsubscribe).status_code) == (302, 200)
+    links(league)
+    assert (seats(league), told(mail_server)) == ({"Ann": "yes", "Cy": ""}, ["cy"])
 
 
 @pytest.mark.django_db(transaction=True)
