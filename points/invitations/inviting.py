@@ -96,7 +96,7 @@ def _invite(
     players = Player.objects.in_bulk(seat.player for seat in seats)
     for seat in seats:
         player = players[seat.player]
-        invitation = known.get(seat.player) or SeatInvitation(period=series.row(listing.period), player=player)
+        invitation = known.get(seat.player) or series.row(listing.period).invitations.create(player=player)
         if invitation.invited_at:
             continue
         # A no that was given in person has been undone, since they have a seat.

@@ -13,7 +13,7 @@ from league.access.scope import require_scope
 from league.changes.writing import Write, snapshot, writing
 from league.core.errors import Refused
 from league.core.names import fold, fold_number
-from league.models import Player, PlayerAlias
+from league.models import Email, Player, PlayerAlias
 from league.roster.aliases import alias_names, alias_numbers, set_player_aliases, warn_of_namesakes
 from league.roster.saving import save_player
 from tournaments.admin.identity import PlayerIdentityPages
@@ -143,6 +143,11 @@ class PlayerAdmin(PlayerLoginPages, PlayerIdentityPages):
             if before != after:
                 write.log("changed", obj, before, after)
             write.settle()
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Nobody may delete an email by itself, but a player's go with them."""
+        listed, counts, forbidden, protected = super().get_deleted_objects(objs, request)
+        return listed, counts, forbidden - {Email._meta.verbose_name}, protected
 
     def remove(self, write: Write, obj: Player) -> None:
         if games_of(obj):
