@@ -45,6 +45,7 @@ GROUPS = {
         Entry("tournaments.event", "Rota", "admin:tournaments_event_rota"),
         Entry("tournaments.schedule"),
         Entry("points.promotion"),
+        Entry("tournaments.post", "News"),
         Entry("tournaments.event", "Attendance", "admin:tournaments_event_attendance"),
     ],
     "People and places": [

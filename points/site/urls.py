@@ -5,6 +5,7 @@ from django.urls.converters import IntConverter, SlugConverter
 
 from league.models.leagues import RESERVED_SLUGS
 from points.site.branding import views
+from points.site.news import views as news
 from points.site.sharing import embed, feeds, link_preview, tv
 from points.site.views import (
     accounts,
@@ -74,6 +75,9 @@ urlpatterns = [
     path("<league:slug>/something-wrong/<slug:token>/", disputes.answer, name="dispute-answer"),
     path("<league:slug>/finals/<path:key>/", finals.final, name="final"),
     path("<league:slug>/pools/<path:key>/", pools.pool, name="pool"),
+    path("<league:slug>/news/", news.news, name="news"),
+    path("<league:slug>/news/<id:pk>/", news.post, name="post"),
+    path("<league:slug>/news.atom", news.feed, name="news-feed"),
     path("<league:slug>/champions/", champions.champions, name="champions"),
     path("<league:slug>/venues/", venues.venues, name="venues"),
     path("<league:slug>/venues/<id:pk>/", venues.venue, name="venue"),

@@ -103,6 +103,9 @@ RULES = {
     **each(MANAGER, "admin:points_finalperiod_", "review change period list_file close reopen credit schedule"),
     **each(MANAGER, "admin:points_", "finalperiod_override finalperiod_undo export_changelist"),
     **each(MANAGER, "admin:points_finalperiod_", "invitations mail_merge"),
+    # News.
+    **model("tournaments_post", REGIONAL, REGIONAL, REGION, REGION),
+    **each(VIEWER, "site:", "news post news-feed"),
     # Prize pools.
     **model("tournaments_poolentry", MANAGER, MANAGER, MANAGER, MANAGER),
     **each(MANAGER, "admin:points_payment_", "changelist period receipts"),

@@ -166,6 +166,13 @@ class World:
         invite(scope_in(manager, league), text(FOR_MANAGERS), "host", [self.venue])
         self._keep(league, schedule, self.region, self.venue, league.events.latest("date"), league.invitations.get())
         self._keep(
+            league.posts.create(
+                title=text(OF_THE_VENUE),
+                text=text(OF_THE_VENUE),
+                venue=self.venue,
+                night=self.played_on,
+                pinned_until=self.today,
+            ),
             league.seasons.create(name=name, **days),
             league.emails.create(
                 **dict.fromkeys(("address", "subject", "text", "error"), text(FOR_MANAGERS)), state="failed"
@@ -270,6 +277,8 @@ class World:
         """The record whose id an address takes: of the last kind that its route names, with a few exceptions."""
         if name.startswith("night:"):
             return self.records["player"] if name == "night:card" else self.night
+        if name == "site:post":
+            return self.records["post"]
         other = {
             "view_on_site": "league",
             "league_player_unmerge": "playermerge",

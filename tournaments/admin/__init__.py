@@ -5,6 +5,7 @@ from tournaments.admin import (
     events,
     games,
     hosts,
+    news,
     players,
     pool_entries,
     rates,

@@ -37,6 +37,7 @@ WRITTEN_IN: dict[str, tuple[str, tuple[str, ...]]] = {
     "tournaments.PlayerMerge": ("league", ("moved",)),
     "tournaments.PoolEntry": ("league", ("note",)),
     "tournaments.SignUp": ("league", ("referrer",)),
+    "tournaments.Post": ("league", ("title", "text")),
     "points.Payment": ("league", ("paid_by",)),
     "points.SeatOverride": ("period__league", ("reason",)),
 }

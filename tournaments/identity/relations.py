@@ -90,6 +90,7 @@ TREATMENTS: dict[str, Move | Leave] = {
     "tournaments.SignUp.venue": Move(),
     "tournaments.Dispute.venue": Move(),
     "tournaments.ChangeRequest.venue": Move(),
+    "tournaments.Post.venue": Move(),
     "tournaments.ColumnChoice.venue": Move(same=("what", "heading")),
     "tournaments.Schedule.venue": Move(same=("weekday", "time", "every_weeks", "start", "end")),
     "points.Promotion.venue": Move(same=("start", "end", "points", "wins", "weekdays")),

@@ -4,6 +4,7 @@ from tournaments.models.corrections import ChangeRequest, Correction, Dispute
 from tournaments.models.games import Event, Finish, Game, Knockout, Wearer
 from tournaments.models.identity import DistinctPair, PlayerMerge
 from tournaments.models.imports import ColumnChoice, Import, ImportFile
+from tournaments.models.news import Post
 from tournaments.models.night import NightStep
 from tournaments.models.pools import PoolEntry
 from tournaments.models.promises import Promise

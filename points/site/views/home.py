@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from points.engine.boards import Ranking, Standing, Totals, level
 from points.engine.prospects import Cut
 from points.finals.lists import current_lists_for_page
+from points.site.news.views import _latest, _pinned
 from points.site.presenters.coming_games import coming_games
 from points.site.presenters.leaders import Leader, leader, leaders
 from points.site.presenters.pools import pool_links
@@ -40,6 +41,8 @@ def home(request: LeagueRequest) -> HttpResponse:
         "results": with_winners(request, finished_games(request)[:5]),
         "coming": coming_games(request, 4),
         "pools": pool_links(request, request.today),
+        "pinned": _pinned(request),
+        "posts": _latest(request),
         "promotions": promotions(request)[:3],
         "summary": summary(race["selection"]) if race["leaders"] else "",
     }

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from league.models import Venue
 from league.models.rules import Promotion
+from points.site.news.views import _latest
 from points.site.presenters.coming_games import coming_games
 from points.site.presenters.leaders import leaders
 from points.site.requests.board_selection import current
@@ -51,6 +52,7 @@ def venue(request: LeagueRequest, pk: int) -> HttpResponse:
         "schedules": schedules,
         "coming": coming_games(request, 4, venue),
         "promotions": promotions(request, venue),
+        "posts": _latest(request, venue),
         "selection": selection,
         "leaders": leaders(selection, 10),
         "results": with_winners(request, finished_games(request, selection.venue_filter)[:5]),

@@ -68,6 +68,7 @@ def addresses(league, one, other, lacking=()):
     ids = {
         "players": player(league, one).pk,
         "games": league.games.order_by("pk").values_list("pk", flat=True).first(),
+        "news": league.posts.get_or_create(title=league.name, text=league.name)[0].pk,
         "venues": league.venue_set.values_list("pk", flat=True).first(),
     }
     shared = {
