@@ -15,6 +15,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 
 from league.access.scope import Scope, current_scope, require_scope
+from league.admin.lists import _CheckedListAdmin
 from league.changes.writing import Write, snapshot, writing
 from league.core.errors import Refused
 from league.models import Player, Venue
@@ -102,7 +103,7 @@ class Scoped:
         return field
 
 
-class ScopedAdmin(Scoped, admin.ModelAdmin):
+class ScopedAdmin(Scoped, _CheckedListAdmin):
     """Saves and deletes run in a write. Override `store` and `remove`; `Refused` becomes an error on the form."""
 
     league_path = "league"

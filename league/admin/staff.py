@@ -17,6 +17,7 @@ from django.utils.html import format_html
 from league.access import invitations, roles
 from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, is_plain_lookup
+from league.admin.lists import _CheckedListAdmin
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.mail.links import link_to_copy
@@ -163,7 +164,7 @@ class InvitationAdmin(RoleAdmin):
 
 
 @admin.register(User)
-class LoginAdmin(UserAdmin):
+class LoginAdmin(_CheckedListAdmin, UserAdmin):
     """Logins belong to the whole install. One is switched off rather than deleted, so that its changes keep a name."""
 
     actions = None

@@ -17,6 +17,8 @@ from weakref import WeakValueDictionary
 from django.conf import settings
 from django.db import Error, OperationalError, connection
 
+from league.core.full_disk import _is_full_disk
+
 _A_MOMENT = 0.02
 _MAY_WAIT = re.compile(r"\s*(INSERT|UPDATE|DELETE|BEGIN IMMEDIATE)", re.IGNORECASE)
 _LOCKS_A_LEAGUE = 'UPDATE "league_league" '
@@ -147,12 +149,14 @@ def _postgresql_waiting(request: _Request, seconds: float | None, locks_a_league
 
 @contextmanager
 def unless_busy() -> Iterator[None]:
-    """For a write that a page can do without. In a request it doesn't wait, and the rest of the block is skipped."""
+    """For a write that a page can do without. If the lock is taken or the disk is full, the rest is skipped."""
     request = _request.get() or _Request()
     before, request.in_a_hurry = request.in_a_hurry, True
     try:
-        with suppress(Busy):
-            yield
+        yield
+    except Exception as error:
+        if not (isinstance(error, Busy) or _is_full_disk(error)):
+            raise
     finally:
         request.in_a_hurry = before
 
@@ -168,6 +172,11 @@ def _undo() -> None:
     while request and request.to_undo:
         with unless_busy():
             request.to_undo.pop()()
+
+
+def _has_stored() -> bool:
+    request = _request.get()
+    return bool(request and request.has_stored)
 
 
 def _wait_long() -> None:

@@ -21,6 +21,7 @@ from django.utils import timezone
 
 from league.core import job_locks, waiting
 from league.core.errors import Refused
+from league.core.full_disk import _DISK_IS_FULL, _is_full_disk
 from league.models import DailyRun, Job, League, User
 
 # Set, in the environment that its web processes inherit, by a server that runs `league.jobs.scheduler`.
@@ -68,13 +69,15 @@ def _attempt(job: Job, work: Callable[..., None]) -> None:
         work(job, **job.arguments)
     except Refused as refusal:
         _finish(job, Job.State.FAILED, str(refusal))
-    except (OperationalError, InterfaceError) as error:
-        # The database is restarting or busy. The job stays unfinished, for the sweep to find.
-        with suppress(OperationalError, InterfaceError):
-            Job.objects.filter(pk=job.pk).update(error=f"The database could not be used: {error}")
-        raise
     except Exception as error:
-        _finish(job, Job.State.FAILED, f"An unexpected error; the log has more. {type(error).__name__}: {error}")
+        if _is_full_disk(error):
+            _finish(job, Job.State.FAILED, _DISK_IS_FULL)
+        elif isinstance(error, OperationalError | InterfaceError):
+            # The database is restarting or busy. The job stays unfinished, for the sweep to find.
+            with suppress(OperationalError, InterfaceError):
+                Job.objects.filter(pk=job.pk).update(error=f"The database could not be used: {error}")
+        else:
+            _finish(job, Job.State.FAILED, f"An unexpected error; the log has more. {type(error).__name__}: {error}")
         raise
     else:
         job.done = job.total

@@ -9,8 +9,11 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError, ProgrammingError, connection
 
 from league.core.errors import Refused
+from league.core.full_disk import _is_full_disk
 from league.core.tabular import Cell, as_csv, as_text
 from league.models import League
+
+_FULL = "The disk is full. Make room, and run the command again."
 
 
 def iso_date(text: str) -> datetime.date:
@@ -31,6 +34,10 @@ class LeagueCommand(BaseCommand):
             raise CommandError(str(refusal)) from None
         except (OperationalError, ProgrammingError) as error:
             raise CommandError(_database_trouble(error)) from None
+        except OSError as error:
+            if not _is_full_disk(error):
+                raise
+            raise CommandError(_FULL) from None
 
     def warn(self, *warnings: str) -> None:
         for warning in warnings:
@@ -44,6 +51,8 @@ class LeagueCommand(BaseCommand):
 
 
 def _database_trouble(error: Exception) -> str:
+    if _is_full_disk(error):
+        return _FULL
     try:
         if League._meta.db_table not in connection.introspection.table_names():
             return "The database is not set up yet. Run the migrate command first."

@@ -21,17 +21,21 @@ def _root() -> Path:
 
 
 def _keep(request: HttpRequest) -> list[tuple[str, str]]:
-    """The field that brings them back. Only staff have forms that take files."""
+    """The field that brings them back, or none if there is no room for them. Only staff have forms that take files."""
     if not (request.FILES and request.user.is_authenticated):
         return []
     _forget_old()
     folder = _root() / uuid.uuid4().hex
-    folder.mkdir(parents=True)
     files = [(field, file) for field, own in request.FILES.lists() for file in own]
-    for number, (_, file) in enumerate(files):
-        with (folder / str(number)).open("wb") as kept:
-            kept.writelines(file.chunks())
-    (folder / "names").write_text(json.dumps([(field, file.name, file.content_type) for field, file in files]))
+    try:
+        folder.mkdir(parents=True)
+        for number, (_, file) in enumerate(files):
+            with (folder / str(number)).open("wb") as kept:
+                kept.writelines(file.chunks())
+        (folder / "names").write_text(json.dumps([(field, file.name, file.content_type) for field, file in files]))
+    except OSError:
+        shutil.rmtree(folder, ignore_errors=True)
+        return []
     return [(_FIELD, folder.name)]
 
 

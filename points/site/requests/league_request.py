@@ -19,7 +19,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.cache import get_conditional_response
+from django.utils.cache import add_never_cache_headers, get_conditional_response
 from django.views.decorators.http import require_safe
 
 from league.access.privacy import Privacy
@@ -31,6 +31,7 @@ from league.core.waiting import in_turn
 from league.models import League
 from league.rules.engine.rules import Final, Rulebook, Rules
 from league.rules.versions import rulebook
+from points.site.branding.theme import _chip, _stylesheet
 from points.site.requests.catalogue import Catalogue, catalogue
 
 # Any other parameter, such as a chat app's tracking code, neither changes a page nor makes another copy of it.
@@ -91,7 +92,8 @@ class LeagueRequest:
     @property
     def brand_query(self) -> str:
         """For the addresses of the colours and the logo: a browser keeps them until `v` changes."""
-        version = digest(f"{self.league.colour} {self.league.logo.name}".encode())
+        colour = self.league.colour
+        version = digest(f"{_stylesheet(colour)} {_chip(colour)} {self.league.logo.name}".encode())
         # A page that was opened by a TV link has no login to load them with.
         by_link = self.http.resolver_match and "token" in self.http.resolver_match.kwargs
         return query_string({"v": version, "token": by_link and tv_token(self.league, BRANDING)})
@@ -169,7 +171,9 @@ def turn_away(http: HttpRequest) -> HttpResponse:
     """The answer for someone whom a private league doesn't let in."""
     if http.user.is_authenticated:
         raise PermissionDenied("This league is private, and your login is not one of its members.")
-    return redirect_to_login(http.get_full_path(), reverse("site:login"))
+    to_login = redirect_to_login(http.get_full_path(), reverse("site:login"))
+    add_never_cache_headers(to_login)
+    return to_login
 
 
 def _cached(request: LeagueRequest, standings_only: bool, view: Callable[[], HttpResponse]) -> HttpResponse:

@@ -5,7 +5,8 @@ import re
 from django.core.files.base import ContentFile
 from PIL import Image
 
-from points.site.branding import colours
+from points.site.branding import colours, theme
+from points.site.requests.league_request import LeagueRequest
 from tests.support.pages import change, source
 
 
@@ -24,6 +25,17 @@ def test_text_is_readable_whatever_the_leagues_colour():
                 *((palette["accent"], ground) for ground in (card, palette["tint"], palette["on-accent"])),
             ]
             assert min(colours.contrast(*pair) for pair in pairs) >= 4.5, brand
+
+
+def test_a_release_that_mixes_the_same_colour_differently_has_a_new_address(rf, league, monkeypatch):
+    request = LeagueRequest(rf.get("/"), league)
+    before = request.brand_query
+    with monkeypatch.context() as release:
+        release.setattr(colours, "NIGHT", (0, 0, 40))
+        theme._stylesheet.cache_clear()
+        after = request.brand_query
+    theme._stylesheet.cache_clear()
+    assert before == request.brand_query != after
 
 
 def test_a_new_colour_has_a_new_address(client, league):

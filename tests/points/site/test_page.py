@@ -45,7 +45,8 @@ def test_a_members_copy_is_never_served_to_a_visitor(client, league):
     client.force_login(staff(league, "member"))
     response = client.get(f"/{league.slug}/rankings/")
     assert "private" in response["Cache-Control"]
-    assert Client().get(f"/{league.slug}/rankings/", headers={"If-None-Match": response["ETag"]}).status_code == 302
+    to_login = Client().get(f"/{league.slug}/rankings/", headers={"If-None-Match": response["ETag"]})
+    assert (to_login.status_code, "no-store" in to_login["Cache-Control"]) == (302, True)
 
 
 def test_a_browser_is_told_whether_its_copy_is_still_good(client, league):
