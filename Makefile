@@ -1,13 +1,17 @@
 PYTHON ?= python3
+# Not ?=, as some shells set HOST to the machine's name.
+HOST = 127.0.0.1
 PORT ?= 8000
 DEMO ?= --demo
 BIN = .venv/bin
 PYTEST = $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
+# The tests start many processes, and each would compile the whole source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-all lint bench
 
 run: .venv/.run
-	$(BIN)/python manage.py serve $(DEMO) --port $(PORT)
+	$(BIN)/python manage.py serve $(DEMO) --host $(HOST) --port $(PORT)
 
 test: .venv/.dev
 	$(PYTEST) --hypothesis-profile quick -m "not browser and not processes and not slow" $(ARGS)

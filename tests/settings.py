@@ -6,6 +6,7 @@ import shutil
 import tempfile
 
 os.environ["CHIPLEADER_HOME"] = tempfile.mkdtemp(prefix="chipleader-test-")
+os.environ["CHIPLEADER_DAILY_BACKUP"] = "0"
 os.environ.pop("CELERY_BROKER_URL", None)
 os.environ.pop("EMAIL_URL", None)
 # Playwright's synchronous API runs an event loop in the test's thread, which Django would take for async code.

@@ -1,36 +1,52 @@
 """One settings file, driven by the environment. docs/server/deployment.md lists the variables."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from league.config.home import ASSETS, home_folder, secret_key
+from league.config.hosts import _allowed_hosts, _typed_hosts
 from league.config.mail import _mail_server, _sender, _site_url
 
 env = environ.Env()
+# An empty variable counts as not set, which is how Docker Compose passes on one that is missing.
+env.ENVIRON = {name: value.strip() for name, value in os.environ.items() if value.strip()}
+
+
+def _whole_number(name: str, default: int) -> int:
+    if not (text := env.str(name, str(default))).isdecimal():
+        raise ImproperlyConfigured(f"{name} is “{text}”. Use a whole number, such as {default}.")
+    return int(text)
+
 
 HOME = home_folder()
 FIXTURES = ASSETS / "fixtures"
-SECRET_KEY = env.str("CHIPLEADER_SECRET_KEY", "") or secret_key(HOME)
+# Not through `env`, which takes a value that starts with $ for the name of another variable.
+SECRET_KEY = os.environ.get("CHIPLEADER_SECRET_KEY") or secret_key(HOME)
 DEBUG = env.bool("CHIPLEADER_DEBUG", False)
-ALLOWED_HOSTS = env.list("CHIPLEADER_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+_HOSTS = _typed_hosts(env.str("CHIPLEADER_HOSTS", ""))
 
 # On the internet the site stands behind a proxy that ends TLS. docs/server/security.md explains these.
 HTTPS = env.bool("CHIPLEADER_HTTPS", False)
-TRUSTED_PROXIES = env.int("CHIPLEADER_PROXIES", 1 if HTTPS else 0)
+TRUSTED_PROXIES = _whole_number("CHIPLEADER_PROXIES", 1 if HTTPS else 0)
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if TRUSTED_PROXIES else None
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
-SECURE_HSTS_SECONDS = env.int("CHIPLEADER_HSTS_DAYS", 180) * 86_400 if HTTPS else 0
+SECURE_HSTS_SECONDS = _whole_number("CHIPLEADER_HSTS_DAYS", 180) * 86_400 if HTTPS else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("CHIPLEADER_HSTS_SUBDOMAINS", True)
+CSRF_FAILURE_VIEW = "league.web.errors.csrf_failure"
 
 # Links that are read away from the site start with this. docs/server/email.md explains these.
 SITE_URL_IS_SET = bool(env.str("CHIPLEADER_URL", ""))
-SITE_URL = _site_url(env.str("CHIPLEADER_URL", ""), ALLOWED_HOSTS, HTTPS)
-ALLOWED_HOSTS = list(dict.fromkeys([*ALLOWED_HOSTS, urlsplit(SITE_URL).hostname]))
-DEFAULT_FROM_EMAIL = _sender(env.str("CHIPLEADER_FROM", ""), SITE_URL)
+# With no name for the site, `serve` notes its address in this file, and links start with that.
+ADDRESS_FILE = None if SITE_URL_IS_SET or _HOSTS or HTTPS else HOME / "address"
+_SERVED_AT = ADDRESS_FILE.read_text() if ADDRESS_FILE and ADDRESS_FILE.exists() else ""
+SITE_URL = _site_url(env.str("CHIPLEADER_URL", _SERVED_AT), _HOSTS, HTTPS)
+ALLOWED_HOSTS = _allowed_hosts(_HOSTS, SITE_URL)
+DEFAULT_FROM_EMAIL = _sender(env.ENVIRON.get("CHIPLEADER_FROM", ""), SITE_URL)
 SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
 EMAIL_TIMEOUT = 20
 if SENDS_EMAIL:
@@ -201,6 +217,7 @@ CELERY_TASK_ACKS_LATE = True
 CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
 # Seconds between runs, for beat and for `league.jobs.scheduler` alike.
 _SCHEDULE = {"league.sweep_jobs": 15, "points.start_daily_work": 60, "league.prune_jobs": 3600}
+_SCHEDULE |= {"league.heartbeat": 15, "league.back_up": 300, "league.clear_logins": 3600}
 _SCHEDULE |= {"league.send_email": 5, "league.prune_email": 3600}
 _SCHEDULE |= {"tournaments.remind_hosts": 300}
 _SCHEDULE |= {"points.store_boards": 5, "points.store_lists": 5}
@@ -225,5 +242,7 @@ LOGGING = {
         "chipleader": {"level": env.str("CHIPLEADER_LOG_LEVEL", "INFO").upper()},
         # Its warnings only repeat the request's own line. Its errors carry the traceback.
         "django.request": {"level": "ERROR"},
+        # `league.web.errors` logs these, with the name of our own setting.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
     },
 }

@@ -13,4 +13,5 @@ urlpatterns = [
     # Last, as a league's address is any other first word.
     path("", include("points.site.urls")),
 ]
+handler400 = "league.web.errors.bad_request"
 handler404 = "points.site.views.errors.not_found"

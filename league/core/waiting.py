@@ -20,6 +20,7 @@ from django.db import Error, OperationalError, connection
 from league.core.full_disk import _is_full_disk
 
 _A_MOMENT = 0.02
+_STUCK_AFTER_SECONDS = 10
 _MAY_WAIT = re.compile(r"\s*(INSERT|UPDATE|DELETE|BEGIN IMMEDIATE)", re.IGNORECASE)
 _LOCKS_A_LEAGUE = 'UPDATE "league_league" '
 # SQLITE_BUSY, and PostgreSQL's lock_not_available and query_canceled.
@@ -37,6 +38,14 @@ class _Threads:
     def __init__(self) -> None:
         self.working = threading.Semaphore(settings.WORKING_THREADS) if settings.WORKING_THREADS else None
         self.waiting, self.lock = 0, threading.Lock()
+        self.last_started = time.monotonic()
+
+    def start_work(self) -> None:
+        """On a frozen database no work ever ends. Queueing behind it would leave no thread for /healthz."""
+        while self.working and not self.working.acquire(timeout=0.5):
+            if time.monotonic() - self.last_started > _STUCK_AFTER_SECONDS:
+                raise Busy("The server is still working on earlier requests.")
+        self.last_started = time.monotonic()
 
 
 @dataclass
@@ -66,8 +75,7 @@ _turns: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
 @contextmanager
 def _as_request() -> Iterator[None]:
-    if _threads.working:
-        _threads.working.acquire()
+    _threads.start_work()
     request = _Request()
     token = _request.set(request)
     try:

@@ -15,7 +15,7 @@ from django.utils.module_loading import autodiscover_modules
 
 from league.jobs import runner
 
-_SWEEP = "league.sweep_jobs"
+_SWEEP, _HEARTBEAT, _BACK_UP = "league.sweep_jobs", "league.heartbeat", "league.back_up"
 _SECONDS_BETWEEN_LOOKS = 0.25
 _SECONDS_AFTER_TROUBLE = 5
 log = logging.getLogger("chipleader.jobs")
@@ -45,13 +45,27 @@ def run_forever(stop: threading.Event) -> None:
     autodiscover_modules("tasks")
     schedule = {entry["task"]: entry["schedule"] for entry in current_app.conf.beat_schedule.values()}
     # With no broker there is nothing to sweep: every look finds all that is unfinished.
-    due = {name: 0.0 for name in schedule if (name == _SWEEP) == runner.has_broker()}
-    # Changes are made one at a time, in order. A download waits neither for them nor for one long export.
-    reading = Q(task__in=runner._READING)
-    queues = () if runner.has_broker() else (~reading, reading, reading)
-    threads = [threading.Thread(target=_work, args=[stop, own], name="scheduler", daemon=True) for own in queues]
+    own = {name: seconds for name, seconds in schedule.items() if (name == _SWEEP) == runner.has_broker()}
+    loops: list[Callable[[], None]] = []
+    if not runner.has_broker():
+        # Changes are made one at a time, in order. A download waits neither for them nor for one long export.
+        reading = Q(task__in=runner._READING)
+        loops += [partial(_work, stop, queue) for queue in (~reading, reading, reading)]
+        # A backup can take minutes, and so can the others' wait for a large import.
+        loops += [partial(_keep_time, stop, {name: own.pop(name)}) for name in (_BACK_UP, _HEARTBEAT)]
+    threads = [threading.Thread(target=loop, name="scheduler", daemon=True) for loop in loops]
     for thread in threads:
         thread.start()
+    try:
+        _keep_time(stop, own)
+        for thread in threads:
+            thread.join()
+    finally:
+        os.environ.pop(runner.SCHEDULER_FLAG, None)
+
+
+def _keep_time(stop: threading.Event, schedule: dict[str, float]) -> None:
+    due = dict.fromkeys(schedule, 0.0)
     try:
         while not stop.is_set():
             sound = True
@@ -60,10 +74,7 @@ def run_forever(stop: threading.Event) -> None:
                     sound &= _survive(partial(_run_task, name))
                     due[name] = time.monotonic() + schedule[name]
             stop.wait(_SECONDS_BETWEEN_LOOKS if sound else _SECONDS_AFTER_TROUBLE)
-        for thread in threads:
-            thread.join()
     finally:
-        os.environ.pop(runner.SCHEDULER_FLAG, None)
         connections.close_all()
 
 

@@ -28,8 +28,11 @@ class WaitingMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        with waiting._as_request(), saving() if request.method == "POST" else nullcontext():
-            return self.get_response(request)
+        try:
+            with waiting._as_request(), saving() if request.method == "POST" else nullcontext():
+                return self.get_response(request)
+        except waiting.Busy as busy:
+            return try_again(request, str(busy))
 
     def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> HttpResponse | None:
         # The others read the body for themselves.

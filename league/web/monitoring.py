@@ -1,38 +1,21 @@
-"""What an operator watches: /healthz, and a line in the log for each request."""
+"""The outermost middleware, which answers /healthz and writes a line in the log for each request."""
 
-import datetime
 import logging
 import time
 from collections.abc import Callable
 from urllib.parse import quote
 
-from django.db import Error
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.utils import timezone
+from django.http import HttpRequest, HttpResponse
 
-from league.models import Job
+from league.web.health import health
 
 Handler = Callable[[HttpRequest], HttpResponse]
 SLOW_SECONDS = 2
-LATE_AFTER = datetime.timedelta(minutes=15)
 log = logging.getLogger("chipleader.requests")
 
 
-def health(request: HttpRequest) -> HttpResponse:
-    """503 only when pages can't be served. Late jobs are no reason to take a web server out of service."""
-    try:
-        late = Job.objects.filter(state=Job.State.QUEUED, created_at__lt=timezone.now() - LATE_AFTER).exists()
-    except Error as error:
-        log.error("The health check could not use the database: %s", error)
-        response = JsonResponse({"status": "down", "database": "down"}, status=503)
-    else:
-        response = JsonResponse({"status": "ok", "database": "ok", "jobs": "late" if late else "ok"})
-    response["Cache-Control"] = "no-store"
-    return response
-
-
 def monitor(get_response: Handler) -> Handler:
-    """The outermost middleware. A load balancer asks for /healthz by address and without TLS, which others refuse."""
+    """A load balancer asks for /healthz by address and without TLS, which others refuse."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path in ("/healthz", "/healthz/"):

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from league.access.scope import Scope
+from league.backups.automatic import Backup, Failure, last_failure, last_good_backup
 from league.mail.outbox import emails_for, in_trouble
 from league.models import AuditEntry, Email, Job, Player, PlayerLogin, Suspension
 from points.finals.chores import DueHeat, due_heats, finals_without_a_next_season
@@ -169,7 +170,7 @@ class Desk:
     def is_clear(self) -> bool:
         if self.disputes or self.change_requests or self.waiting_games:
             return False
-        if self.sign_ups or self.anonymising_requests:
+        if self.sign_ups or self.anonymising_requests or self.backup_failure:
             return False
         if self.unsent_emails or self.to_invite or self.gaps or self.unbilled or self.unpaid:
             return False
@@ -192,6 +193,14 @@ class Desk:
     def suspended(self) -> Few[Suspension]:
         today = self.scope.limit(Suspension.objects.covering(self.today), "player__league")
         return _few(today.select_related("player"))
+
+    @cached_property
+    def last_backup(self) -> Backup | None:
+        return last_good_backup()
+
+    @cached_property
+    def backup_failure(self) -> Failure | None:
+        return last_failure() if self.scope.is_manager else None
 
     @cached_property
     def has_schedule(self) -> bool:

@@ -10,15 +10,42 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from tests.support.servers import Install, postgres_server
+from tests.support.servers import Install, new_install, postgres_server
 
 pytestmark = pytest.mark.processes
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/report.py"))
+# A new database is made without running the migrations, and must come out the same. Names of indexes may differ.
+DESCRIBE_TABLES = """
+import json
+from django.db import connection
+look, cursor, found = connection.introspection, connection.cursor(), {}
+for table in look.table_names():
+    columns = [f"{c.name} {c.type_code} {c.null_ok}" for c in look.get_table_description(cursor, table)]
+    kinds = ("columns", "primary_key", "unique", "foreign_key", "check", "index")
+    rules = [str([one[kind] for kind in kinds]) for one in look.get_constraints(cursor, table).values()]
+    found[table] = sorted(columns + rules)
+print(json.dumps(found))
+"""
 
 
 def unpacked(path):
     return gzip.decompress(path.read_bytes())
+
+
+def migrations_in(backup):
+    return json.loads(backup.read("manifest.json"))["migrations"]
+
+
+def new_beside(install, stack):
+    if url := install.env["DATABASE_URL"]:
+        with psycopg.connect(url, autocommit=True) as connection:
+            connection.execute("CREATE DATABASE postgres_new")
+    return stack.enter_context(new_install(url and f"{url}_new"))
+
+
+def tables_of(install):
+    return json.loads(install.manage("shell", "--no-imports", "-c", DESCRIBE_TABLES).stdout)
 
 
 def in_old_columns(now, then):
@@ -45,7 +72,12 @@ def test_standings_ledgers_rules_and_frozen_lists_are_the_same_after_an_upgrade(
                     connection.execute(unpacked(release / "database.postgresql.sql.gz"))
             else:
                 (install.home / "chipleader.sqlite3").write_bytes(unpacked(release / "database.sqlite3.gz"))
-            install.manage("migrate")
+            assert "Backed up" in install.manage("migrate").stdout
+            (backup,) = (install.home / "backups").iterdir()
+            with zipfile.ZipFile(backup) as ours, zipfile.ZipFile(release / "backup.zip") as theirs:
+                assert migrations_in(ours) == migrations_in(theirs)
+        if source == "database":
+            assert tables_of(install) == tables_of(new_beside(install, stack))
         program = f"import runpy; runpy.run_path({str(release / 'report.py')!r})"
         now = json.loads(install.manage("shell", "--no-imports", "-c", program).stdout)
 

@@ -203,6 +203,7 @@ class Install:
             "CHIPLEADER_HOME": str(home),
             "DATABASE_URL": database_url,
             "CELERY_BROKER_URL": broker_url,
+            "CHIPLEADER_DAILY_BACKUP": "0",
             "PYTHONUNBUFFERED": "1",
             **environment,
         }

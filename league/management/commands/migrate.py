@@ -23,6 +23,8 @@ class Command(migrate.Command):
             applied, every = applied_migrations(), every_migration(loader)
             if every and not applied and not options["app_label"]:
                 create_tables(tables.models_after(loader, every).values(), every)
+                if options["verbosity"]:
+                    self.stdout.write("Made the tables of a new database.")
             elif applied and set(every) - set(applied) and not options["no_backup"]:
                 self._back_up()
         with _keeping_last_ids():
