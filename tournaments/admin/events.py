@@ -20,7 +20,7 @@ from league.core.phrases import counted
 from league.rules.vocabulary import vocabulary
 from tournaments.admin.attendance import AttendancePages
 from tournaments.admin.rota import HostedAdmin, RotaPages
-from tournaments.calendar.rota import set_rota
+from tournaments.calendar.rota import may_set_rota, set_rota
 from tournaments.calendar.schedules import overdue_events, remove_schedule, save_schedule, set_cancelled
 from tournaments.models import Award, Event, Game, Schedule
 
@@ -96,7 +96,8 @@ class EventAdmin(AttendancePages, RotaPages):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         # They are what the event is. A game is moved to another event on its own page.
-        return ["venue", "date"] if obj else []
+        settled = obj and not may_set_rota(require_scope(request), obj.date)
+        return ["venue", "date", *(["host", "dealers"] if settled else [])] if obj else []
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, change, **kwargs)

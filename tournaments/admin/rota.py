@@ -16,7 +16,7 @@ from league.core.errors import Refused
 from league.core.phrases import counted
 from league.models import Host, User
 from league.roster.hosts import host_with_login
-from tournaments.calendar.rota import hosts_of, on_the_rota, set_rota, staff_who_host
+from tournaments.calendar.rota import hosts_of, may_set_rota, on_the_rota, set_rota, staff_who_host
 from tournaments.calendar.schedules import AHEAD, DAY
 from tournaments.models import Event
 
@@ -61,7 +61,7 @@ class HostedAdmin(ScopedAdmin):
         return field
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        obj.chosen_dealers = list(form.cleaned_data["dealers"])
+        obj.chosen_dealers = form.cleaned_data.get("dealers")
         super().save_model(request, obj, form, change)
 
     def save_related(self, *args: Any, **kwargs: Any) -> None:
@@ -80,11 +80,13 @@ class RotaPages(HostedAdmin):
         week = scope.limit(Event.objects.filter(date__range=(monday, monday + 6 * DAY)), venue="venue")
         nights = on_the_rota(week).select_related("venue", "host__login").prefetch_related("dealers")
         events = list(nights.order_by("date", "time", "venue__key"))
+        changeable = [event for event in events if may_set_rota(scope, event.date)]
         if request.method == "POST":
-            self._save_rota(request, events, dict(choices))
+            self._save_rota(request, changeable, dict(choices))
             return redirect(f"{request.path}?week={monday}")
-        context = {"events": events, "choices": choices, "gaps": sum(event.host is None for event in events)}
+        context: dict[str, Any] = {"events": events, "choices": choices, "gaps": sum(event.host is None for event in events)}
         context |= {"monday": monday, "before": monday - 7 * DAY, "after": monday + 7 * DAY, "today": today}
+        context["changeable"] = set(changeable)
         beyond = monday + 6 * DAY > today + AHEAD
         return self.render(request, "admin/tournaments/event/rota.html", "Rota", opts=None, beyond=beyond, **context)
 

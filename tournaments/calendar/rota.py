@@ -43,6 +43,12 @@ def hosts_of(scope: Scope) -> QuerySet[Host]:
     return hosts.filter(known)
 
 
+def may_set_rota(scope: Scope, day: datetime.date) -> bool:
+    """Pay follows the rota, so a host can change a past night's only for as long as they could its result."""
+    days = scope.league.host_edit_days
+    return scope.manages_venues or days is None or (scope.league.today() - day).days <= days
+
+
 def set_rota(write: Write, event: Event, host: Host | None, dealers: Collection[Player] | None = None) -> None:
     """From then on, neither the schedule nor whoever runs the night changes them. None leaves the dealers."""
     stored = Event.objects.get(pk=event.pk)

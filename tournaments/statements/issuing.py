@@ -17,6 +17,7 @@ from league.core.phrases import counted
 from league.core.tabular import Cell
 from league.models import Host, League, Venue
 from tournaments.calendar.attendance import Turnout, months, over_time
+from tournaments.calendar.schedules import awaited
 from tournaments.models import Event, Statement, VenueRate
 from tournaments.statements.lines import Line, Lines, host_lines, partly_named, played, total, venue_lines
 
@@ -130,6 +131,8 @@ class MonthEnd:
 
     def warnings(self) -> Iterator[str]:
         events = self._events(self._days)
+        if count := awaited(events.filter(date__lt=self.league.today())).count():
+            yield f"There is no finished result yet for {counted(count, 'night')}. A night counts once it has one."
         if self.hosts and (count := played(events).filter(host=None).count()):
             yield f"No host is recorded for {counted(count, 'night')}. Fill them in on the rota."
         if not self.hosts and (count := partly_named(events)):

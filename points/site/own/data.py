@@ -37,6 +37,8 @@ _RECORDS = {
     "payouts": ("points.FrozenPayout.player", "place amount item"),
     "bounties_worn": ("tournaments.Wearer.player", f"{_GAME} bounty"),
     "payments": ("points.Payment.player", "paid_on pool payout place amount item"),
+    "nights_dealt": ("tournaments.Event_dealers.player", "date=event__date venue=event__venue__name"),
+    "deals_weekly": ("tournaments.Schedule_dealers.player", "venue=schedule__venue__name time=schedule__time"),
     "suspensions": ("league.Suspension.player", "start end"),
     "said_they_would_come": ("tournaments.Promise.player", "date venue=venue__name"),
     # Without the message, which anyone may have written.

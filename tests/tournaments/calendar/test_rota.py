@@ -106,3 +106,12 @@ def test_a_host_is_reminded_once_of_a_recent_overdue_result(league, mail_server)
     sent = {(message["To"], message.paths[0].rpartition("=")[2]) for message in mail_server.received()}
     assert sent == {(f"{name}@example.org", str(night(league, weeks=-1).date)) for name in ("dana", "lee")}
     assert league.emails.count() == 2
+
+
+def test_a_host_cannot_claim_a_night_that_is_long_past(league, client):
+    client.force_login(lee := staff(league, "host", [venue(league)], "lee"))
+    for event in (night(league, weeks=-1), night(league)):
+        client.post(f"{ROTA}?week={event.date}", {f"host-{event.pk}": f"login-{lee.pk}"})
+    old = f"/admin/tournaments/event/{night(league, weeks=-2).pk}/change/"
+    assert client.post(old, {"time": "19:00", "host": league.hosts.get(login=lee).pk}).status_code == 302
+    assert [str(night(league, weeks=weeks).host) for weeks in (-2, -1, 0)] == [*["dana@example.org"] * 2, "lee"]

@@ -63,6 +63,11 @@ def test_players_whom_a_result_does_not_name_are_warned_of(league):
     assert (out.split()[-3:], "names only some of the players" in err) == (["1", "2", "53"], True)
 
 
+def test_a_night_whose_result_is_still_out_is_warned_of(league):
+    league.events.create(venue=venue(league), date="2026-03-10", time="19:00")
+    assert "no finished result yet for 1 night" in run("statements", "bars", "--month", "2026-03")[1]
+
+
 def test_statements_are_numbered_and_frozen_and_a_correction_goes_on_the_next_once(league):
     march = issue(league, "2026-03")
     assert [(one.number, one.amount) for one in march.values()] == [(1, 20), (2, Decimal("107.5"))]
