@@ -22,8 +22,8 @@ class Venue(Named):
     contact = models.CharField(max_length=NAME_LENGTH, blank=True, db_default="", default="")
     email = models.EmailField(blank=True, db_default="", default="", help_text="Its statements go here. Never public.")
     phone = models.CharField(max_length=40, blank=True, db_default="", default="", help_text="Never public.")
-    # Goes into the secret of the owner's link, so that a change withdraws it. None while there is no link.
-    owner_link_made_at = models.DateTimeField(null=True, editable=False)
+    # The secret of the owner's link, or blank. It is kept so that the link can be emailed, and outlasts a restore.
+    owner_token = models.CharField(max_length=32, blank=True, db_default="", default="", editable=False)
 
     class Meta:
         ordering = ["key"]

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import F
 from django.http import HttpRequest
+from django.utils.html import format_html
 
 from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin
@@ -18,7 +19,7 @@ from tournaments.statements.rates import remove_rate, save_rate
 class _RateAdmin(ScopedAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         advice = "Changing this also changes past nights. For a new rate from now on, go back and add one instead."
-        return [(None, {"fields": self.fields, "description": advice if obj else None})]
+        return [(None, {"fields": self.fields, "description": obj and format_html('<p class="notice">{}</p>', advice)})]
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         """A first rate holds from the start, and a later one from today."""

@@ -82,7 +82,7 @@ class VenueAdmin(VenueIdentityPages):
             )
         if "withdraw" in request.POST:
             attempt(request, lambda write: set_owner_link(write, venue, False), "The link no longer works.")
-        elif "replace" in request.POST or not venue.owner_link_made_at:
+        elif "replace" in request.POST or not venue.owner_token:
             attempt(request, lambda write: set_owner_link(write, venue, True), "This is now the only link that works.")
         return redirect(request.path)
 

@@ -13,15 +13,16 @@ from league.changes.writing import Write
 from league.core.date_ranges import DateRange, month_of
 from league.core.errors import Refused
 from league.core.fixed_point import exact
-from league.core.phrases import counted
+from league.core.phrases import counted, listed
 from league.core.tabular import Cell
 from league.models import Host, League, Venue
 from tournaments.calendar.attendance import Turnout, months, over_time
 from tournaments.calendar.schedules import awaited
-from tournaments.models import Event, Statement, VenueRate
+from tournaments.models import Event, Game, Statement, VenueRate
 from tournaments.statements.lines import Line, Lines, host_lines, partly_named, played, total, venue_lines
 
 _MONTHS_CHARTED = 12
+_MOST_NAMED = 5
 
 
 @dataclass
@@ -131,10 +132,12 @@ class MonthEnd:
 
     def warnings(self) -> Iterator[str]:
         events = self._events(self._days)
-        if count := awaited(events.filter(date__lt=self.league.today())).count():
-            yield f"There is no finished result yet for {counted(count, 'night')}. A night counts once it has one."
-        if self.hosts and (count := played(events).filter(host=None).count()):
-            yield f"No host is recorded for {counted(count, 'night')}. Fill them in on the rota."
+        if nights := _named(awaited(events.filter(date__lt=self.league.today()))):
+            yield f"There is no finished result yet for {nights}. A night counts once it has one."
+        if nights := _named(events.filter(games__status=Game.Status.WAITING).distinct()):
+            yield f"A result waits for approval on {nights}. It counts once it is approved."
+        if self.hosts and (nights := _named(played(events).filter(host=None))):
+            yield f"No host is recorded for {nights}. Fill them in on the rota."
         if not self.hosts and (count := partly_named(events)):
             yield f"On {counted(count, 'night')} a result names only some of the players. Only those are counted."
         for account in self.accounts:
@@ -166,6 +169,14 @@ class MonthEnd:
         if self.hosts:
             return set(self.league.hostrates.values_list("host", flat=True))
         return set(self.league.venuerates.values_list("venue", flat=True))
+
+
+def _named(events: QuerySet[Event]) -> str:
+    """How many nights these are, and the first few. Blank if there is none."""
+    nights = list(events.order_by("date", "venue__name").values_list("venue__name", "date"))
+    names = [f"{venue} on {date.day} {date:%B}" for venue, date in nights[:_MOST_NAMED]]
+    more = [f"{len(nights) - len(names)} more"] * (len(nights) > len(names))
+    return f"{counted(len(nights), 'night')}: {listed(names + more)}" if nights else ""
 
 
 def issue_statements(
@@ -219,7 +230,7 @@ def set_paid(write: Write, statement: Statement, day: datetime.date | None) -> N
     if bool(statement.paid_on) != bool(day):
         before, statement.paid_on = statement.paid_on, day
         statement.save(update_fields=["paid_on"])
-        write.log("changed", statement, {"paid on": str(before or "unpaid")}, {"paid on": str(day or "unpaid")})
+        write.log("settled" if day else "reopened", statement, {"paid on": str(before or "unpaid")}, {"paid on": str(day or "unpaid")})
 
 
 def unpaid(statements: QuerySet[Statement]) -> QuerySet[Statement]:

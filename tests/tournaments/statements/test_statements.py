@@ -65,7 +65,10 @@ def test_players_whom_a_result_does_not_name_are_warned_of(league):
 
 def test_a_night_whose_result_is_still_out_is_warned_of(league):
     league.events.create(venue=venue(league), date="2026-03-10", time="19:00")
-    assert "no finished result yet for 1 night" in run("statements", "bars", "--month", "2026-03")[1]
+    league.games.filter(event__date="2026-03-05").update(status=Game.Status.WAITING)
+    out, err = run("statements", "bars", "--month", "2026-03")
+    assert "no finished result yet for 1 night: The Anchor on 10 March." in err
+    assert ("waits for approval on 1 night: Bell on 5 March." in err, "Bell" in out) == (True, False)
 
 
 def test_statements_are_numbered_and_frozen_and_a_correction_goes_on_the_next_once(league):
@@ -239,7 +242,7 @@ def test_a_regional_manager_changes_only_hosts_who_work_nowhere_else(league, cli
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_backup_brings_back_the_books_the_rota_and_the_owners_link(league, client, tmp_path):
+def test_a_backup_brings_back_the_books_the_rota_and_the_owners_link(league, client, tmp_path, settings):
     night, dana = league.events.get(date="2026-03-03"), league.hosts.create(name="Dana")
     with writing(league) as write:
         set_rota(write, night, dana, [player(league, "Hal")])
@@ -249,6 +252,7 @@ def test_a_backup_brings_back_the_books_the_rota_and_the_owners_link(league, cli
     before = list(Statement.objects.values()), listed("2026-03"), listed("2026-03", "host_pay")
     run("backup", tmp_path / "all.zip")
     issue(league, "2026-04")
+    settings.SECRET_KEY = "that of another machine"
     run("restore", tmp_path / "all.zip", "--replace")
     assert (list(Statement.objects.values()), listed("2026-03"), listed("2026-03", "host_pay")) == before
     assert (str(night.dealers.get()), client.get(owner_path(anchor)).status_code) == ("Hal", 200)
