@@ -27,8 +27,8 @@ AS_PLAYED, SWAPPED = {"Ann": 100, "Bob": 60}, {"Bob": 100, "Ann": 60}
 
 
 class Club:
-    def __init__(self, **details):
-        self.league = make_league(RULES, "club", **details)
+    def __init__(self, rules=RULES, **details):
+        self.league = make_league(rules, "club", **details)
         self.venue, self.today = venue(self.league), self.league.today()
         self.hosts_login, self.managers_login = staff(self.league, "host", [self.venue]), staff(self.league)
         self.host, self.manager = self.log_in(self.hosts_login), self.log_in(self.managers_login)

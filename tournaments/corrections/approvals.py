@@ -1,5 +1,6 @@
 """A host asks for a change, with a reason, and a manager approves or declines it."""
 
+from dataclasses import replace
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -12,6 +13,7 @@ from league.core.names import tidy
 from tournaments.corrections.changes import Change, as_seen, unpack_change
 from tournaments.models import ChangeRequest, Game
 from tournaments.models.corrections import REASON_LENGTH
+from tournaments.results.awards import save_awards
 from tournaments.results.games import Stale, set_status
 
 _State = ChangeRequest.State
@@ -88,6 +90,14 @@ def withdraw_request(write: Write, request: ChangeRequest) -> None:
     if request.asked_by != write.user:
         raise Refused("Only the host who asked can withdraw this.")
     _close(write, request, _State.WITHDRAWN, "withdrew")
+
+
+def take_back_awards(write: Write, request: ChangeRequest) -> None:
+    """Withdraw a request for awards. If it was approved they are removed, which a host's limits may refuse."""
+    if request.is_open:
+        _close(write, request, _State.WITHDRAWN, "withdrew")
+    elif request.state == _State.ACCEPTED:
+        save_awards(write, (replace(award, count=0) for award in change_of(request).awards))
 
 
 def _require_open(request: ChangeRequest) -> None:

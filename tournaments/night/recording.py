@@ -9,12 +9,14 @@ from uuid import UUID, uuid4
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from league.access.scope import scope_in
+from league.access.scope import Scope, scope_in
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.models import League, Player, User
 from league.rules.engine.facts import ZERO
 from league.rules.versions import rulebook
+from tournaments.corrections.approvals import ask_for_change, take_back_awards
+from tournaments.corrections.changes import Change
 from tournaments.models import Event, Game
 from tournaments.night import undoing
 from tournaments.night.actions import door, ending
@@ -28,6 +30,7 @@ from tournaments.night.wearers import fix_wearers
 from tournaments.results.awards import awards_of, save_awards
 from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.games import GameSave, call_off, call_on, open_game, set_status
+from tournaments.results.locks import limits_of
 from tournaments.results.scoring import Earned, preview_with_awards
 from tournaments.results.submitting import EVERYTHING, System, submit, submit_all
 
@@ -187,6 +190,8 @@ def _reopen(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) 
         called_off, event = hosted.steps[-1].data, hosted.event
         waited = (hosted.kept.get(player, player) for player in called_off["awarded"])
         save_awards(write, (AwardDraft(event.date, event.venue_id, pk, called_off["award"], count=0) for pk in waited))
+        if asked := write.league.change_requests.filter(token=hosted.steps[-1].token).first():
+            take_back_awards(write, asked)
         call_on(write, hosted.game)
     else:
         set_status(write, hosted.game, Game.Status.RUNNING)
@@ -205,6 +210,12 @@ def no_game_awards(hosted: HostedGame) -> list[AwardDraft]:
 def _call_off(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) -> None:
     action.expect("seen", len(hosted.steps), "The game has changed since you looked. Look again.")
     awards, too_few = no_game_awards(hosted), bool(hosted.state.playing) and door.too_few(hosted.state)
+    limits = limits_of(write)
+    if awards and isinstance(limits.actor, Scope) and limits.on_award(hosted.event.date, hosted.event.venue_id):
+        change, awards = Change(awards=tuple(awards)), []
+        if change.differences(write.league):
+            ask_for_change(write, limits.actor, change, "They waited for a game that was called off.", token)
+            hosted.warnings = ["The players get their award for waiting once a manager has approved it."]
     save_awards(write, awards)
     call_off(write, hosted.game)
     given = {"award": hosted.settings.rules.no_game_award, "awarded": [award.player for award in awards]}

@@ -119,7 +119,7 @@ def _save_awards(write: Write, drafts: list[AwardDraft], reason: str) -> set[int
         pk, old = known.get(draft.identity, (None, replace(draft, count=0)))
         if issues or (old.count, old.note) == (draft.count, draft.note):
             continue
-        if lock := limits.on_game(stored[game]) if game else limits.on_night(draft.date, draft.venue):
+        if lock := limits.on_game(stored[game]) if game else limits.on_award(draft.date, draft.venue):
             locks.add(lock.message)
         if game and stored[game].status == Game.Status.FINISHED and old.count != draft.count and (pk or reason):
             corrected.add(game)

@@ -15,7 +15,7 @@ from league.core.fixed_point import to_units
 from league.models import League, Player, Venue
 from league.rules.engine.facts import Bust
 from league.rules.versions import rulebook
-from tournaments.models import Award, Event, Finish, Game, Knockout, Wearer
+from tournaments.models import Award, Correction, Event, Finish, Game, Knockout, Wearer
 from tournaments.models.corrections import REASON_LENGTH
 from tournaments.results.drafts import AwardDraft, GameDraft, Wearing
 from tournaments.results.heats import named_area
@@ -107,6 +107,9 @@ def open_game(write: Write, draft: GameDraft) -> Game:
 def call_off(write: Write, game: Game) -> None:
     """Void a running game, and free its number for the game that is played instead."""
     write.log("called off", game, {"status": game.status}, {"status": Game.Status.VOID.value})
+    if game.finishes.exists() and not write.league.results_need_approval:
+        # It was reopened, so players have seen its result.
+        game.corrections.create(date=write.league.today(), cause=Correction.Cause.VOIDED, reason="It was called off.")
     earlier = Game.objects.filter(event=game.event_id, label__startswith="called off").count()
     label = f"called off ({game.pk})" if earlier else "called off"
     Game.objects.filter(pk=game.pk).update(status=Game.Status.VOID, label=label, version=F("version") + 1)

@@ -11,7 +11,7 @@ _CODES = {
     "stale": ("", "Someone else changed {game} after you opened it, so nothing was saved."),
     "closed_period": ("", "{date} is in a closed period, so only a manager can change its results."),
     "past_limit": ("", "Hosts can edit a result {limit}, so only a manager can now change those of {date}."),
-    "needs_approval": ("", "A manager has to approve any change to this result of {date}."),
+    "needs_approval": ("", "A manager has to approve any change to the results of {date}."),
     "label_taken": ("", "{game} is already stored. Edit that one, or give this another label."),
     "label_void": ("", "{game} is already stored, but void. Restore and edit that one, or give this another label."),
     "no_players": ("player", "the game has no players"),

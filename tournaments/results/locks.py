@@ -81,6 +81,10 @@ class Limits:
         entered = list(games.values_list("host_entered_on", flat=True))
         return None if entered and not any(self._late(date, day) for day in entered) else lock
 
+    def on_award(self, date: datetime.date, venue: int) -> Issue | None:
+        """For one outside any game. It has no game to wait with, so where results need approval a host asks for it."""
+        return self.on_night(date, venue) or (self._approval(date) if self.hold_at(venue) else None)
+
     def on_save(self, draft: GameDraft, old: Game | None, before: GameDraft | None) -> Terms:
         """`before` is the result that is stored for `old`."""
         if before:
@@ -88,9 +92,11 @@ class Limits:
         if not self._ask(draft.date, draft.venue):
             return Terms()
         closed, waits = self._closed(draft.date), self._league.results_need_approval
-        if old and before and old.status not in _UNSETTLED:
-            lock = self._settled(before.date, old.host_entered_on)
-            return Terms(lock or closed or self._late(draft.date, old.host_entered_on))
+        if old and before and before.finishes and old.status not in _UNSETTLED:
+            lock = self._settled(before.date, old.host_entered_on) or closed
+            moved = (before.date, before.venue) != (draft.date, draft.venue)
+            entered_on = None if moved and self._joins_a_locked_night(draft) else old.host_entered_on
+            return Terms(lock or self._late(draft.date, entered_on))
         if old and before and before.finishes:
             late = self._late(draft.date, old.host_entered_on)
             return Terms(waits=bool(waits or closed or late or old.status == Game.Status.WAITING))
@@ -104,8 +110,10 @@ class Limits:
         return self.hold_at(venue)
 
     def _settled(self, date: datetime.date, entered_on: datetime.date | None) -> Issue | None:
-        approval = Issue.of("needs_approval", date=date) if self._league.results_need_approval else None
-        return self._closed(date) or self._late(date, entered_on) or approval
+        return self._closed(date) or self._late(date, entered_on) or self._approval(date)
+
+    def _approval(self, date: datetime.date) -> Issue | None:
+        return Issue.of("needs_approval", date=date) if self._league.results_need_approval else None
 
     @cached_property
     def _closed_periods(self) -> list[tuple[datetime.date, datetime.date]]:
@@ -122,7 +130,7 @@ class Limits:
         return Issue.of("past_limit", date=date, limit=f"for {counted(days, 'day')}" if days else "only on the day")
 
     def _joins_a_locked_night(self, draft: GameDraft) -> bool:
-        """A late result counts at once, unless it adds to one that is locked. A key has no days to edit anything."""
+        """A late result counts at once, unless it adds to one that is locked. A key only ever adds games."""
         if not (self.actor and self.actor.user and self._late(draft.date, None)):
             return False
         games = Game.objects.finished().filter(event__date=draft.date, event__venue=draft.venue)

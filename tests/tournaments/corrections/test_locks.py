@@ -8,9 +8,9 @@ from league.access.scope import scope_in
 from league.changes.writing import writing
 from league.core.errors import Refused
 from league.models import League, Region, Venue
-from tests.support.corrections import AS_PLAYED, GAMES, SWAPPED
+from tests.support.corrections import AS_PLAYED, GAMES, RULES, SWAPPED, Club
 from tests.support.forms import form_data
-from tests.support.leagues import give, player, staff
+from tests.support.leagues import draft, give, player, staff
 from tournaments.imports.apply.importing import run_import
 from tournaments.imports.apply.undoing import undo_import
 from tournaments.imports.files.sources import Options, Source
@@ -18,6 +18,8 @@ from tournaments.models import Adjustment, Award, Event, Game
 from tournaments.night import recording
 from tournaments.results.adjustments import save_adjustment
 from tournaments.results.drafts import GameDraft
+from tournaments.results.games import GameSave
+from tournaments.results.submitting import submit_all
 
 pytestmark = pytest.mark.database
 LATE, CLOSED, APPROVAL = "Hosts can edit a result for 3 days", "is in a closed period", "has to approve any change"
@@ -41,13 +43,14 @@ def refusal(change):
 class Night:
     """A game that the host plays out on their phone."""
 
-    def __init__(self, club, days_ago):
+    def __init__(self, club, days_ago, played=True):
         self.user, blank = club.hosts_login, GameDraft(club.ago(days_ago), club.venue.pk, (), kind="regular")
         self.game = recording.open_hosted_game(club.league, self.user, blank, uuid.uuid4())
         for name in ("Ann", "Bob"):
             self.tap("check-in", player=player(club.league, name).pk)
-        self.tap("start")
-        self.tap("bust", player=player(club.league, "Bob").pk)
+        if played:
+            self.tap("start")
+            self.tap("bust", player=player(club.league, "Bob").pk)
 
     def tap(self, kind, **values):
         values["seen"] = self.game.steps.count()
@@ -168,6 +171,46 @@ def test_a_game_added_to_a_locked_night_waits_and_voiding_it_is_no_way_round(clu
     club.host.post(status, {"void": ""})
     assert LATE in club.host.post(status, {"restore": ""}).text
     assert club.points == AS_PLAYED
+
+
+def test_a_locked_night_is_not_added_to_by_moving_a_game_or_by_filling_in_one_that_was_called_off(club):
+    club.play(10, label="early")
+    club.enter(club.host, 0)
+    assert LATE in club.edit(club.host, Game.objects.get(label="1"), date=club.ago(10)).text
+    night = Night(club, 10, played=False)
+    night.tap("call-off")
+    game = Game.objects.get(pk=night.game.pk)
+    save = GameSave(draft(club.league, club.ago(10), "Ann", "Bob"), game.pk)
+    submit_all(scope_in(club.hosts_login, club.league), [save])
+    assert (Game.objects.get(pk=game.pk).status, club.points) == ("waiting", {"Ann": 200, "Bob": 120})
+
+
+def test_with_approval_on_an_award_outside_a_game_is_asked_for(club):
+    club.set(results_need_approval=True)
+    typed = {"date": club.today, "venue": club.venue.pk, "award": "quads", "count": 36}
+    page = club.host.post("/admin/tournaments/award/add/", typed | {"player": player(club.league, "Bob").pk})
+    assert APPROVAL in page.text
+    assert APPROVAL in refusal(lambda: hosts_import(club, f"date,player,award\n{club.today},Bob,quads\n", "awards"))
+    assert club.points == {}
+
+
+def test_the_award_for_a_game_called_off_is_asked_for_and_taken_back_with_it(db):
+    club = Club(RULES + '[night]\nno_game_award = "quads"\nmin_players = 3\n', results_need_approval=True)
+    night = Night(club, 0, played=False)
+    assert "once a manager has approved it" in night.tap("call-off").warnings[0]
+    night.tap("reopen")
+    night.tap("call-off")
+    assert (list(club.league.change_requests.values_list("state", flat=True)), club.points) == (["open", "withdrawn"], {})
+    club.decide()
+    assert APPROVAL in refusal(lambda: night.tap("reopen"))
+    assert club.points == {"Ann": 25, "Bob": 25}
+
+
+def test_a_game_that_is_reopened_and_called_off_says_so(club):
+    night = Night(club, 0)
+    for kind in ("confirm", "reopen", "call-off"):
+        night.tap(kind)
+    assert "It was called off." in club.public_page(night.game)
 
 
 def test_nothing_is_added_to_a_closed_period_or_moved_into_one(club):
