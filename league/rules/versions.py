@@ -15,13 +15,16 @@ from league.rules.files import to_toml
 from league.rules.models import RuleSet
 
 _rulebooks: RevisionCache[engine.Rulebook] = RevisionCache(200)
+# What each of those was parsed from.
+_sources: RevisionCache[dict[datetime.date, Document]] = RevisionCache(200)
 
 
 def rulebook(league: League) -> engine.Rulebook:
     """The league's rules and promotions, parsed once for each of its stamps."""
     book = _rulebooks.get(league.rules_stamp)
     if book is None:
-        versions = tuple((start, build_rules(document)) for start, document in documents(league).items())
+        sources = _sources.put(league.rules_stamp, None, documents(league))
+        versions = tuple((start, build_rules(document)) for start, document in sources.items())
         if not versions:
             raise Refused(f"{league} has no rules yet. Load a preset first.")
         seasons = tuple(engine.Season(row.start, row.end, row.name, row.pk) for row in league.seasons.all())
@@ -48,6 +51,12 @@ def documents(league: League) -> dict[datetime.date, Document]:
 def document_on(league: League, day: datetime.date | None = None) -> Document:
     """The version in force on a day, or the newest."""
     return [document for start, document in documents(league).items() if day is None or start <= day][-1]
+
+
+def rules_text(league: League, day: datetime.date) -> str:
+    """The version in force on a day, as TOML."""
+    start = version_start(league, day)
+    return to_toml((_sources.get(league.rules_stamp) or documents(league))[start])
 
 
 def version_start(league: League, day: datetime.date | None = None) -> datetime.date:

@@ -23,8 +23,7 @@ from league.core.waiting import Pauses
 from league.models import League, User
 from league.rules.engine.reasons import Reason
 from league.rules.engine.stages import feeders_first
-from league.rules.files import to_toml
-from league.rules.versions import document_on, rulebook
+from league.rules.versions import rulebook, rules_text
 from points.engine.periods import Period
 from points.engine.seats import QualifierEntry, Selection, Wins, with_changes
 from points.finals.inputs import changes_to
@@ -118,7 +117,7 @@ def _close(write: Write, series: Series, period: Period) -> FinalPeriod:
     freeze_payouts(series, period)
     *rows, row = _closed_rows(write, series, [*heats, series], period)
     _freeze_lists(list(zip(rows, selections, strict=True)))
-    row.rules = to_toml(document_on(write.league, period.end))
+    row.rules = rules_text(write.league, period.end)
     row.season_id = season.id if (season := series.calendar.season_of(period)) else None
     row.save(update_fields=["rules", "season"])
     carried = sum(count.carried_out for selection in selections for count in selection.wins.values())
@@ -175,7 +174,7 @@ def reopen(write: Write, key: str, day: datetime.date, reason: str = "") -> list
     FrozenWins.objects.filter(period__in=whole).delete()
     FrozenPool.objects.filter(period__in=rows).delete()
     whole.update(state=State.REOPENED, closed_at=None, rules="")
-    unlink_games(write.league)
+    unlink_games(write.league, series.key)
     if any(row.season_id for row in rows):
         seasons_changed(write)
     return rows

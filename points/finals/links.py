@@ -27,11 +27,12 @@ def unlink_changed(write: Write) -> None:
         Game.objects.filter(event__in=batch).exclude(period=None).update(period=None)
 
 
-def unlink_games(league: League) -> None:
-    """After a change to the periods themselves. Records that held nothing but games go too."""
-    _finals(league).update(period=None)
+def unlink_games(league: League, key: str = "") -> None:
+    """After a change to the periods of one final, or of all. Records that held nothing but games go too."""
+    own = {"final": key} if key else {}
+    _finals(league).filter(**own).update(period=None)
     undecided = {"held_on": None, "venue": None, "time": None, "seat_limit": None, "not_played": False}
-    unused = league.final_periods.filter(state=State.OPEN, **undecided)
+    unused = league.final_periods.filter(state=State.OPEN, **own, **undecided)
     for _, field in relations(FinalPeriod):
         unused = unused.filter(~Exists(field.model._base_manager.filter(**{field.name: OuterRef("pk")})))
     # Heats first, which can leave their period unused.

@@ -106,6 +106,9 @@ def with_scores(
     columns = (*SCORE_COLUMNS, *["date"] * nights, *["board_points"] * bool(formulas or nights))
     if proposed is not None:
         rows = proposed if venues is None else [row for row in proposed if row[_VENUE] in venues]
+    elif _reads_only_wins(rules, final):
+        parts = (part.exclude(wins=0) for part in _scores(series, period, venues, players))
+        rows = [row for part in parts for row in raw_rows(part, *columns)]
     elif players is None and venues is not None and next(series.shared(("reads", period), count)) >= _FEW_HEATS:
         by_venue = series.shared(("scores", period, columns), lambda: _by_venue(series, period, columns))
         rows = [row for venue in venues for row in by_venue.get(venue, ())]
@@ -116,6 +119,12 @@ def with_scores(
     worth = {text: [board_points(_board_points(row), text) for row in rows] for text in formulas}
     held = _games_held(series, period, venues, nights) if any(board.drop is not None for board in boards) else {}
     return replace(inputs, scores=rows, board_points=worth, held=held)
+
+
+def _reads_only_wins(rules: Rules, final: Final) -> bool:
+    """True of a last stage whose seats all come from earlier finals, and whose stack counts nothing else."""
+    is_fed = all(route.final for route in final.routes)
+    return is_fed and final.per == "league" and {*final.stack.names} <= {"wins"} and not has_formulas(rules, final)
 
 
 def _venues(series: Series) -> frozenset[int] | None:
