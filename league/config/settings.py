@@ -164,7 +164,8 @@ else:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 300,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
+                # The cache is in KB, and each of a web process's threads has one.
+                "init_command": f"PRAGMA journal_mode=WAL; PRAGMA cache_size=-{1000 if WORKING_THREADS else 32000}",
             },
         }
     }
