@@ -42,6 +42,9 @@ class Player(Named):
         db_default="",
         help_text="Shown in public in place of the name. A player who signs in can choose it.",
     )
+    # Standing facts, as keys of the rules. The awards' are joined by a slash, which no key has.
+    wears_bounty = models.CharField(max_length=60, blank=True, default="", db_default="")
+    standing_awards = models.TextField(blank=True, default="", db_default="")
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, editable=False, related_name="+", db_index=False)
     anonymised = models.BooleanField(default=False, editable=False)
     # The league's revision when this player's name or figures last changed. Cached boards catch up by it.
@@ -78,6 +81,10 @@ class Player(Named):
     def set_keys(self) -> None:
         super().set_keys()
         self.surname_key = self.key.rpartition(" ")[2]
+
+    @property
+    def standing_award_keys(self) -> list[str]:
+        return self.standing_awards.split("/") if self.standing_awards else []
 
     def has_birthday_on(self, day: datetime.date) -> bool:
         """In a year without 29 February, that birthday falls on the 28th."""

@@ -1,5 +1,6 @@
 """Games in the admin: the list, the entry screen, a saved game's points, voiding and restoring."""
 
+import datetime
 from typing import Any
 
 from django.contrib import admin, messages
@@ -13,6 +14,10 @@ from django.views.decorators.http import require_POST
 from league.access.scope import Scope, require_scope
 from league.admin.base import ScopedAdmin, ScopedFilter, attempt, show_warnings
 from league.core.names import tidy
+from league.models import Player
+from league.roster.standing_facts import standing_facts
+from league.rules.engine.rules import Rules, Worth
+from league.rules.versions import rulebook
 from tournaments.admin.corrections import ask_page
 from tournaments.admin.game_screen.screen import Screen, read_day, renumbered, wearers_in_words, with_more_rows
 from tournaments.admin.game_screen.submit import Outcome, submit
@@ -100,6 +105,8 @@ class GameAdmin(ScopedAdmin):
     def find_players(self, request: HttpRequest) -> HttpResponse:
         scope = require_scope(request)
         matches = search_players(scope.league, request.GET.get("q", "")[:200], _asked_venue(request, scope), limit=12)
+        day = read_day(request.GET.get("date")) or scope.league.today()
+        rules = rulebook(scope.league).on(day)
         found = [
             {
                 "id": m.player.pk,
@@ -107,6 +114,7 @@ class GameAdmin(ScopedAdmin):
                 "number": m.player.number,
                 "regular": m.regular,
                 "exact": m.exact,
+                **_filled_in(m.player, rules, day),
             }
             for m in matches
         ]
@@ -213,3 +221,10 @@ def _starting_point(request: HttpRequest, scope: Scope) -> dict[str, Any]:
         "heat": request.GET.get("heat", ""),
         "final_period": read_day(request.GET.get("final_period")),
     }
+
+
+def _filled_in(player: Player, rules: Rules, day: datetime.date) -> dict[str, Any]:
+    """Their standing facts, if any. Once a game is over, an award of nothing but chips is of no account."""
+    facts = standing_facts(player, rules, day)
+    awards = [key for key in facts.awards if (worth := rules.awards[key].worth) != Worth(chips=worth.chips)]
+    return {"bounty": facts.bounty, "awards": awards} if facts.bounty or awards else {}

@@ -16,6 +16,8 @@ from league.core.names import fold, fold_number
 from league.models import Email, Player, PlayerAlias
 from league.roster.aliases import alias_names, alias_numbers, set_player_aliases, warn_of_namesakes
 from league.roster.saving import save_player
+from league.roster.standing_facts import standing_awards, wearable_bounties
+from league.rules.versions import rulebook
 from tournaments.admin.identity import PlayerIdentityPages
 from tournaments.admin.player_logins import PlayerLoginPages
 from tournaments.identity.players import games_of
@@ -45,6 +47,13 @@ class _BirthdayField(forms.CharField):
             raise forms.ValidationError(f"{error}. Write it as 14 March, or 14 March 1990.") from None
 
 
+class _StandingAwardsField(forms.MultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
+
+    def clean(self, value: Any) -> str:
+        return "/".join(sorted(set(super().clean(value))))
+
+
 class PlayerForm(forms.ModelForm):
     other_names = AliasesField()
     other_numbers = forms.CharField(
@@ -57,20 +66,23 @@ class PlayerForm(forms.ModelForm):
             self.initial["other_names"] = "\n".join(alias_names(self.instance))
             self.initial["birthday"] = written_birthday(self.instance.birthday)
             self.initial["other_numbers"] = ", ".join(alias_numbers(self.instance))
+            self.initial["standing_awards"] = self.instance.standing_award_keys
         if self.instance.provisional and "number" in self.fields:
             self.fields["number"].help_text = "Provisional: it gives way if a sheet brings their real number."
 
 
 class KindFilter(admin.SimpleListFilter):
     title = parameter_name = "kind"
-    # By the field that is true of them.
-    kinds = {"guest": "Guests", "provisional": "Provisional numbers"}
+    # But for the last, by the field that is true of them.
+    kinds = {"guest": "Guests", "provisional": "Provisional numbers", "standing": "With standing facts"}
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         return list(self.kinds.items())
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Player]) -> QuerySet[Player]:
         kind = self.value() or ""
+        if kind == "standing":
+            return queryset.exclude(wears_bounty="", standing_awards="")
         return queryset.filter(**{kind: True}) if kind in self.kinds else queryset
 
 
@@ -112,16 +124,28 @@ class PlayerAdmin(PlayerLoginPages, PlayerIdentityPages):
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "birthday":
             return _BirthdayField(required=False, help_text="Such as 14 March, with or without the year.")
+        if db_field.name == "wears_bounty":
+            choices = [("", "None"), *wearable_bounties(rulebook(require_scope(request).league).on()).items()]
+            return forms.ChoiceField(choices=choices, required=False, help_text="As a dealer, owner or official may.")
+        if db_field.name == "standing_awards":
+            choices = [*standing_awards(rulebook(require_scope(request).league).on()).items()]
+            return _StandingAwardsField(
+                choices=choices, required=False, help_text="Given at every game that they play."
+            )
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if not require_scope(request).is_manager:
             aliases = ("also_known_as",) if obj else ()
             return [(None, {"fields": ("name", "number", "guest", "referred_by", *aliases)})]
+        rules = rulebook(require_scope(request).league).on()
+        offered = {"wears_bounty": wearable_bounties(rules), "standing_awards": standing_awards(rules)}
+        facts = [name for name, choices in offered.items() if choices]
         return [
             (None, {"fields": ("name", "display_name", "number", "guest", "referred_by", "birthday", "home_venue")}),
             ("Also known as", {"fields": ("other_names", "other_numbers")}),
             ("Contact details", {"fields": ("email", "phone")}),
+            *[("Standing facts", {"fields": facts})] * bool(facts),
         ]
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
@@ -171,4 +195,5 @@ class PlayerAdmin(PlayerLoginPages, PlayerIdentityPages):
 
     @admin.display(description="Notes")
     def status(self, player: Player) -> str:
-        return ", ".join(["guest"] * player.guest + ["provisional number"] * player.provisional).capitalize()
+        facts = [f"{player.wears_bounty} bounty"] * bool(player.wears_bounty) + player.standing_award_keys
+        return ", ".join(["guest"] * player.guest + ["provisional number"] * player.provisional + facts).capitalize()

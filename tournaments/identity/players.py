@@ -14,7 +14,16 @@ from tournaments.identity.relations import move_back, move_rows
 from tournaments.models import Award, Finish, Game, Knockout, NightStep, PlayerMerge
 
 # The kept player takes these from the duplicate where their own is blank.
-_INHERITED = ("display_name", "email", "phone", "referred_by_id", "birthday", "home_venue_id")
+_INHERITED = (
+    "display_name",
+    "email",
+    "phone",
+    "referred_by_id",
+    "birthday",
+    "home_venue_id",
+    "wears_bounty",
+    "standing_awards",
+)
 
 
 def shared_games(one: Player, other: Player) -> QuerySet[Game]:

@@ -88,7 +88,7 @@ RESULTS = _form(
 )
 PLAYERS = _form(
     "player number aliases guest referred_by suspended_from suspended_until",
-    (*_NAME_PARTS, "suspension_reason", "email", "phone", "birthday", "home_venue"),
+    (*_NAME_PARTS, "suspension_reason", "email", "phone", "birthday", "home_venue", "wears_bounty", "standing_awards"),
     player="players",
     home_venue="venue, pub, bar, local, location, home",
 )

@@ -11,6 +11,8 @@ from league.core.names import fold, fold_number
 from league.models import League, Player, Suspension
 from league.roster.finding import find_player, player_numbered, players_named
 from league.roster.saving import add_players
+from league.roster.standing_facts import BIRTHDAY, standing_facts
+from league.rules.versions import rulebook
 from tournaments.calendar.promises import promised_players
 from tournaments.identity.search import search_players
 from tournaments.models import Award
@@ -120,8 +122,8 @@ def chosen_player(write: Write, hosted: HostedGame, action: ActionInput) -> Play
     return walk_in
 
 
-def arrival(hosted: HostedGame, player: Player, bounty: str = "") -> Arrival:
-    """Raises `Refused` if they may not play."""
+def arrival(hosted: HostedGame, player: Player, bounty: str | None = None) -> Arrival:
+    """Raises `Refused` if they may not play. `bounty` is from the game before, and overrides a standing one."""
     hosted.meet([player])
     if suspended(hosted, [player.pk]):
         raise Refused(f"{player.name} is suspended and can't play.")
@@ -136,5 +138,11 @@ def arrival(hosted: HostedGame, player: Player, bounty: str = "") -> Arrival:
     earlier = set(
         Award.objects.filter(event=hosted.event, player=player, award__in=repeated).values_list("award", flat=True)
     )
-    again = tuple(key for key in repeated if key in earlier and not hosted.judge(player.pk, (), key, ""))
-    return Arrival(player.pk, player.guest, bonuses=again, bounty=bounty)
+    facts = standing_facts(player, rulebook(hosted.league).on(hosted.event.date), hosted.event.date)
+    bonuses: list[str] = []
+    for key in dict.fromkeys([*(key for key in repeated if key in earlier), *facts.awards]):
+        if key in hosted.settings.awards and not hosted.judge(player.pk, bonuses, key, ""):
+            bonuses.append(key)
+    if BIRTHDAY in bonuses and BIRTHDAY in facts.awards:
+        hosted.warnings.append(f"It is {player.name}'s birthday.")
+    return Arrival(player.pk, player.guest, bonuses=tuple(bonuses), bounty=facts.bounty if bounty is None else bounty)

@@ -121,7 +121,12 @@ def _take_after_confirming(write: Write, hosted: HostedGame, kind: str, action: 
 
 
 def _check_in(
-    write: Write, hosted: HostedGame, player: Player, action: ActionInput, token: UUID | None = None, bounty: str = ""
+    write: Write,
+    hosted: HostedGame,
+    player: Player,
+    action: ActionInput,
+    token: UUID | None = None,
+    bounty: str | None = None,
 ) -> None:
     data = door.check_in(hosted.state, action, arrival(hosted, player, bounty))
     hosted.add("check-in", data | {"walk_in": player.pk == hosted.walk_in}, write.user, token)
@@ -260,9 +265,8 @@ def _next(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) ->
         # Someone who was suspended during the game is left off, and the other host may have checked some in.
         with contextlib.suppress(Refused):
             player = players[hosted.kept.get(entry.player, entry.player)]
-            _check_in(
-                write, new, player, how, bounty=entry.bounty if entry.bounty in carried and not entry.drawn else ""
-            )
+            kept = not entry.bounty or (entry.bounty in carried and not entry.drawn)
+            _check_in(write, new, player, how, bounty=entry.bounty if kept else None)
     hosted.add("next", {"game": new.game.pk}, write.user, token)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from league.core.fixed_point import money
 from league.core.phrases import counted, listed, ordinal
+from league.roster.standing_facts import BIRTHDAY
 from league.rules.engine.formulas.compiler import Formula, FormulaError
 from league.rules.engine.formulas.wording import formula_in_words, limit_in_words
 from league.rules.engine.rules import REFERRAL, Award, Bounty, Final, Kind, Route, Rules, Tier, Worth
@@ -193,6 +194,7 @@ def bounty_terms(bounty: Bounty, rules: Rules | None = None) -> str:
 def award_terms(award: Award, rules: Rules) -> str:
     conditions = {
         "For bringing a newcomer, on the night of their first game.": award.key == REFERRAL,
+        "For your first game on your birthday, if the league has its date.": award.key == BIRTHDAY,
         f"For the night's best hand of {award.best_hand_from} or better.": award.best_hand_from,
         f"You must play the night's first {counted(award.needs_games or 0, 'game')}.": award.needs_games,
         f"At most {award.max_per_game} a game.": award.max_per_game is not None,

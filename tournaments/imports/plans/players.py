@@ -2,7 +2,7 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import Any
 
@@ -13,6 +13,8 @@ from league.changes.writing import Write, snapshot
 from league.core.bulk import batches
 from league.core.names import fold, fold_number
 from league.models import League, Player, PlayerAlias, Suspension
+from league.roster.standing_facts import standing_awards, wearable_bounties
+from league.rules.versions import rulebook
 from tournaments.imports.columns import PLAYERS
 from tournaments.imports.parsing.birthdays import read_birthday, written_birthday
 from tournaments.imports.parsing.fill_down import FillDown
@@ -30,6 +32,7 @@ from tournaments.imports.plans.base import Ids
 from tournaments.imports.plans.create_players import edit
 from tournaments.imports.plans.journal import Journal
 from tournaments.imports.plans.resources import CellWidget, Row, RowResource, RowsPlan, short_text, text_field
+from tournaments.results.checks import match_key, unknown_key
 from tournaments.results.exports import Roster
 
 _DAY = CellWidget(lambda table, cell: read_optional(cell) and table.date(cell))
@@ -37,6 +40,20 @@ _DAY = CellWidget(lambda table, cell: read_optional(cell) and table.date(cell))
 
 def _read_optional_name(text: str) -> str | None:
     return read_optional(read_name(text))
+
+
+def _read_keys(cells: Iterable[str], what: str, names: Mapping[str, str]) -> str | None:
+    """As a player's standing facts hold them."""
+    keys = {match_key(cell, names) for cell in cells if read_optional(cell)}
+    if unknown := sorted(keys - names.keys()):
+        raise BadValue(unknown_key(what, unknown[0], names))
+    return "/".join(sorted(keys)) or None
+
+
+def _listed(cell: str, names: Mapping[str, str]) -> list[str]:
+    """Split at semicolons, and at the commas that are not part of a name."""
+    parts = read_list(cell) or ()
+    return [one.strip() for part in parts for one in ([part] if match_key(part, names) in names else part.split(","))]
 
 
 class PlayerResource(RowResource):
@@ -52,6 +69,8 @@ class PlayerResource(RowResource):
     phone = text_field("phone", short_text(40))
     birthday = Field("birthday", dehydrate_method=lambda player: written_birthday(player.birthday))
     home_venue = text_field("home_venue_id", _read_optional_name, dehydrate_method=attrgetter("home"))
+    wears_bounty = Field("wears_bounty", dehydrate_method=attrgetter("bounty"))
+    standing_awards = Field("standing_awards", dehydrate_method=attrgetter("award_list"))
 
     class Meta:
         model, import_id_fields = Player, ("player",)
@@ -60,6 +79,14 @@ class PlayerResource(RowResource):
         super().__init__(league)
         today = league.today()
         self.fields["birthday"].widget = CellWidget(lambda table, cell: read_birthday(cell, table.reading.dates, today))
+        rules = rulebook(league).on()
+        self._bounties, self._awards = wearable_bounties(rules), standing_awards(rules)
+        self.fields["wears_bounty"].widget = CellWidget(
+            lambda table, cell: _read_keys([cell], "bounty", self._bounties)
+        )
+        self.fields["standing_awards"].widget = CellWidget(
+            lambda table, cell: _read_keys(_listed(cell, self._awards), "standing award", self._awards)
+        )
         self._aliases: dict[int, list[str]] = defaultdict(list)
         # By player, each suspension's first and last days, with its reason.
         self._suspensions: dict[int, dict[tuple[datetime.date, datetime.date | None], str]] = defaultdict(dict)
@@ -167,6 +194,9 @@ class PlayerResource(RowResource):
         for player in queryset.order_by("key", "pk").iterator():
             player.other_names = "; ".join(aliases[player.pk])
             player.referrer = player.referred_by_id and roster.mention(player.referred_by_id)
+            # Without what the rules no longer have, which an import would refuse.
+            player.bounty = player.wears_bounty if player.wears_bounty in self._bounties else ""
+            player.award_list = "; ".join(key for key in player.standing_award_keys if key in self._awards)
             player.home = venues.get(player.home_venue_id)
             for suspension in suspensions[player.pk] or [None]:
                 player.suspension = suspension

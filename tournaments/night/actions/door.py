@@ -16,7 +16,7 @@ class Arrival:
     player: int
     guest: bool = False
     door_stack: int | None = None
-    # Bonus chips from the night's earlier games that count again, and the bounty that they wore there.
+    # From their standing facts, and from the night's earlier games.
     bonuses: tuple[str, ...] = ()
     bounty: str = ""
 

@@ -21,7 +21,9 @@ def _has_bounty_stack(state: GameState, entry: Entry) -> bool:
 def counted_bonuses(state: GameState, entry: Entry) -> list[str]:
     """Those that add to the stack. The others are not recorded, so a chip card that gave nothing is not spent."""
     known = [key for key in entry.bonuses if key in state.settings.awards]
-    return [key for key in known if not _has_bounty_stack(state, entry) or key in state.rules.bounty_stack_adds]
+    if not _has_bounty_stack(state, entry):
+        return known
+    return [key for key in known if key in state.rules.bounty_stack_adds or not state.settings.awards[key].chips]
 
 
 def stack_lines(state: GameState, entry: Entry) -> list[tuple[str, int]]:
@@ -32,7 +34,9 @@ def stack_lines(state: GameState, entry: Entry) -> list[tuple[str, int]]:
         lines = [("Bounty player", state.rules.bounty_stack)]
     else:
         lines = [("Starting stack", state.rules.stack)]
-    lines += [state.settings.awards[key][:2] for key in counted_bonuses(state, entry)]
+    lines += [
+        state.settings.awards[key][:2] for key in counted_bonuses(state, entry) if state.settings.awards[key].chips
+    ]
     if entry.early_rebuys:
         lines.append(
             (counted(entry.early_rebuys, state.rules.rebuy_name), entry.early_rebuys * state.rules.rebuy_chips)
@@ -103,7 +107,7 @@ def bonus_problem(state: GameState, entry: Entry, key: str, action: ActionInput)
     """Why a player can't have these bonus chips now, or blank if they can."""
     award = state.settings.awards.get(key)
     if award is None or not award.chips:
-        return "the rules have no such bonus chips"
+        return "given at check-in" if key in entry.bonuses else "the rules have no such bonus chips"
     if state.over:
         return "the game is over"
     if _has_bounty_stack(state, entry) and key not in state.rules.bounty_stack_adds:

@@ -90,7 +90,7 @@ def player(view_model: GameViewModel, query: QueryDict) -> Context:
         "bonuses": [
             Bonus(key, award.name, award.chips, held(key), stacks.bonus_problem(state, entry, key, action))
             for key, award in awards.items()
-            if award.chips
+            if award.chips or held(key)
         ],
         "claims": [(key, award, claimed.count(key)) for key, award in awards.items() if not award.chips],
         **(_corrections(view_model, entry.player) if entry.status == Status.OUT else {}),

@@ -33,7 +33,7 @@ function markFilled(input) {
 }
 
 async function search(text, own) {
-  const query = new URLSearchParams({ q: text, venue: form.elements.venue.value });
+  const query = new URLSearchParams({ q: text, venue: form.elements.venue.value, date: form.elements.date.value });
   const { players } = await (await fetch(`${form.dataset.players}?${query}`)).json();
   const taken = rows().filter((row) => !row.contains(own)).map((row) => Number(box(row, "chosen").value));
   // Someone listed already is offered last but not hidden, or the start of their name would pass for a new one.
@@ -42,11 +42,43 @@ async function search(text, own) {
   return flagged.filter((player) => text || !player.listed).sort((one, other) => isLast(one) - isLast(other));
 }
 
+// By row, the boxes that were filled in from its player's standing facts.
+const filledIn = new WeakMap();
+
+function clearStandingFacts(row) {
+  for (const input of filledIn.get(row) ?? []) {
+    input.value = "";
+    markFilled(input);
+  }
+  filledIn.delete(row);
+}
+
+function fillStandingFacts(row, { name, number, bounty, awards = [] }) {
+  if (form.elements.final?.value) return;
+  const filled = [];
+  const fill = (input, value) => {
+    filled.push(Object.assign(input, { value }));
+    markFilled(input);
+  };
+  if (bounty && box(row, "bounty_worn")?.value === "") fill(box(row, "bounty_worn"), bounty);
+  for (const award of document.getElementById("award-list") ? awards : []) {
+    const lines = [...form.querySelectorAll(".award")];
+    const holds = (line, player, key) => box(line, "player").value === player && box(line, "award").value === key;
+    const label = `${name} #${number}`;
+    if (lines.some((line) => holds(line, name, award) || holds(line, label, award))) continue;
+    const line = lines.find((one) => holds(one, "", "")) ?? add("award");
+    fill(box(line, "player"), label);
+    fill(box(line, "award"), award);
+  }
+  filledIn.set(row, filled);
+}
+
 /** `player` is null for a new name, and undefined while it isn't known yet. */
 function choose(input, player, { stay } = {}) {
   const row = input.closest(".finish");
   if (player) {
     input.value = player.name;
+    if (box(row, "chosen").value !== String(player.id)) fillStandingFacts(row, player);
     box(row, "chosen").value = player.id;
     const twice = rows().some((other) => other !== row && box(other, "chosen").value === String(player.id));
     input.parentElement.dataset.note = twice ? "twice" : `#${player.number}`;
@@ -112,6 +144,7 @@ form.addEventListener("input", ({ target }) => {
   if (row && target === box(row, "place")) [row, row.nextElementSibling].forEach(untie);
   if (isPlayerBox(target)) {
     box(row, "chosen").value = "";
+    clearStandingFacts(row);
     delete target.parentElement.dataset.note;
     if (!row.nextElementSibling) add("row");
     typeAhead.open(target);
