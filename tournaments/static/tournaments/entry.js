@@ -60,7 +60,11 @@ function fillStandingFacts(row, { name, number, bounty, awards = [] }) {
     filled.push(Object.assign(input, { value }));
     markFilled(input);
   };
-  if (bounty && box(row, "bounty_worn")?.value === "") fill(box(row, "bounty_worn"), bounty);
+  if (bounty && box(row, "bounty_worn")?.value === "") {
+    fill(box(row, "bounty_worn"), bounty);
+    // It is paid to whoever is named as knocking them out.
+    box(row, "eliminated_by").closest(".field").classList.add("filled");
+  }
   for (const award of document.getElementById("award-list") ? awards : []) {
     const lines = [...form.querySelectorAll(".award")];
     const holds = (line, player, key) => box(line, "player").value === player && box(line, "award").value === key;
