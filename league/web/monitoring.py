@@ -16,6 +16,7 @@ log = logging.getLogger("chipleader.requests")
 
 def monitor(get_response: Handler) -> Handler:
     """A load balancer asks for /healthz by address and without TLS, which others refuse."""
+    logging.getLogger("django.request").addFilter(_without_secret)
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path in ("/healthz", "/healthz/"):
@@ -41,3 +42,10 @@ def _loggable_path(request: HttpRequest) -> str:
     """Without the query, which may hold names, or the secret of a one-time link."""
     token = request.resolver_match.kwargs.get("token") if request.resolver_match else None
     return quote(request.path.replace(str(token), "-") if token else request.path)
+
+
+def _without_secret(record: logging.LogRecord) -> bool:
+    """For Django's own line about a request that failed, which quotes the path."""
+    if isinstance(request := getattr(record, "request", None), HttpRequest):
+        record.msg, record.args = record.getMessage().replace(request.path, _loggable_path(request)), ()
+    return True

@@ -52,7 +52,7 @@ def record_reply(
     elif answer == Reply.NO and seated:
         if _has_arrived(write.league, listing, player):
             raise Refused(f"{player} has checked in at the door.")
-        moved_up = _withdraw(write, listing, player, invitation, "Replied no")
+        moved_up = _withdraw(write, series, listing, player, invitation, "Replied no")
     _store(write, invitation, player, answer, "in person" if in_person else "by their link")
     return moved_up
 
@@ -86,7 +86,7 @@ def _lapse(write: Write, overdue: SeatInvitation, today: datetime.date) -> str:
     if invitation != overdue or invitation is None or spent or _has_arrived(write.league, listing, player):
         stored.update(reply_by=None)
     elif _lapses(series, listing, invitation, today):
-        moved_up = _withdraw(write, listing, player, invitation, f"No reply by {invitation.reply_by}")
+        moved_up = _withdraw(write, series, listing, player, invitation, f"No reply by {invitation.reply_by}")
         _store(write, invitation, player, Reply.MISSED)
         return f"{listing.title}: {player} did not reply." + "".join(f" {name} moves up." for name in moved_up)
     return ""
@@ -110,9 +110,11 @@ def _has_arrived(league: League, listing: Qualifiers, player: Player) -> bool:
     return any(s.checked_in for s in door_list(league, listing.key, listing.period.end).seats if s.player == player.pk)
 
 
-def _withdraw(write: Write, old: Qualifiers, player: Player, invitation: SeatInvitation, reason: str) -> list[str]:
+def _withdraw(
+    write: Write, series: Series, old: Qualifiers, player: Player, invitation: SeatInvitation, reason: str
+) -> list[str]:
     override(write, old.key, old.period.end, player, Action.WITHDRAW, reason)
-    series, new = _read(write.league, old.key, old.period.end)
+    new = read_list(series, old.period, old.race)
     moved_up = [seat for seat in new.seats if not old.seat_of(seat.player)]
     invitation.withdrawal = overrides_of(write.league, old.key, old.period).latest("pk")
     invitation.replaced = bool(moved_up)

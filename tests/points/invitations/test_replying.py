@@ -14,6 +14,7 @@ from points.models import SeatInvitation, SeatOverride
 from points.tasks import start_daily_work
 from tests.support.invitations import answer, last_month, links, seats, told
 from tests.support.leagues import adjust, play, player, run
+from tests.support.locks import locked
 from tournaments.identity.anonymise import anonymise
 from tournaments.identity.players import merge_players, undo_merge
 
@@ -174,6 +175,16 @@ def test_anonymising_ends_the_link_and_keeps_the_head_count(mail_server, league)
         False,
         ["ann"],
     )
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_reply_to_a_busy_league_can_be_sent_again_and_its_link_stays_out_of_the_log(league, settings, caplog):
+    path, settings.LOCK_WAIT_SECONDS = links(league)["Bob"], 0.05
+    with locked(league):
+        busy = answer(path, "no")
+    assert (busy.status_code, 'name="answer" value="no"' in busy.text) == (503, True)
+    assert ("Service Unavailable: /accounts/reply/-/" in caplog.text, path in caplog.text) == (True, False)
+    assert (answer(path, "no").status_code, list(seats(league))) == (302, ["Ann", "Cy"])
 
 
 @pytest.mark.slow
