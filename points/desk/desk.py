@@ -15,6 +15,7 @@ from league.models import AuditEntry, Email, Job, Player, PlayerLogin, Suspensio
 from points.finals.chores import DueHeat, due_heats, finals_without_a_next_season
 from points.finals.keys import split_key
 from points.finals.lists import Qualifiers
+from points.finals.pools.payments import UnpaidPeriod, unpaid_periods
 from points.finals.review import drifted
 from points.finals.series import Unclosed, periods_to_close
 from points.invitations.chores import _partly_invited
@@ -102,6 +103,10 @@ class Desk:
         return _few([heat for heat in due if self.scope.manages_area(split_key(heat.key)[1])])
 
     @cached_property
+    def payouts(self) -> Few[UnpaidPeriod]:
+        return _few(list(unpaid_periods(self.league)) if self.scope.is_manager else [])
+
+    @cached_property
     def suspensions_to_review(self) -> Few[Suspension]:
         waiting = self.scope.limit(Suspension.objects.filter(awaits_review=True), "player__league", "venue")
         return _few(waiting.select_related("player", "venue", "given_by") if self.scope.manages_venues else [])
@@ -170,7 +175,7 @@ class Desk:
     def is_clear(self) -> bool:
         if self.disputes or self.change_requests or self.waiting_games:
             return False
-        if self.sign_ups or self.anonymising_requests or self.backup_failure:
+        if self.payouts or self.sign_ups or self.anonymising_requests or self.backup_failure:
             return False
         if self.unsent_emails or self.to_invite or self.gaps or self.unbilled or self.unpaid:
             return False

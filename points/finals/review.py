@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Callable
 from contextlib import suppress
 
-from django.db.models import F
+from django.db.models import F, Q
 
 from league.changes.writing import Write
 from league.core.bulk import batches
@@ -28,7 +28,8 @@ def note_corrections(write: Write) -> None:
     """Queue a review of the closed periods in which a write touched a result. The daily review finds anything else."""
     league = write.league
     _warn_of_second_results(write)
-    closed = list(FinalPeriod.objects.filter(league=league, state=_CLOSED).values_list("pk", "start", "end"))
+    rows = FinalPeriod.objects.filter(league=league, state=_CLOSED)
+    closed = list(rows.filter(heat_of=None).values_list("pk", "start", "end"))
     if not closed:
         return
     days: set[datetime.date] = set()
@@ -37,7 +38,7 @@ def note_corrections(write: Write) -> None:
     for batch in batches(write.players):
         days.update(Adjustment.objects.filter(player__in=batch).values_list("date", flat=True))
     if touched := [pk for pk, start, end in closed if any(start <= day <= end for day in days)]:
-        FinalPeriod.objects.filter(pk__in=touched).update(touched_revision=league.revision)
+        rows.filter(Q(pk__in=touched) | Q(heat_of__in=touched)).update(touched_revision=league.revision)
         write.warnings.append(_CLOSED_WARNING)
         # A job of its own each time: one that is queued already might start before this write commits.
         enqueue(review_lists, league, "Check the closed lists after a correction")

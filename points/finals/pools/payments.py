@@ -97,7 +97,7 @@ def winnings_by_period(league: League, key: str, dates: DateRange) -> Iterator[t
             yield accounts, _winnings(league, accounts[0].within, accounts)
 
 
-class Unpaid(NamedTuple):
+class UnpaidPeriod(NamedTuple):
     """What is owed from one period of one pool."""
 
     within: PoolPeriod
@@ -105,11 +105,11 @@ class Unpaid(NamedTuple):
     amount: Decimal
 
 
-def unpaid(league: League) -> Iterator[Unpaid]:
-    for key in pool_names(league):
+def unpaid_periods(league: League) -> Iterator[UnpaidPeriod]:
+    for key in pool_names(league) if league.rule_sets.exists() else ():
         for accounts, found in winnings_by_period(league, key, DateRange(None, last_settled_day(league, key))):
             if owed := [one.owed for one in found if one.settled and one.is_won and not one.paid_on and one.owed >= 0]:
-                yield Unpaid(accounts[0].within, len(owed), sum(owed, Decimal(0)))
+                yield UnpaidPeriod(accounts[0].within, len(owed), sum(owed, Decimal(0)))
 
 
 def _winnings(league: League, within: PoolPeriod, accounts: Sequence[Account]) -> list[Winning]:

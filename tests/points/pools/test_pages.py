@@ -47,6 +47,16 @@ def test_only_settled_payouts_can_be_paid_and_a_second_press_pays_nothing(manage
     assert payouts(league, "2026-01-31", "player", "paid") == ["Ann,", "Bob,2026-01-28"]
 
 
+def test_the_desk_lists_what_is_owed_until_it_is_paid(manager, league):
+    assert "Prizes to pay" not in words(manager.get("/admin/"))
+    close(league)
+    assert "Kitty, January 2026 2 payouts owed: $50" in words(manager.get("/admin/"))
+    manager.post(JANUARY, tick_all(manager))
+    assert "Prizes to pay" not in words(manager.get("/admin/"))
+    play(league, "2026-02-02", "Di", "Cy", final="monthly")
+    assert "Kitty, January 2026 2 payouts owed: $70" in words(manager.get("/admin/"))
+
+
 def test_a_payment_outlasts_a_correction_and_the_difference_is_owed(manager, league):
     close(league)
     manager.post(JANUARY, tick_all(manager))
