@@ -96,8 +96,13 @@ def email_links(league: League, address: str) -> None:
         email_link(player)
 
 
-def email_link(player: Player, template: str = "league/mail/sign_in") -> None:
-    _send(_login_for(player), _EMAIL, player, f"Sign in to {player.league} as {player}", template)
+def email_link(player: Player) -> None:
+    _send(_login_for(player), _EMAIL, player, f"Sign in to {player.league} as {player}", "league/mail/sign_in")
+
+
+def email_welcome(player: Player) -> None:
+    """With their number and a sign-in link."""
+    _send(_login_for(player), _EMAIL, player, f"Welcome to {player.league}", "league/mail/welcome")
 
 
 def may_add_email(who: SignIn) -> bool:

@@ -13,8 +13,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from league.backups import tables
-from league.models import AuditEntry, League, Player, Season
-from tests.support.leagues import PASSWORD, adjust, figures, make_league, play, run, staff, venue
+from league.models import AuditEntry, League, Player, PlayerLogin, Season
+from tests.support.leagues import PASSWORD, adjust, figures, make_league, play, player, run, staff, venue
 from tournaments.models import Game
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -27,6 +27,10 @@ def league(settings, tmp_path):
     staff(league, "host", [venue(league)], "hana")
     play(league, "2026-03-03", "Zoë \\ O'Neil", {"player": "Bob", "prize": Decimal("10.000001")})
     adjust(league, "2026-03-01", "Bob", note='Line one\n"two"\t\\N', points=Decimal("0.5"))
+    bob = player(league, "Bob")
+    PlayerLogin.objects.create(player=bob, told={"cancelled": [1]})
+    bob.promises.create(venue=league.posters.create(venue=venue(league)).venue, date="2026-03-10")
+    league.sign_ups.create(name="Bob", email="bob@example.org", player=bob)
     league.refresh_from_db()
     league.logo.save("logo.png", ContentFile(b"\x89PNG\n\x00"))
     return league

@@ -14,6 +14,7 @@ from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, attempt
 from league.core.errors import Refused
 from league.core.qr_code import qr_code
+from league.mail.links import link_to_copy
 from tournaments.identity.own_choices import drop_request
 
 
@@ -35,7 +36,7 @@ class PlayerLoginPages(ScopedAdmin):
             except Refused as refusal:
                 messages.error(request, str(refusal))
             else:
-                link = request.build_absolute_uri(path)
+                link = link_to_copy(request, path)
                 context |= {"link": link, "qr": qr_code(link), "lasts": lasts}
         return self.render(request, "admin/league/player/sign_in.html", f"Sign-in code for {player}", **context)
 

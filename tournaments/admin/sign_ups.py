@@ -33,7 +33,7 @@ class PosterAdmin(ScopedAdmin):
 
     @admin.display(description="Poster")
     def poster(self, poster: Poster) -> str:
-        return format_html('<a class="btn small" href="{}">Open to print</a>', poster.get_absolute_url())
+        return format_html('<a class="btn small" href="{}">Print</a>', poster.get_absolute_url())
 
 
 @admin.register(SignUp)

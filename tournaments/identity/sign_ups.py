@@ -1,6 +1,6 @@
 """Newcomers who sign up from a poster. A sign-up never changes a player who exists; only a manager can join the two."""
 
-from league.access.player_logins import BY_THE_PLAYER, email_link
+from league.access.player_logins import BY_THE_PLAYER, email_link, email_welcome
 from league.changes.writing import Write
 from league.core.errors import Refused
 from league.core.names import fold
@@ -12,8 +12,6 @@ from league.rules.versions import rulebook
 from tournaments.identity.players import current, numbered
 from tournaments.identity.search import lookalikes
 from tournaments.models import Poster, SignUp
-
-_WELCOME = "league/mail/welcome"
 
 
 def minimum_age(league: League, venue: Venue) -> int:
@@ -73,7 +71,7 @@ def join_to_player(write: Write, pk: int, player: Player) -> Player:
         write.log("changed", player, after={"email": row.email}, reason="From a sign-up")
     row.player = player
     row.save(update_fields=["player"])
-    email_link(player, _WELCOME)
+    email_welcome(player)
     return player
 
 
@@ -105,5 +103,5 @@ def _add_player(write: Write, row: SignUp) -> Player:
     add_players(write, [player])
     row.player = player
     row.save(update_fields=["player"])
-    email_link(player, _WELCOME)
+    email_welcome(player)
     return player

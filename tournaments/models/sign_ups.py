@@ -25,7 +25,7 @@ class Poster(models.Model):
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return f"the sign-up poster for {self.venue}"
+        return f"Poster for {self.venue}"
 
     def get_absolute_url(self) -> str:
         return reverse("site:poster", args=[self.league.slug, self.token])

@@ -13,7 +13,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -24,7 +25,7 @@ from league.mail.outbox import queue_email, sends_email
 from league.models import League, Player, PlayerLogin, Topic
 from points.finals.lists import qualifiers
 from points.finals.series import Series
-from points.models import Score
+from points.models import Score, SeatInvitation
 from points.site.own.night_results import night_result
 from points.site.presenters.seats import PublicList, awaited_list
 from points.site.requests.league_request import LeagueRequest
@@ -130,12 +131,21 @@ class _Run:
             listing, seat = public.listing, public.listing.seat_of(player.pk)
             if seat:
                 told["seats"][key] = listing.closed
-            if bool(seat) != (key in held) or (seat and listing.closed and not held[key]):
+            is_news = bool(seat) != (key in held) or (seat and listing.closed and not held[key])
+            if is_news and not (listing.row and (listing.row.pk, player.pk, bool(seat)) in self._known_seats):
                 shown = seat and public.public_seats([seat])[0]
                 changes.append({"listing": listing, "seat": shown, "link": absolute_link(public.address)})
         if changes and not is_first:
             subject = "Your seats have changed" if len(changes) > 1 else _seat_subject(**changes[0])
             yield _Message(Topic.SEATS, f"seats {turn}", subject, {"changes": changes})
+
+    @cached_property
+    def _known_seats(self) -> set[tuple[int, int, bool]]:
+        """Period, player and whether they have a seat, where an invitation told them or they gave it up themselves."""
+        recent = SeatInvitation.objects.filter(period__league=self.league, period__end__gte=self.today - 366 * _DAY)
+        told = recent.filter(Q(email__isnull=False) | Q(reply=SeatInvitation.Reply.NO))
+        rows = told.values_list("period", Coalesce("player__merged_into", "player"), "reply")
+        return {(period, player, reply != SeatInvitation.Reply.NO) for period, player, reply in rows}
 
     @cached_property
     def _closed_lists(self) -> dict[str, PublicList]:

@@ -10,7 +10,7 @@ from points.engine.seats import WITHDRAW
 from points.finals import overrides
 from points.finals.closing import close_through
 from points.site.own.messages import send_player_messages
-from tests.support.leagues import day, make_league, play, player, venue
+from tests.support.leagues import day, make_league, play, player, run, venue
 from tests.support.pages import change
 from tests.support.players import signed_in
 from tournaments.calendar.schedules import set_cancelled
@@ -111,6 +111,19 @@ def test_a_seat_is_won_lost_confirmed_and_withdrawn(post):
     assert message["Subject"].startswith("You no longer have a seat")
     assert "private reason" not in message.text
     assert subjects("2026-06-01 08:00") == []
+
+
+def test_an_invitation_and_the_players_own_no_are_not_told_again(post):
+    league = make_league(ONE_SEAT)
+    only(player(league, "Ann", email="ann@example.org"), "seats")
+    play(league, "2026-03-20", "Ann", "Bob")
+    assert post(league, "2026-04-01 08:00") == []
+    list(close_through(league, "main-event", day("2026-03-31")))
+    run("invite", league.slug, "main-event", "--date", "2026-03-31")
+    [invitation] = post(league, "2026-04-01 12:00")
+    Client().post(invitation.paths[0], {"answer": "no"})
+    assert post(league, "2026-04-02 08:00") == []
+    assert league.final_periods.get().overrides.get().action == WITHDRAW
 
 
 def test_a_cancelled_game_is_told_to_that_bars_players_once_and_again_if_it_is_back_on(league, ann, anchor, post):

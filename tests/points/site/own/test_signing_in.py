@@ -82,7 +82,7 @@ def test_a_login_opens_one_private_league_and_no_other(client, league, ann):
     other = make_league(private=True)
     change(league, private=True)
     login_page = client.get(f"/{league.slug}/rankings/", follow=True).text
-    assert f'href="/{league.slug}/sign-in/"' in login_page
+    assert f'href="/{league.slug}/sign-in/?next=/{league.slug}/rankings/"' in login_page
     assert "Riverside" not in login_page + source(client, league, "sign-in/")
     link = code_for(ann)
     assert client.post(link.replace(league.slug, other.slug)).status_code == 404
@@ -133,3 +133,10 @@ def test_a_login_follows_a_merge_and_its_undoing_and_ends_with_anonymising(leagu
     with writing(league) as write:
         anonymise(write, twin)
     assert (who(client, league), client.post(link).status_code) == (None, 404)
+
+
+def test_signing_in_leads_back_once_to_the_leagues_page_that_asked_for_it(client, league, ann):
+    night, own_page = f"/{league.slug}/venues/1/2026-03-27/", f"/{league.slug}/me/"
+    for asked, reached in ((night, night), ("", own_page), ("/admin/", own_page), (f"{night}../../", own_page)):
+        client.get(f"/{league.slug}/sign-in/", {"next": asked})
+        assert client.post(code_for(ann)).url == reached
