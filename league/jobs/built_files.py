@@ -25,7 +25,11 @@ _SECONDS_KEPT = 3600
 # Of one kind in one league.
 _MOST_KEPT, _MOST_UNFINISHED = 100, 5
 _SECONDS_FOR_A_WORKER = 5
-_CROWDED = "Too many files are being made at the moment."
+
+
+class _Crowded(waiting.Busy):
+    def __init__(self) -> None:
+        super().__init__("Too many files are being made at the moment.")
 
 
 def _root() -> Path:
@@ -78,14 +82,30 @@ class _BuiltFile:
         """Its job, which may be someone else's. A short one is over by the time that this returns."""
         unfinished = Job.objects.filter(league=self.league, task=task.name, finished_at=None)
         if unfinished.exclude(arguments__file=self.name).count() >= _MOST_UNFINISHED:
-            raise waiting.Busy(_CROWDED)
+            raise _Crowded
         job = runner.enqueue_once(task, self.league, title, user, file=self.name, **arguments)
         return runner.wait_briefly(job) if waiting.step_aside() else job
 
+    def to_follow(self, start: Callable[[], Job], write: _Writer, shows_progress: bool) -> Job | None:
+        """The job whose progress to show, or None once the file is there."""
+        if self.path.exists():
+            return None
+        try:
+            if shows_progress:
+                job = start()
+                return None if job.state == Job.State.DONE else job
+        except _Crowded:
+            raise
+        except waiting.Busy:
+            # SQLite stores no job during an import, which is no reason to hold up a download.
+            pass
+        self.wait(start, write)
+        return None
+
     def wait(self, start: Callable[[], Job], write: _Writer) -> Path:
-        """For a program. If no job can be stored or nobody takes it up, the file is made here."""
+        """If no job can be stored or nobody takes it up, the file is made here."""
         if not waiting.step_aside():
-            raise waiting.Busy(_CROWDED)
+            raise _Crowded
         job, deadline = None, time.monotonic() + _SECONDS_FOR_A_WORKER
         with waiting.unless_busy():
             job = start()

@@ -87,11 +87,8 @@ def _export(request: HttpRequest, selection: ExportSelection) -> HttpResponseBas
     def start() -> Job:
         return file.start(make_export, f"Export {name}", require_scope(request).user, **arguments)
 
-    if not file.path.exists():
-        if not (_is_browser(request) or "progress" in request.POST):
-            file.wait(start, selection.write)
-        elif (job := start()).state != Job.State.DONE:
-            return follow_job(job)
+    if job := file.to_follow(start, selection.write, _is_browser(request) or "progress" in request.POST):
+        return follow_job(job)
     return _attachment(file.path.open("rb"), name)
 
 

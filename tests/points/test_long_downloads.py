@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.db import connection
 from openpyxl import load_workbook
 
 from league.changes.writing import writing
@@ -79,6 +80,16 @@ def test_a_program_gets_the_file_with_no_worker_and_during_an_import(client, lea
         assert names(client.get(BOARD)) == ["Ann Archer", "Bob Baker"]
     client.force_login(staff(league))
     assert names(client.post(EXPORT, {"what": "results", "format": "xlsx"}), 3) == ["Ann Archer", "Bob Baker"]
+
+
+def test_a_browser_is_not_turned_away_during_an_import(client, league, worker, settings):
+    settings.LOCK_WAIT_SECONDS = 0.05
+    with locked(league):
+        response = client.get(BOARD, headers=BROWSER)
+        if connection.vendor == "postgresql":
+            worker()
+            response = client.get(onward(client.get(response.url)))
+    assert names(response) == ["Ann Archer", "Bob Baker"]
 
 
 def test_a_manager_follows_an_export_to_its_file_which_nobody_else_gets(client, league, worker):

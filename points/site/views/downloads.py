@@ -43,14 +43,10 @@ def _board_file(selection: BoardSelection, format: str) -> HttpResponse:
     def start() -> Job:
         return file.start(make_board_file, f"Make the {format} file of {selection.title}", **arguments)
 
-    if file.path.exists():
-        pass
-    elif not _is_long(len(selection.ranking), format):
+    if not (file.path.exists() or _is_long(len(selection.ranking), format)):
         step_aside()
         file.build(write)
-    elif not _is_browser(request.http):
-        file.wait(start, write)
-    elif (job := start()).state != Job.State.DONE:
+    elif job := file.to_follow(start, write, _is_browser(request.http)):
         return redirect(_address(selection, job=job.pk))
     return _attachment(selection, file, format)
 
