@@ -84,7 +84,11 @@ class RotaPages(HostedAdmin):
         if request.method == "POST":
             self._save_rota(request, changeable, dict(choices))
             return redirect(f"{request.path}?week={monday}")
-        context: dict[str, Any] = {"events": events, "choices": choices, "gaps": sum(event.host is None for event in events)}
+        context: dict[str, Any] = {
+            "events": events,
+            "choices": choices,
+            "gaps": sum(event.host is None for event in events),
+        }
         context |= {"monday": monday, "before": monday - 7 * DAY, "after": monday + 7 * DAY, "today": today}
         context["changeable"] = set(changeable)
         beyond = monday + 6 * DAY > today + AHEAD

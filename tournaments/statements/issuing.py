@@ -230,7 +230,12 @@ def set_paid(write: Write, statement: Statement, day: datetime.date | None) -> N
     if bool(statement.paid_on) != bool(day):
         before, statement.paid_on = statement.paid_on, day
         statement.save(update_fields=["paid_on"])
-        write.log("settled" if day else "reopened", statement, {"paid on": str(before or "unpaid")}, {"paid on": str(day or "unpaid")})
+        write.log(
+            "settled" if day else "reopened",
+            statement,
+            {"paid on": str(before or "unpaid")},
+            {"paid on": str(day or "unpaid")},
+        )
 
 
 def unpaid(statements: QuerySet[Statement]) -> QuerySet[Statement]:

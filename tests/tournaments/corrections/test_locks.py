@@ -201,7 +201,10 @@ def test_the_award_for_a_game_called_off_is_asked_for_and_taken_back_with_it(db)
     assert "once a manager has approved it" in night.tap("call-off").warnings[0]
     night.tap("reopen")
     night.tap("call-off")
-    assert (list(club.league.change_requests.values_list("state", flat=True)), club.points) == (["open", "withdrawn"], {})
+    assert (list(club.league.change_requests.values_list("state", flat=True)), club.points) == (
+        ["open", "withdrawn"],
+        {},
+    )
     club.decide()
     assert APPROVAL in refusal(lambda: night.tap("reopen"))
     assert club.points == {"Ann": 25, "Bob": 25}
