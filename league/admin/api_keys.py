@@ -32,8 +32,8 @@ class ApiKeyAdmin(ScopedAdmin):
         if not self.has_add_permission(request):
             raise PermissionDenied
         scope, form = require_scope(request), self.get_form(request)(request.POST if request.method == "POST" else None)
-        form.fields["venue"].widget = form.fields["venue"].widget.widget
-        form.fields["venue"].empty_label = "Any venue"
+        venue: Any = form.fields["venue"]
+        venue.widget, venue.empty_label = venue.widget.widget, "Any venue"
         if form.is_valid():
             try:
                 with writing(scope.league, scope.user) as write:

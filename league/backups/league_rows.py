@@ -100,4 +100,4 @@ class _LeagueRows:
         for _, _, name in self.files():
             transaction.on_commit(partial(default_storage.delete, name), robust=True)
         for rows in reversed(self.own.values()):
-            rows._raw_delete(rows.db)  # type: ignore[attr-defined]
+            rows._raw_delete(rows.db)

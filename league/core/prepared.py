@@ -24,12 +24,12 @@ def prepared(build: Callable[Concatenate[int, P], QuerySet[Any, Any]]) -> Callab
     def statement(*arguments: Any) -> tuple[str, tuple[Any, ...]]:
         unchecked: Any = build
         try:
-            return unchecked(_STAND_IN, *arguments).query.sql_with_params()  # type: ignore[no-any-return]
+            return unchecked(_STAND_IN, *arguments).query.sql_with_params()
         except EmptyResultSet:
             return "", ()
 
     def rows(number: int, /, *arguments: P.args, **named: P.kwargs) -> list[Any]:
-        sql, parameters = statement(*arguments, **named)
+        sql, parameters = statement(*arguments, **named)  # type: ignore[arg-type]
         if not sql:
             return []
         with connection.cursor() as cursor:

@@ -34,7 +34,8 @@ def standing_awards(rules: Rules) -> dict[str, str]:
         for key, award in rules.awards.items()
         if key not in (REFERRAL, BIRTHDAY)
         and not award.best_hand_from
-        and min(award.worth.cards, award.worth.money) >= 0
+        and award.worth.cards >= 0
+        and award.worth.money >= 0
     }
 
 

@@ -74,12 +74,11 @@ def follow_link(request: HttpRequest, token: str) -> HttpResponse:
 
 def _form_for(request: HttpRequest, invitation: Invitation) -> Any:
     """None for someone who is logged in and has only to accept."""
-    data = request.POST if request.method == "POST" else None
+    data = request.POST.copy() if request.method == "POST" else None
     if not invitation.login and request.user.is_authenticated:
         return None
     # Only a new login takes the invitation's address. Its maker could otherwise reset the password of an older one.
     if data is not None and "email" not in data:
-        data = data.copy()
         data["email"] = invitation.email
     initial = {"email": invitation.email}
     form = SetPasswordForm(invitation.login, data) if invitation.login else NewLoginForm(data, initial=initial)

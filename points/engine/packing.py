@@ -59,7 +59,7 @@ class Packed(Contenders):
     def of(cls, contenders: Mapping[int, Contender], board: Board) -> "Packed":
         ids = sorted(contenders)
         names, numbers, totals = zip(*map(contenders.__getitem__, ids), strict=True) if ids else ((), (), ())
-        cells = list(zip(*totals, strict=True)) if ids else [()] * _SUMS
+        cells: list[tuple[Any, ...]] = list(zip(*totals, strict=True)) if ids else [()] * _SUMS
         for text in board.formulas:
             cells.append(tuple(None if own.figures[text] is None else str(own.figures[text]) for own in totals))
         columns = list(map(_Column.of, cells))

@@ -24,7 +24,7 @@ _MOST_SHOWN = 30
 class _Place(NamedTuple):
     name: str
     rank: int
-    total: Decimal
+    total: Decimal | None
 
 
 @dataclass(frozen=True)

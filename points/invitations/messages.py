@@ -65,7 +65,7 @@ def _email(league: League, listing: Qualifiers, seat: Seat, player: Player, invi
     )
     if email is None:
         return False
-    drop_emails(league.emails.filter(pk=invitation.email_id), "A newer message took its place.")
+    drop_emails(league.emails.filter(pk__in=[invitation.email_id]), "A newer message took its place.")
     invitation.email, invitation.announced = email, _announcement(listing)
     return True
 

@@ -118,7 +118,7 @@ def _withdraw(
     moved_up = [seat for seat in new.seats if not old.seat_of(seat.player)]
     invitation.withdrawal = overrides_of(write.league, old.key, old.period).latest("pk")
     invitation.replaced = bool(moved_up)
-    drop_emails(write.league.emails.filter(pk=invitation.email_id), "They gave up their seat before it was sent.")
+    drop_emails(write.league.emails.filter(pk__in=[invitation.email_id]), "They gave up their seat before it was sent.")
     # Where replies are only ever taken in person, the manager has not asked for anyone to be emailed.
     if any(one.invited_at for one in invitations_of(write.league, old).values()):
         _invite(write, series, new, moved_up, _usual_deadline(series, new))

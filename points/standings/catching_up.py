@@ -57,7 +57,7 @@ class BoardAt(NamedTuple):
 
     @classmethod
     def stored(cls, row: StoredBoard, board: Board) -> "BoardAt":
-        return cls(row.revision, Basis(*row.basis), Packed.from_bytes(row.totals, board))
+        return cls(row.revision, Basis(*row.basis), Packed.from_bytes(bytes(row.totals), board))
 
     def ranked(self, board: Board) -> Ranking:
         return Ranking(self.basis.applied_to(board), self.packed, self.basis.counted)

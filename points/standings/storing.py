@@ -51,7 +51,8 @@ def store_boards(league: League, seconds: float = math.inf) -> bool:
     if _finished.get(stamp, version):
         return True
     rows = StoredBoard.objects.filter(league=league)
-    stored, behind, wanted = dict(rows.values_list("key", "revision")), _behind_before(league), set()
+    stored, behind = dict(rows.values_list("key", "revision")), _behind_before(league)
+    wanted: set[str] = set()
     for group in _worth_storing(league):
         by_key = {storage_key(stamp, one): one for one in group}
         due = {key: one for key, one in by_key.items() if key not in wanted and stored.get(key, -1) < behind}
@@ -120,7 +121,7 @@ def _caught_up(league: League, key: str, board_filter: BoardFilter) -> Iterator[
 def _read_together(league: League, filters: dict[str, BoardFilter]) -> Iterator[tuple[str, dict[str, Any]]]:
     parts, width = _widest(filters.values()).score_parts(league), len(TALLIED)
     columns = (*TALLIED, "date", "kind", "board_points")
-    scores = [(row[:width], *row[width:]) for part in parts for row in raw_rows(part, *columns)]
+    scores: list[Any] = [(row[:width], *row[width:]) for part in parts for row in raw_rows(part, *columns)]
     named = contenders(league, dict.fromkeys((row[PLAYER] for row, *_ in scores), Totals()))
     for key, one in filters.items():
         board, last, counted = one.board, one.dates.end or datetime.date.max, one.games_counted(league)

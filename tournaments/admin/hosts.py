@@ -106,7 +106,7 @@ class HostAdmin(ScopedAdmin):
     def store(self, write: Write, obj: Host, old: Host | None) -> None:
         duplicate = getattr(obj, "duplicate", None)
         obj.email = obj.email.lower()
-        others = write.league.hosts.exclude(pk=obj.pk).exclude(pk=duplicate.pk if duplicate else None)
+        others = write.league.hosts.exclude(pk=obj.pk).exclude(pk__in=[duplicate.pk] if duplicate else [])
         if not (obj.name or obj.email or obj.login):
             raise Refused("Give a name, an email address or a login.")
         if obj.email and others.filter(email=obj.email).exists():

@@ -50,7 +50,7 @@ class VenueRateAdmin(_RateAdmin):
     fields = ("venue", "start", "fee_per_night", "fee_per_player")
     list_display = ("venue", "first_day", "per_night", "per_player")
     list_select_related = ("venue", "league")
-    ordering = ("venue__key", F("start").desc(nulls_last=True))  # type: ignore[assignment]
+    ordering = ("venue__key", F("start").desc(nulls_last=True))
     search_fields = ("venue__name",)
     search_help_text = "By venue."
 
@@ -66,7 +66,7 @@ class HostRateAdmin(_RateAdmin):
     fields = ("host", "start", "pay_per_night")
     list_display = ("whose", "first_day", "per_night")
     list_select_related = ("host__login", "league")
-    ordering = (F("host").asc(nulls_first=True), F("start").desc(nulls_last=True))  # type: ignore[assignment]
+    ordering = (F("host").asc(nulls_first=True), F("start").desc(nulls_last=True))
 
     @admin.display(description="Host")
     def whose(self, rate: HostRate) -> str:

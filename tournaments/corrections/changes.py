@@ -52,7 +52,9 @@ class Change:
 
     def make(self, write: Write, scope: Scope, reason: str = "") -> None:
         if self.draft:
-            save = GameSave(self.draft, self.game and self.game.pk, awards=self.awards, final_period=self.final_period)
+            save = GameSave(
+                self.draft, self.game.pk if self.game else None, awards=self.awards, final_period=self.final_period
+            )
             submit_all(scope, [replace(save, reason=reason)], by_hand=True)
         elif self.game and self.status:
             set_status(write, self.game, Game.Status(self.status), reason, public=True)
@@ -88,7 +90,7 @@ def unpack_change(packed: dict[str, Any], league: League, game: Game | None, ven
         return kept.get(pk, pk)
 
     def award(values: dict[str, Any]) -> AwardDraft:
-        one = AwardDraft(**values | {"date": datetime.date.fromisoformat(values["date"])})
+        one = replace(AwardDraft(**values), date=datetime.date.fromisoformat(values["date"]))
         return replace(one, player=player(one.player), venue=one.venue if one.venue in venues else venue)
 
     if draft := packed["draft"] and unpack_game(packed["draft"]):

@@ -11,7 +11,7 @@ LARGEST_FEE = 1_000_000
 
 
 def _fee(**more: Any) -> FigureField:
-    limits = [MinValueValidator(0), MaxValueValidator(LARGEST_FEE), DecimalValidator(None, 2)]
+    limits: list[Any] = [MinValueValidator(0), MaxValueValidator(LARGEST_FEE), DecimalValidator(None, 2)]
     return FigureField(default=0, validators=limits, **more)
 
 

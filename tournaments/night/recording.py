@@ -195,7 +195,8 @@ def _reopen(write: Write, hosted: HostedGame, action: ActionInput, token: UUID) 
         called_off, event = hosted.steps[-1].data, hosted.event
         waited = (hosted.kept.get(player, player) for player in called_off["awarded"])
         save_awards(write, (AwardDraft(event.date, event.venue_id, pk, called_off["award"], count=0) for pk in waited))
-        if asked := write.league.change_requests.filter(token=hosted.steps[-1].token).first():
+        token_of_call_off = hosted.game.steps.order_by("-number").values("token")[:1]
+        if asked := write.league.change_requests.filter(token__in=token_of_call_off).first():
             take_back_awards(write, asked)
         call_on(write, hosted.game)
     else:

@@ -50,7 +50,8 @@ class Line:
     @classmethod
     def unpack(cls, packed: dict[str, Any]) -> "Line":
         read: dict[str, Any] = {name: Decimal(packed[name]) for name in _MONEY}
-        return cls(**packed | read | {"date": datetime.date.fromisoformat(packed["date"])})
+        read["date"] = datetime.date.fromisoformat(packed["date"])
+        return cls(**packed | read)
 
 
 # By the id of a venue or a host, and then by date.

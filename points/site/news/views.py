@@ -50,8 +50,8 @@ def post(request: LeagueRequest, pk: int) -> HttpResponse:
 @public()
 def feed(request: LeagueRequest) -> HttpResponse:
     name, origin = tidy(request.league.name), request.origin
-    addresses = {"link": origin + request.url("news"), "feed_url": origin + request.url("news-feed")}
-    atom = Atom1Feed(title=f"{name} news", description="", author_name=name, **addresses)
+    page, own = origin + request.url("news"), origin + request.url("news-feed")
+    atom = Atom1Feed(title=f"{name} news", description="", author_name=name, link=page, feed_url=own)
     for post in _posts(request)[:_IN_FEED]:
         link = origin + request.url("post", post.pk)
         text = render_to_string("points/site/news/text.html", {"post": post}).strip()

@@ -126,7 +126,7 @@ class _Run:
         is_first, held = "seats" not in told, told.get("seats", {})
         lists = self._all_lists if is_morning or is_first else self._closed_lists
         told["seats"] = {} if is_morning else {key: state for key, state in held.items() if key not in lists}
-        changes = []
+        changes: list[dict[str, Any]] = []
         for key, public in lists.items():
             listing, seat = public.listing, public.listing.seat_of(player.pk)
             if seat:

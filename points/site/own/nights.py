@@ -2,6 +2,7 @@
 
 import datetime
 from functools import partial
+from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
@@ -39,7 +40,7 @@ def night(request: LeagueRequest, pk: int, date: datetime.date) -> HttpResponse:
             change = partial(set_promise, player=player, venue=venue, date=date, coming=answer == "yes")
             attempt(request, change, "Your host will expect you." if answer == "yes" else "You are off the list.")
         return redirect(request.url("me") if "from_own_page" in http.POST else http.path)
-    context = {"section": "venues", "venue": venue, "date": date}
+    context: dict[str, Any] = {"section": "venues", "venue": venue, "date": date}
     if not games:
         return show(request, "night_over", event=event, played=event and event.games.finished(), **context)
     rules, promises = request.book.on(date), venue.promises.filter(date=date)

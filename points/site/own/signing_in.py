@@ -39,8 +39,8 @@ def sign_in(request: LeagueRequest) -> HttpResponse:
         throttle("sign in", client_address(http), limit=_TRIES_FROM_ONE_ADDRESS, per=_HOUR)
         player_logins.email_links(request.league, form.cleaned_data["email"])
         return redirect(f"{http.path}?sent")
-    context = {"form": form, "sent": "sent" in http.GET, "sends_email": sends_email()}
-    response = show(request, "sign_in", league=_if_open(request), **context)
+    sent = "sent" in http.GET
+    response = show(request, "sign_in", league=_if_open(request), form=form, sent=sent, sends_email=sends_email())
     if heading_for := _own_path(request, http.GET.get("next", "")):
         # In a cookie, as the link comes by another road: an email, or a host's code.
         secure = settings.SESSION_COOKIE_SECURE

@@ -2,6 +2,7 @@
 
 import datetime
 import uuid
+from typing import Any
 
 from django import forms
 from django.contrib.auth.views import redirect_to_login
@@ -96,7 +97,11 @@ def _about(request: LeagueRequest) -> Dispute:
     league, asked = request.league, _About(request.http.GET)
     if not asked.is_valid():
         raise Http404
-    rows = {"game": league.games, "player": Player.objects.filter(league=league), "venue": league.venue_set}
+    rows: dict[str, Any] = {
+        "game": league.games,
+        "player": Player.objects.filter(league=league),
+        "venue": league.venue_set,
+    }
     found = {name: get_object_or_404(rows[name].all(), pk=pk) for name in rows if (pk := asked.cleaned_data[name])}
     dispute = Dispute(league=league, date=asked.cleaned_data["date"] or request.today, **found)
     if dispute.player and dispute.player.merged_into:

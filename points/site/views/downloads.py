@@ -2,6 +2,7 @@
 
 import datetime
 from functools import partial
+from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -30,7 +31,7 @@ def _board_file(selection: BoardSelection, format: str) -> HttpResponse:
 
     league, board = request.league, selection.board_filter
     version = league.rules_stamp, league.standings_revision, request.today
-    arguments = {
+    arguments: dict[str, Any] = {
         "format": format,
         "board": selection.board.key,
         "days": [day and day.isoformat() for day in (selection.period.dates.start, selection.period.dates.end)],

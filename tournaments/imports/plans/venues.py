@@ -224,7 +224,7 @@ class VenueResource(RowResource):
     def iter_queryset(self, queryset: Any) -> Iterator[Any]:
         """A venue has one row for each of its days and each of its rates, whichever are more, and at least one."""
         for venue in queryset:
-            rows = zip_longest(self._day_rows(venue), self._fee_rows(venue), fillvalue={})
+            rows: Iterator[Any] = zip_longest(self._day_rows(venue), self._fee_rows(venue), fillvalue={})
             for days, fees in list(rows) or [({}, {})]:
                 venue.terms = days | fees
                 yield venue

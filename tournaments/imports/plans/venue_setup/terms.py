@@ -150,7 +150,7 @@ def _closeness(stored: Schedule, slot: _Slot, today: datetime.date) -> int:
 
 
 def _change(stored: Schedule | None, slot: _Slot, given: dict[str, Any], today: datetime.date) -> Change | None:
-    fields = {"time": slot[1]} | {SCHEDULE_FIELDS[column]: value for column, value in given.items()}
+    fields: dict[str, Any] = {"time": slot[1]} | {SCHEDULE_FIELDS[column]: value for column, value in given.items()}
     if stored:
         held = {name: getattr(stored, name) for name in fields} | {"host": stored.host and host_key(stored.host)}
         fields = {name: value for name, value in fields.items() if held[name] != value}
