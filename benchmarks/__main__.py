@@ -25,13 +25,15 @@ ON_A_LEAGUE = {
     "mix": (crowd.mix, min(4, os.cpu_count())),
     "restart": (crowd.restart, 0),
     "crawl": (crowd.crawl, 1),
-    # Last, as no board is stored after it.
+    # Late, as no board is stored after it, and the rows below add finals to the league.
     "rescore": (Bench.rescore, 1),
+    "close-season": (Bench.close_season, 0),
+    "heat-page": (Bench.heat_page, 0),
 }
 # These are measured while a league is built.
 BUILDING = ("import", "store")
 ROWS = (*BUILDING, *ON_A_LEAGUE)
-AGAINST_SMALL = {"everyday", "restart"}
+AGAINST_SMALL = {"everyday", "restart", "heat-page"}
 PAGE = ROOT / "docs" / "performance.md"
 FAILURES = (Exception, pytest.fail.Exception)
 

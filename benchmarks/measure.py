@@ -167,6 +167,21 @@ class Bench:
         assert len(tables) == 2, "the reader saw something other than the old figures and then the new"
         return run | bare | {"saves": len(saves), "slowest_save": max(saves)}
 
+    def close_season(self):
+        return self.step("close_season")
+
+    def heat_page(self):
+        """One bar's list, as the first page to be read after a result there. One player wins every game."""
+        path, winner, samples = f"/{SLUG}/finals/{self.step('store_stages')}/", self.known["players"][0][1], []
+        self.store()
+        with self.serving():
+            self.reader.get(path)
+            for _ in range(_SAVES):
+                self.save_game([winner])
+                samples.append(timed(self.reader.get, path))
+            assert winner in self.reader.get(path).text, f"{path} was stale"
+        return statistics.median(samples)
+
     def _file(self, name, text):
         (self.install.home / name).write_text(text)
         return self.install.home / name

@@ -113,6 +113,16 @@ def _rows(sizes):
             "at most 5×",
             lambda f: _against(f[large]["close"]["close"], f[large]["close"]["rank"], _time, most=5),
         ),
+        (
+            "Close a season's bar, regional and national finals, against one live ranking of it",
+            "at most 10×",
+            lambda f: _against(f[large]["close-season"]["close"], f[large]["close-season"]["rank"], _time, most=10),
+        ),
+        (
+            f"One heat's page after a result, against {small:,}",
+            "at most 2×",
+            lambda f: _against(f[large]["heat-page"], f[small]["heat-page"], _time, most=2),
+        ),
     ]
 
 

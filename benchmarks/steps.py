@@ -13,7 +13,7 @@ from django.db import connection
 from django.test import RequestFactory
 from django.utils.module_loading import import_string
 
-from benchmarks import baselines
+from benchmarks import baselines, stage_steps
 from benchmarks.leagues import FINAL, FIRST_DAY, SLUG
 from league.changes.writing import writing
 from league.core.date_ranges import month_of
@@ -28,7 +28,7 @@ _LAST_MONTH = month_of(FIRST_DAY - datetime.timedelta(days=1))
 
 
 def run(step, *arguments):
-    print(json.dumps(globals()[step](League.objects.get(slug=SLUG), *arguments)))
+    print(json.dumps((vars(stage_steps) | globals())[step](League.objects.get(slug=SLUG), *arguments)))
 
 
 def stock_import(league, sheet):
