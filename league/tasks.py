@@ -34,7 +34,7 @@ def prune_jobs() -> None:
     runner.prune()
 
 
-@runner.job_task("league.back_up", reads_only=True)
+@runner.job_task("league.back_up_league", reads_only=True)
 def back_up_league(job: Job, file: str) -> None:
     built_files._BuiltFile.of(job).build(lambda out: _write_backup(out, job.league))
     job.link = f"{reverse('admin:league_league_leave')}?job={job.pk}"

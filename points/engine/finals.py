@@ -14,7 +14,7 @@ from points.engine.boards import GAME, PLAYER, TALLIED, Standing, Totals, with_p
 from points.engine.feeds import Feed, advance, route_slots, what_it_takes
 from points.engine.leaders import Leaders, Scores
 from points.engine.outlook import last_in, sure_of_a_seat
-from points.engine.prospects import Cut, Prospect, prospect
+from points.engine.prospects import LEVEL, Cut, Prospect, prospect
 from points.engine.seats import (
     ADD_CHIPS,
     Change,
@@ -194,7 +194,10 @@ class Race:
         unplayed = self._unplayed(route)
         empty = self._cut(route, "", unplayed), unplayed
         easiest = min(races, key=lambda race: (race[0].last is not None, race[0].value or 0), default=empty)
-        return self._prospect(*easiest, player)._replace(hint=f"No result in any {route.per} yet")
+        found = self._prospect(*easiest, player)
+        # Where they are level with the cut, only the hint says what it takes.
+        text = found.hint if found.text.startswith(LEVEL) else found.text
+        return found._replace(text=text, hint=f"No result in any {route.per} yet")
 
     def _unplayed(self, route: Route) -> Leaders:
         board = self.rules.boards[route.board]

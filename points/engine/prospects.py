@@ -20,6 +20,7 @@ from points.engine.seats import amount, seat_reason
 _MOST_GAMES_AHEAD = 10
 # A lead on one of these tiebreaks can be lost by playing on.
 _CAN_FALL = frozenset({"average", "profit", "cards"})
+LEVEL = "Level with"
 
 
 class Cut(NamedTuple):
@@ -123,7 +124,7 @@ def _gap_to_close(cut: Cut, totals: Totals, games: int, behind: bool) -> tuple[s
     if cut.last and gap is not None and gap >= 0 and not _wins_a_tie(cut.board, totals, cut.last):
         edge, needed = ordinal(cut.last.rank), f"{cut.in_words(Decimal(int(gap) + 1), more=True)} needed"
         if behind and not gap and not games:
-            return f"Level with {edge}, but behind on tiebreaks", needed
+            return f"{LEVEL} {edge}, but behind on tiebreaks", needed
         parts.append(needed)
         hint = f"Drawing level with {edge} is not enough, as tiebreaks would decide"
     elif cut.last and gap and gap > 0:

@@ -19,7 +19,8 @@ def league(client):
 
 
 def save(client, league, **changes):
-    fields = {"name": league.name, "time_zone": "UTC", "currency": "$", "colour": "#0f6b4f", **changes}
+    fields = {"name": league.name, "time_zone": "UTC", "currency": "$", "colour": "#0f6b4f", "host_edit_days": 3}
+    fields |= changes
     response = client.post(f"/admin/league/league/{league.pk}/change/", fields)
     league.refresh_from_db()
     return response

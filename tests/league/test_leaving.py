@@ -72,8 +72,9 @@ def test_a_league_with_a_record_of_every_kind_goes_whole_and_comes_back_whole(
 
     # The world's own rows were listed before the rival league was made.
     theirs = {(model._meta.db_table, pk) for model, pk in world.rows} - {("league_user", world.people["owner"].pk)}
+    keys = {model._meta.db_table: model._meta.pk.attname for model in OURS}
     assert everything() == {
-        label: [row for row in rows if (label, row["id"]) not in theirs] for label, rows in before.items()
+        label: [row for row in rows if (label, row[keys[label]]) not in theirs] for label, rows in before.items()
     }
     assert not list(settings.MEDIA_ROOT.rglob("*.png"))
 

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -70,7 +71,9 @@ def is_free(port):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGHUP], ids=["killed", "terminal closed"])
-def test_the_workers_end_with_their_parent(tmp_path, ending):
+def test_the_workers_end_with_their_parent(tmp_path, ending, request):
+    # Under nohup the server would inherit the order to ignore a closed terminal.
+    request.addfinalizer(partial(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL)))
     with Install(tmp_path).serve("--workers", 1) as server:
         wait_until((tmp_path / "heartbeat").exists, "the schedule to start")
         port = int(server.url.rpartition(":")[2])

@@ -19,6 +19,8 @@ pytestmark = pytest.mark.processes
 NEW_RULES = 'extends = "points-league"\n[games.regular]\nplayed = 50'
 # More than one batch of events, so that there is a middle to be killed in.
 NIGHTS = 320
+# A rescore has stored the events' new scores by then, but not the players' own.
+AFTER_THE_EVENTS = 'FROM "tournaments_adjustment"'
 LAST_STATEMENT = 'UPDATE "league_league" SET .*"standings_revision"'
 
 
@@ -63,7 +65,7 @@ def test_a_killed_rescore_leaves_the_old_rules_and_figures_or_the_new(league, in
     (tmp_path / "new.toml").write_text(NEW_RULES)
     with install.serve("--workers", 1) as web, Visitor(web.url) as visitor:
         for pattern, nth, played in (
-            ('FROM "tournaments_knockout"', 2, 40),
+            (AFTER_THE_EVENTS, 1, 40),
             ('UPDATE "points_scorebook" SET "live"', 2, 40),
             ('DELETE FROM "points_score" .* LIMIT', 1, 50),
         ):
@@ -80,7 +82,7 @@ def test_a_rescore_job_that_was_killed_is_finished_by_the_next_server(league, in
     code = (
         f"from points.tasks import *; enqueue(apply_rules, League.objects.get(), 'New', text={NEW_RULES!r}, start=None)"
     )
-    crash(install, 'FROM "tournaments_knockout"', 2, "shell", "--no-imports", "-c", code)
+    crash(install, AFTER_THE_EVENTS, 1, "shell", "--no-imports", "-c", code)
     assert Job.objects.get().state == Job.State.RUNNING
     with install.serve("--workers", 1) as web, Visitor(web.url) as visitor:
         wait_until(Job.objects.filter(title="New", state=Job.State.DONE).exists, "the job")
@@ -111,6 +113,6 @@ def test_a_killed_closing_leaves_each_period_open_or_whole_and_the_server_closes
 def test_a_killed_restore_leaves_the_install_as_it_was(league, install, tmp_path):
     install.manage("backup", tmp_path / "before.zip")
     play(league, "2026-03-03", "Ann", "Bob")
-    crash(install, 'DELETE FROM "tournaments_game"', 1, "restore", tmp_path / "before.zip", "--replace")
+    crash(install, 'UPDATE "league_league" SET "rules_stamp"', 1, "restore", tmp_path / "before.zip", "--replace")
     assert figures(league) == {"Ann": 140, "Bob": 120}
     assert "all 2 scores match" in run("verify")[0]

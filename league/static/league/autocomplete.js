@@ -3,7 +3,7 @@
 window.django?.jQuery?.(() => {
   for (const select of document.querySelectorAll("select.admin-autocomplete")) {
     const name = select.labels[0]?.textContent ?? select.name;
-    for (const part of select.parentElement.querySelectorAll("[role=combobox], [role=textbox]")) {
+    for (const part of select.parentElement.querySelectorAll("[role=combobox], [role=textbox], [role=searchbox]")) {
       part.removeAttribute("aria-labelledby");
       part.setAttribute("aria-label", name);
     }

@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from league.access.player_logins import signed_in_player
+from league.access.player_logins import signed_in
 from league.access.throttling import Throttled, throttle
 from league.core.names import tidy
 from league.mail.outbox import sends_email
@@ -59,8 +59,12 @@ def dispute(http: HttpRequest, slug: str) -> HttpResponse:
         if http.user.is_authenticated:
             raise PermissionDenied("This league is private, and your login is not one of its members.")
         return redirect_to_login(http.get_full_path(), reverse("site:login"))
-    about, sender = _about(request), signed_in_player(http, request.league)
-    initial = {"token": uuid.uuid4(), **({"name": sender.name, "email": sender.email} if sender else {})}
+    about, sender = _about(request), signed_in(http, request.league)
+    initial = {
+        "token": uuid.uuid4(),
+        "name": sender.player.name if sender else "",
+        "email": sender.player.email if sender and sender.sees_contact_details else "",
+    }
     form, wait = _DisputeForm(http.POST if http.method == "POST" else None, instance=about, initial=initial), {}
     if form.is_valid():
         # The same form with other words, as after the Back button, is another dispute.

@@ -122,7 +122,7 @@ for model, tables in sections.items():
         for tier in tiers:
             size = tier.pop("from_players")
             old("points.PointTier").objects.create(kind=rule, from_players=size, settings=to_toml(tier))
-call_command("migrate", verbosity=0)
+call_command("migrate", verbosity=0, no_backup=True)
 call_command("dump_rules", "old")
 """
 

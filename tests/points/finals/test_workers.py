@@ -31,12 +31,12 @@ from league.config.celery import app
 django.setup()
 from points.finals import closing
 
-def stall(row, part, places, freeze=closing.freeze):
-    freeze(row, part, places)
+def stall(parts, freeze=closing._freeze):
+    freeze(parts)
     print("half written", file=sys.__stdout__, flush=True)
     time.sleep(600)
 
-closing.freeze = stall
+closing._freeze = stall
 app.worker_main(["worker", "--pool", "solo", "--without-gossip", "--without-mingle"])
 """
 

@@ -6,6 +6,7 @@ import re
 from collections import UserDict
 from decimal import Decimal
 from urllib.parse import urlencode
+from uuid import uuid4
 
 import pytest
 from django.core.files.base import ContentFile
@@ -81,6 +82,10 @@ def addresses(league, one, other, lacking=()):
     found, skipped = {}, set()
     for url in (url for url in urlpatterns if "slug" in url.pattern.converters):
         values = shared | {"pk": ids.get(str(url.pattern).split("/")[1])}
+        if url.name == "dispute-answer":
+            values["token"] = league.disputes.get_or_create(
+                date=league.today(), message=league.name, defaults={"token": uuid4()}
+            )[0].token
         if url.name == "pool":
             if not (pools := rulebook(league).on().pools):
                 continue
@@ -185,8 +190,8 @@ def test_no_query_string_gives_a_500(answers):
     together = (PARAMETERS, ("month", "region", "page", "sort"))
     queries = ["&".join(f"{name}={value}" for name in names) for value in BAD_VALUES for names in together]
     found = [(response.request["PATH_INFO"], response.status_code) for response in answers(paths, *queries)]
-    # Only a file, which can't hold a notice, is refused.
-    assert {one for one in found if one[1] != 200} == {(paths["rankings-file"], 404)}
+    # Only a file, which can't hold a notice, and a dispute about no record are refused.
+    assert {one for one in found if one[1] != 200} == {(paths["rankings-file"], 404), (paths["dispute"], 404)}
     assert found.count((paths["rankings"], 200)) == len(queries)
 
 

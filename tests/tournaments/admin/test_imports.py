@@ -169,7 +169,7 @@ def test_a_filled_in_template_imports(client, league):
     assert load(league, file.getvalue()).warnings == []
     assert figures(league) == {"Ann": 140}
     assert client.get(reverse("admin:tournaments_import_template", args=["venues", "csv"])).text.split() == [
-        "venue,aliases,region,tables"
+        "venue,aliases,region,tables,address,contact,email,phone,fee_per_night,fee_per_player,day,time,kind,host"
     ]
 
 

@@ -42,7 +42,7 @@ def test_one_problem_stops_the_whole_batch():
 
 
 def test_a_host_can_neither_write_to_another_venue_nor_take_its_game_nor_overwrite_a_newer_edit():
-    league = make_league()
+    league = make_league(host_edit_days=None)
     theirs, mine = play(league, "2026-03-03", "Ann", at="Molly's"), play(league, "2026-03-03", "Ann")
     host, game = scope_in(staff(league, "host", [venue(league)]), league), draft(league, "2026-03-10", "Bob")
     for save, code in (

@@ -74,7 +74,7 @@ def test_with_no_mail_server_a_host_shows_a_code(client, league, ann):
     client.post(html.unescape(re.search(r'id="link" value="([^"]+)', page)[1]))
     assert who(client, league) == "Ann Archer"
     # The host could have scanned it.
-    for path in ("me/", "me/settings/", "me/data.json"):
+    for path in ("me/", "me/settings/", "me/data.json", "something-wrong/"):
         assert "ann@example.org" not in source(client, league, path)
 
 

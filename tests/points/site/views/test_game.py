@@ -28,5 +28,8 @@ def test_a_voided_game_shows_no_results(client, league):
     assert "Dee" in read(client, league, f"games/{game.pk}/")
     with writing(league) as write:
         set_status(write, game, Game.Status.VOID, "Entered twice")
-    assert read(client, league, f"games/{game.pk}/") == "This game was voided It counts for nothing on any board."
+    assert read(client, league, f"games/{game.pk}/") == (
+        "Voided on 20 March 2026. No reason was given. "
+        "This game was voided It counts for nothing on any board. Something wrong?"
+    )
     assert "Dee" not in read(client, league, "games/")
