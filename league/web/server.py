@@ -1,5 +1,6 @@
 """The web server inside `serve`. Its processes end together, however the first of them ends."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -29,6 +30,8 @@ def _serve(host: str, port: int, workers: int, threads: int) -> None:
         workers_kill_timeout=5,
         log_level=LogLevels.warning,
     )
+    # It warns of more threads than cores, but most of these only wait.
+    logging.getLogger("_granian").addFilter(lambda line: "Python threads" not in line.getMessage())
     # Granian takes a closed terminal as an order to restart its workers. Under nohup, that is all it should do.
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         server.on_startup(lambda: signal.signal(signal.SIGHUP, server.signal_handler_interrupt))

@@ -157,5 +157,11 @@ def players_of(seats: Sequence[Seat]) -> list[int]:
     return seats.players if isinstance(seats, SeatList) else [seat.player for seat in seats]
 
 
+def routes_of(seats: Sequence[Seat]) -> dict[int, str]:
+    """By player. It reads no names or stacks."""
+    lines = seats._entries if isinstance(seats, SeatList) else seats
+    return {line.player: line.route for line in reversed(lines)}
+
+
 def seats_among(seats: Sequence[Seat], wanted: Callable[[int], bool]) -> Sequence[Seat]:
     return seats.among(wanted) if isinstance(seats, SeatList) else [seat for seat in seats if wanted(seat.player)]

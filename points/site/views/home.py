@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from points.engine.boards import Ranking, Standing, Totals, level
 from points.engine.prospects import Cut
 from points.finals.lists import current_lists_for_page
+from points.finals.seat_lists import routes_of
 from points.site.news.views import _latest, _pinned
 from points.site.presenters.coming_games import coming_games
 from points.site.presenters.leaders import Leader, leader, leaders
@@ -66,11 +67,11 @@ def _race(request: LeagueRequest, final: PublicList) -> dict[str, Any] | None:
     if above and len(positions) > _LEADERS + 2 * _AROUND + 2:
         positions = [*range(_LEADERS), *positions[above - _AROUND :]]
     rows: list[Leader] = []
+    routes = routes_of(listing.seats)
     for position, following in zip(positions, [*positions[1:], positions[-1] + 1], strict=True):
         row = ranking[position]
-        seat = listing.seat_of(row.player)
         line = f"{cut.route.name}: cut line" if cut and position + 1 == above else ""
-        note = f"In: {seat.route}" if seat else ""
+        note = f"In: {routes[row.player]}" if row.player in routes else ""
         entry = leader(selection, row)._replace(note=note, cut=line, gap=following - position - 1)
         # Last week's board has no carried wins to compare with.
         rows.append(entry._replace(movement=None) if carried else entry)

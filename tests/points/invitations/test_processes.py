@@ -26,6 +26,7 @@ def test_serve_sends_what_a_command_could_not_and_invites_the_alternate(settings
     _, bob = csv.DictReader(io.StringIO(done.stdout))
     mail_server.start()
     with site.serve("--workers", 1) as web:
+        wait_until(lambda: Email.objects.filter(state="sent").count() == 2, "the command's emails")
         browser = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with browser.open(bob["link"].replace("https://league.example", web.url), b"answer=no", PATIENCE) as page:
             assert "You have said no" in page.read().decode()

@@ -219,13 +219,14 @@ def test_hidden_money_is_hidden_everywhere(answers):
     assert re.findall(f"{telltales}|Profit|Prizes|Cash", text) == []
 
 
-def test_a_private_league_is_shut_everywhere_but_at_its_tv_link(client):
+def test_a_private_league_is_shut_everywhere_but_at_its_private_links(client):
     league = money_league()
     paths = addresses(league, "Ann Archer", "Bob Baker")
     # So that the cache holds each page.
     assert {client.get(path).status_code for path in paths.values()} == {200}
     change(league, private=True)
-    assert client.get(paths.pop("tv-link")).status_code == 200
+    for private_link in ("tv-link", "dispute-answer"):
+        assert client.get(paths.pop(private_link)).status_code == 200
     assert {client.get(path).url.partition("?")[0] for path in paths.values()} == {"/accounts/login/"}
     client.force_login(staff(make_league()))
     assert {client.get(path).status_code for path in paths.values()} == {403}

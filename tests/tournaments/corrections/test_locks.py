@@ -195,7 +195,7 @@ def test_with_approval_on_an_award_outside_a_game_is_asked_for(club):
 
 
 def test_the_award_for_a_game_called_off_is_asked_for_and_taken_back_with_it(db):
-    rules = RULES.replace("tiers", "min_players = 3\ntiers") + '[night]\nno_game_award = "quads"\n'
+    rules = RULES.replace("tiers", "min_players = 3\ntiers") + '[games.regular.night]\nno_game_award = "quads"\n'
     club = Club(rules, results_need_approval=True)
     night = Night(club, 0, played=False)
     assert "once a manager has approved it" in night.tap("call-off").warnings[0]
