@@ -43,7 +43,7 @@ def prepare(league):
     """Leave the league as one in use is, with its past months closed and today's work done. Returns what to ask for."""
     if not FinalPeriod.objects.filter(league=league).exists():
         list(close_through(league, FINAL, _LAST_MONTH.end))
-    DailyRun.objects.get_or_create(league=league, day=league.today() + datetime.timedelta(days=1))
+    DailyRun.objects.update_or_create(league=league, defaults={"day": league.today() + datetime.timedelta(days=1)})
     login = f"bench{User.objects.count()}", secrets.token_urlsafe()
     user = User.objects.create_user(login[0], password=login[1])
     Staff.objects.create(league=league, user=user, role="manager")

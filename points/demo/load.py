@@ -47,9 +47,9 @@ def _build(slug: str, spec: dict[str, Any], names: list[str]) -> League:
     dice = random.Random(slug)
     looks = {key: spec[key].strip() for key in ("colour", "tagline", "house_rules")}
     league = create_league(slug, read_text(spec["rules"]), **looks)
-    today = league.today()
+    today, weeks = league.today(), spec.get("weeks", 52)
     with writing(league) as write:
-        venues = [_add_venue(write, venue) for venue in spec["venues"]]
+        venues = [_add_venue(write, venue, weeks) for venue in spec["venues"]]
         if not any(final.weeks for final in rulebook(league).on().finals.values()):
             _add_seasons(league, today)
         _add_promotions(write, venues[0], _nights(today, spec["venues"][0]["weekday"]))
@@ -57,7 +57,7 @@ def _build(slug: str, spec: dict[str, Any], names: list[str]) -> League:
         games = [
             game
             for venue, usual in zip(venues, spec["venues"], strict=True)
-            for day in _nights(today, usual["weekday"])[-spec.get("weeks", 52) :]
+            for day in _nights(today, usual["weekday"])[-weeks:]
             for game in inventor.night(day, venue.pk, usual["field"], spec["games_per_night"])
         ]
         # One night's sheet has not come in.
@@ -78,14 +78,15 @@ def _nights(today: datetime.date, weekday: int) -> list[datetime.date]:
     return [day for day in days if day.weekday() == weekday]
 
 
-def _add_venue(write: Write, spec: dict[str, Any]) -> Venue:
+def _add_venue(write: Write, spec: dict[str, Any], weeks: int) -> Venue:
     league = write.league
     region = Region.objects.get_or_create(league=league, name=spec["region"])[0] if spec["region"] else None
     tables = 1 + (spec["field"] - 1) // 12
     venue = Venue.objects.create(
         league=league, name=spec["name"], address=spec["address"], region=region, tables=tables
     )
-    weekly = Schedule(venue=venue, weekday=spec["weekday"], time=datetime.time(19, 30), start=league.today() - YEAR)
+    start = league.today() - datetime.timedelta(weeks=weeks)
+    weekly = Schedule(venue=venue, weekday=spec["weekday"], time=datetime.time(19, 30), start=start)
     if "host" in spec:
         weekly.host = league.hosts.filter(name=spec["host"]).first() or host_with_name(write, spec["host"])
     if "fees" in spec:

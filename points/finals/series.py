@@ -264,7 +264,7 @@ class Series:
         records = self._records(self._games_within)
         linked = games.filter(period__in=records.filter(end__range=period) if period else records)
         # Part of the way through a write, or under rules that are only proposed, a game's heat is worked out.
-        loose = games.filter(final=self.final_key, **{"period": None} if self._is_stored else {})
+        loose = games.filter(final__gt="", final=self.final_key, **{"period": None} if self._is_stored else {})
         every, found = [*loose, *(linked if self._is_stored else ())], defaultdict(list)
         holding = cache(self.calendar.holding)
         for game in sorted(every, key=lambda game: (game.event.date, natural_order(game.label), game.pk)):

@@ -86,7 +86,9 @@ class Game(InHeat):
     kind = models.CharField(max_length=KEY_LENGTH)
     # For a final: its heat or, with no heats, its period. It is set at the end of the write, from the next two fields
     # and the heat that the game names, which are what was entered.
-    period = models.ForeignKey("points.FinalPeriod", models.SET_NULL, null=True, editable=False, related_name="games")
+    period = models.ForeignKey(
+        "points.FinalPeriod", models.SET_NULL, null=True, editable=False, related_name="games", db_index=False
+    )
     final = models.CharField(max_length=KEY_LENGTH, blank=True)
     # The last day of the period that the final was entered for. None stands for the last that ended before the game.
     final_period = models.DateField(null=True, blank=True)
@@ -110,7 +112,12 @@ class Game(InHeat):
     objects = GameQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["league", "final"]), models.Index(fields=["league", "period", "final"])]
+        indexes = [
+            models.Index(fields=["league", "final"]),
+            # Few games are finals. SQLite won't use an index of a column that nearly every row has the same value in.
+            models.Index(fields=["league", "period"], condition=models.Q(final__gt=""), name="final_games"),
+            models.Index(fields=["period"], condition=models.Q(period__isnull=False), name="games_by_period"),
+        ]
         constraints = [models.UniqueConstraint(fields=["event", "label"], name="one_game_per_label")]
 
     def __str__(self) -> str:
