@@ -297,6 +297,7 @@ class Migration(migrations.Migration):
             model_name="game",
             name="period",
             field=models.ForeignKey(
+                db_index=False,
                 editable=False,
                 null=True,
                 on_delete=django.db.models.deletion.SET_NULL,
@@ -336,7 +337,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="game",
-            index=models.Index(fields=["league", "period", "final"], name="tournaments_league__dc30e2_idx"),
+            index=models.Index(condition=models.Q(("final__gt", "")), fields=["league", "period"], name="final_games"),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                condition=models.Q(("period__isnull", False)), fields=["period"], name="games_by_period"
+            ),
         ),
         migrations.AddField(
             model_name="changerequest",
