@@ -16,6 +16,9 @@ from granian.log import LogLevels
 
 def _serve(host: str, port: int, workers: int, threads: int) -> None:
     os.environ["CHIPLEADER_WORKING_THREADS"] = str(threads)
+    # glibc would keep each thread's freed memory, and that of large boards, instead of giving it back.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", "131072")
     # A forked worker would share this process's database connections and threads.
     multiprocessing.set_start_method("spawn", force=True)
     server = Granian(

@@ -41,7 +41,7 @@ from points.standings.season_prizes import prize_totals
 from tournaments.models import Game
 
 # Sized in bytes.
-_rankings: RevisionCache[Kept] = RevisionCache(22_000_000, collect_after=3_000_000)
+_rankings: RevisionCache[Kept] = RevisionCache(18_000_000, collect_after=3_000_000)
 # Change it when the totals that the same scores give, or the way that they are packed, change.
 _STORAGE_FORMAT = 1
 # What formulas can read that changes for one player when only others' scores do, or when no score does.

@@ -43,7 +43,7 @@ PARAMETERS = (
 _LONGEST_VALUE = 120
 _SETTINGS = [field.attname for field in League._meta.fields if field.editable]
 # In bytes.
-_ROOM = 8_000_000
+_ROOM = 6_000_000
 # The addresses that every page's frame has.
 _IN_THE_FRAME = "home me rankings results venues scoring search champions news tv preview theme icon".split()  # noqa: SIM905
 
