@@ -19,6 +19,7 @@ from league.core.errors import Refused
 from league.models import AuditEntry, League, Staff, User
 from tests.access.world import World
 from tests.support.leagues import PASSWORD, figures, make_league, play, run, staff, venue
+from tests.support.locks import held_elsewhere
 
 pytestmark = pytest.mark.django_db
 LEAVE = "/admin/league/league/leave/"
@@ -115,7 +116,10 @@ def test_nothing_is_deleted_unasked_or_without_its_backup_or_under_a_running_job
     with pytest.raises(CommandError, match="Add --yes"):
         run("delete_league", "river")
     job = league.jobs.create(task="points.rescore", title="Rescore", state="running")
-    with job_locks.claim(job.pk), pytest.raises(CommandError, match="“Rescore” is still running"):
+    with (
+        held_elsewhere(lambda: job_locks.claim(job.pk)),
+        pytest.raises(CommandError, match="“Rescore” is still running"),
+    ):
         run("delete_league", "river", "--yes")
     settings.BACKUPS.rmdir()
     with pytest.raises(CommandError, match="could not be written"):

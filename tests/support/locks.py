@@ -9,14 +9,18 @@ from league.changes.writing import writing
 from league.models import League
 
 
-@contextmanager
 def locked(league):
     """Another connection holds the league's lock, as an import does."""
+    return held_elsewhere(lambda: writing(League.objects.get(pk=league.pk)))
+
+
+@contextmanager
+def held_elsewhere(lock):
     holding, done = threading.Event(), threading.Event()
 
     def hold():
         try:
-            with writing(League.objects.get(pk=league.pk)):
+            with lock():
                 holding.set()
                 done.wait(180)
         finally:
