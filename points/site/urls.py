@@ -9,23 +9,20 @@ from points.site.news import views as news
 from points.site.sharing import embed, feeds, link_preview, tv
 from points.site.views import (
     accounts,
-    card,
     champions,
     disputes,
     finals,
     front,
     game,
     home,
-    player,
     pools,
     rankings,
     results,
     robots,
     scoring,
-    search,
     venues,
-    versus,
 )
+from points.site.views.players import card, player, search, versus
 
 
 class LeagueConverter(SlugConverter):

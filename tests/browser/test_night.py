@@ -9,7 +9,7 @@ from league.models import Suspension
 from tests.support.browser import assert_sound
 from tests.support.leagues import figures, player, venue
 from tests.support.night import NAMES
-from tests.support.phone import Phone
+from tests.support.phones.phone import Phone
 from tournaments.night.web.tv import tv_link
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from tests.support.browser import assert_sound, log_in
 from tests.support.leagues import PASSWORD, figures, play, staff, venue
-from tests.support.phone import Phone
-from tests.support.wifi import wifi  # noqa: F401
+from tests.support.phones.phone import Phone
+from tests.support.phones.wifi import wifi  # noqa: F401
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 

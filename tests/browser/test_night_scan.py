@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import assert_sound
 from tests.support.leagues import player
-from tests.support.phone import Phone
+from tests.support.phones.phone import Phone
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 

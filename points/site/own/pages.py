@@ -23,7 +23,7 @@ from points.site.presenters.coming_games import ComingGame, coming_games
 from points.site.presenters.qualification_status import qualification_status
 from points.site.requests.board_selection import current
 from points.site.requests.league_request import LeagueRequest
-from points.site.views.player import MOST_FOR_INLINE_CHANCES
+from points.site.views.players.player import MOST_FOR_INLINE_CHANCES
 from tournaments.calendar.promises import own_venues
 from tournaments.identity import own_choices
 

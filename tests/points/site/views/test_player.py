@@ -34,7 +34,7 @@ def test_lines_add_up_exactly_to_the_total_even_in_thirds(client):
 
 
 def test_each_page_of_a_long_history_still_adds_up(client, monkeypatch):
-    monkeypatch.setattr("points.site.views.player._ENTRIES_PER_PAGE", 2)
+    monkeypatch.setattr("points.site.views.players.player._ENTRIES_PER_PAGE", 2)
     league = make_league('[games.regular]\nplayed = "1/3"')
     for day in range(1, 6):
         play(league, f"2026-03-0{day}", "Ann")

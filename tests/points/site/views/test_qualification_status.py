@@ -51,7 +51,7 @@ def test_a_suspended_player_has_no_seat_and_is_not_told_why_in_public(client, le
 
 
 def test_in_a_crowded_race_the_answer_is_one_tap_away(client, league, monkeypatch):
-    monkeypatch.setattr("points.site.views.player.MOST_FOR_INLINE_CHANCES", 2)
+    monkeypatch.setattr("points.site.views.players.player.MOST_FOR_INLINE_CHANCES", 2)
     markup = source(client, league, page_of(league, "Ann Archer"))
     assert "Yes, as it stands" not in markup
     assert page_of(league, "Ann Archer", "finals/") in markup

@@ -3,7 +3,7 @@ from django.shortcuts import redirect
 
 from league.core.qr_code import qr_code
 from points.site.requests.league_request import LeagueRequest, public
-from points.site.views.player import find_player
+from points.site.views.players.player import find_player
 
 
 @public()

@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 
 from league.core.phrases import counted
 from points.site.requests.league_request import LeagueRequest, public
-from points.site.views.player import find_player, scoring_knockouts
+from points.site.views.players.player import find_player, scoring_knockouts
 from tournaments.models import Finish, Game
 from tournaments.models.games import scoring_games
 
