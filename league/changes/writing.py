@@ -1,6 +1,7 @@
 """The one write path: lock the league, change facts, rescore what changed and log it, all or nothing."""
 
 import datetime
+import json
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,14 +10,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.conf import settings
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from league.changes.actors import Actor
+from league.core.bulk import insert_rows
 from league.core.errors import Refused
 from league.models import AuditEntry, League, User
 
+_LOG_COLUMNS = [column.attname for column in AuditEntry._meta.fields if not column.primary_key]
 _BOOKKEEPING = ["revision", "standings_revision", "standings_changed_at", "rules_stamp", "last_provisional_number"]
 _open_write: ContextVar["Write | None"] = ContextVar("open_write", default=None)
 
@@ -35,7 +38,8 @@ class Write:
     regraded: set[int] = field(default_factory=set)
     standings_changed: bool = False
     warnings: list[str] = field(default_factory=list)
-    _entries: list[AuditEntry] = field(default_factory=list)
+    # Plain rows of `_LOG_COLUMNS`, because an import logs each of its games and players.
+    _entries: list[tuple[object, ...]] = field(default_factory=list)
     # Finals' games that were saved, whose heats are checked once the rest is stored.
     finals: set[int] = field(default_factory=set)
     # Those of `events` that have been rescored early, as a later game needed to know who led.
@@ -77,20 +81,14 @@ class Write:
         title: str = "",
     ) -> None:
         """Record a change. `action` is a past tense, such as "voided"; `title` stands in for `str(subject)`."""
-        entry = AuditEntry(
-            league=self.league,
-            user=self.user,
-            who=self.user.get_username() if self.user else str(self.actor or "system"),
-            action=action,
-            subject_type=subject._meta.label_lower,
-            subject_id=subject.pk,
-            subject=title or str(subject),
-            before=dict(before or {}),
-            after=dict(after or {}),
-            reason=reason,
-        )
-        self._entries.append(entry)
-        self.logged.add((action, entry.subject_type))
+        user, kind = self.user, subject._meta.label_lower
+        who = user.pk if user else None, user.get_username() if user else str(self.actor or "system")
+        at = connection.ops.adapt_datetimefield_value(timezone.now())
+        # As `FactsField` stores them.
+        facts = (json.dumps(list((side or {}).items())) for side in (before, after))
+        what = action, kind, subject.pk, title or str(subject)
+        self._entries.append((self.league.pk, at, *who, *what, *facts, reason))
+        self.logged.add((action, kind))
         if len(self._entries) >= 500:
             self._store_log()
 
@@ -102,7 +100,8 @@ class Write:
             self.events, self.players, self.regraded, self.finals = set(), set(), set(), set()
 
     def _store_log(self) -> None:
-        AuditEntry.objects.bulk_create(self._entries)
+        if self._entries:
+            insert_rows(AuditEntry, _LOG_COLUMNS, self._entries)
         self._entries.clear()
 
     def _finish(self) -> None:

@@ -46,7 +46,8 @@ def rescore_changed(write: Write) -> None:
         changed |= _replace(book_id, scores.filter(event_id__in=batch), computed.rows, spenders)
         Event.objects.filter(pk__in=batch).update(revision=league.revision)
         for model, path in ((Finish, "game__event_id__in"), (Award, "event_id__in")):
-            involved.update(pk for (pk,) in raw_rows(model.objects.filter(**{path: batch}), "player_id"))
+            players = model.objects.filter(**{path: batch}).order_by().distinct()
+            involved.update(pk for (pk,) in raw_rows(players, "player_id"))
     if problems:
         raise Refused(*in_words(problems))
     if len(events) >= MANY_EVENTS:

@@ -176,7 +176,7 @@ def _figure_problems(game: GameDraft, name: Namer) -> Iterator[Issue]:
         if not (f.knockouts or f.bounties or f.rebuys or f.addons or f.spent or f.prize or f.adjustment or f.points):
             continue
         for column, (least, most) in _RANGES.items():
-            if (value := getattr(f, column)) is not None and not least <= value <= most:
+            if (value := getattr(f, column)) and not least <= value <= most:
                 what = f"{name(f.player)}'s {column}"
                 yield Issue.of("out_of_range", index, column, what=what, value=value, least=least, most=most)
 
