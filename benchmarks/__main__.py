@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import re
+import statistics
 import sys
 import time
 import traceback
@@ -54,6 +55,17 @@ def options():
     return chosen
 
 
+def against_stock(database, size):
+    """The median rows a second of each. They take turns, as a virtual machine's speed drifts."""
+    own, stock = [], []
+    for _ in range(3):
+        with installed(database) as install:
+            stock.append(Bench(install).stock_import(size))
+        with installed(database) as install:
+            own.append(size / Bench(install).load(size)["seconds"])
+    return {"own": statistics.median(own), "stock": statistics.median(stock)}
+
+
 class Run:
     def __init__(self, chosen):
         self.chosen, self.started, self.failed = chosen, time.monotonic(), []
@@ -66,8 +78,7 @@ class Run:
         if size != chosen.sizes[-1]:
             rows &= (AGAINST_SMALL if size == chosen.sizes[0] else set()) | ({"import"} if is_middle else set())
         if "import" in rows and is_middle:
-            with installed(database) as install:
-                record("stock", partial(Bench(install).stock_import, size))
+            record("stock", partial(against_stock, database, size))
         if not rows:
             return
         kept = kept_at(database, size)

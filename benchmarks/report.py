@@ -63,7 +63,7 @@ def _rows(sizes):
         (
             f"Import {middle:,} finishes, against a stock `ModelResource`",
             "at least 20×",
-            lambda f: _against(middle / f[middle]["import"]["seconds"], f[middle]["stock"], _rate, least=20),
+            lambda f: _against(f[middle]["stock"]["own"], f[middle]["stock"]["stock"], _rate, least=20),
         ),
         (
             f"Import {large:,}, against {middle:,}",
