@@ -181,6 +181,9 @@ class Contenders(Mapping[int, Contender]):
         """The level and id of each player who is listed, in order of name."""
         return _listed(board, self)
 
+    def name(self, player: int) -> str:
+        return self[player].name
+
     @abstractmethod
     def replaced(self, players: Iterable[int], fresh: Mapping[int, Contender]) -> Mapping[int, Contender]:
         """With these players' figures replaced by those in `fresh`, or removed if it has none."""
@@ -266,7 +269,9 @@ class Ranking(Sequence[Standing]):
         """Where a player is in the order, or would go."""
         own, wanted = level(self.board, contender.totals), name_order(player, contender.name)
         tied = bisect_left(self._levels, own), bisect_right(self._levels, own)
-        return bisect_left(self._players, wanted, *tied, key=lambda pk: name_order(pk, self.contenders[pk].name))
+        every = self.contenders
+        name = every.name if isinstance(every, Contenders) else lambda pk: every[pk].name
+        return bisect_left(self._players, wanted, *tied, key=lambda pk: name_order(pk, name(pk)))
 
     def __len__(self) -> int:
         return len(self._players)

@@ -159,8 +159,9 @@ def players_of(seats: Sequence[Seat]) -> list[int]:
 
 def routes_of(seats: Sequence[Seat]) -> dict[int, str]:
     """By player. It reads no names or stacks."""
-    lines = seats._entries if isinstance(seats, SeatList) else seats
-    return {line.player: line.route for line in reversed(lines)}
+    if isinstance(seats, SeatList):
+        return {entry.player: entry.route for entry in reversed(seats._entries)}
+    return {seat.player: seat.route for seat in reversed(seats)}
 
 
 def seats_among(seats: Sequence[Seat], wanted: Callable[[int], bool]) -> Sequence[Seat]:

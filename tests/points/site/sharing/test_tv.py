@@ -14,7 +14,9 @@ from tests.support.old_browsers import static_files, too_new
 from tests.support.pages import change, read, source
 
 
-def test_the_slides_go_round_and_start_again(client, league):
+@pytest.mark.parametrize("many_players", [1000, 0])
+def test_the_slides_go_round_and_start_again(client, league, monkeypatch, many_players):
+    monkeypatch.setattr("points.site.sharing.tv._MANY_PLAYERS", many_players)
     headings, path = [], f"/{league.slug}/tv/"
     for _ in range(6):
         markup = client.get(path).content.decode()
