@@ -120,6 +120,16 @@ def test_a_game_is_created_then_repeated_then_in_conflict(club):
     assert post(writer, game="2").status_code == 201
 
 
+def test_a_final_that_is_sent_again_for_another_period_is_in_conflict(db):
+    venue(make_league(slug="club"))
+    writer, final = program("--write"), {"final": "main-event", "final_period": "2026-02-28"}
+    assert [post(writer, **final).status_code for _ in range(2)] == [201, 200]
+    assert post(writer, final="main-event").status_code == 200
+    other = post(writer, **final | {"final_period": "2026-01-31"})
+    assert other.status_code == 409
+    assert other.json()["differences"] == ["final's period: was 2026-02-28, now 2026-01-31"]
+
+
 def test_every_problem_is_listed_at_once_and_nothing_is_stored(club):
     player(club.league, "Di", number="7")
     results = [

@@ -176,9 +176,9 @@ class _Plan(ResultsPlan):
         self.stored = old
         if old is None:
             return NEW
-        if old.status != Game.Status.RUNNING and old.draft == draft and draft.wearers is None:
+        if old.status != Game.Status.RUNNING and old.matches(draft):
             return SAME
-        self.differences = self._differences(old.draft, draft) if old.draft != draft or draft.wearers else []
+        self.differences = [] if old.matches(draft) else self._differences(old.draft, draft)
         return CHANGED
 
     def _located(self, issue: Issue, game: SheetGame, draft: GameDraft) -> tuple[str, int, str]:

@@ -62,6 +62,10 @@ class _SavedGame:
     by_hand: bool
     draft: GameDraft
 
+    def matches(self, draft: GameDraft) -> bool:
+        """Wearers and a final's period that are left out stay as they are stored."""
+        return self.draft == draft and draft.wearers is None and draft.final_period in (None, self.draft.final_period)
+
 
 @dataclass(frozen=True, slots=True)
 class _Unscored:
@@ -236,7 +240,7 @@ class ResultsPlan(Plan):
         void = old.status == Game.Status.VOID
         if old.status == Game.Status.RUNNING:
             game.reading.problem(f"{title} is still being played; finish or void it first", row)
-        elif old.draft == draft and draft.wearers is None and draft.final_period in (None, old.draft.final_period):
+        elif old.matches(draft):
             if void:
                 game.reading.warn(f"{title} is stored but void, and stays void", row)
             return SAME
