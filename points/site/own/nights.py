@@ -17,6 +17,7 @@ from points.site.presenters.coming_games import games_on
 from points.site.presenters.pools import pool_links
 from points.site.requests.league_request import LeagueRequest, turn_away
 from tournaments.calendar.promises import set_promise
+from tournaments.calendar.schedules import usual_kind
 
 _FARTHEST_AHEAD = datetime.timedelta(days=366)
 
@@ -44,8 +45,9 @@ def night(request: LeagueRequest, pk: int, date: datetime.date) -> HttpResponse:
     if not games:
         return show(request, "night_over", event=event, played=event and event.games.finished(), **context)
     rules, promises = request.book.on(date), venue.promises.filter(date=date)
-    kind = next(iter(rules.kinds.values()))
-    structure = dict(night_in_words(rules, currency=request.league.currency if request.privacy.shows_money else None))
+    kind = rules.kinds.get(usual_kind(venue.pk, date)) or next(iter(rules.kinds.values()))
+    currency = request.league.currency if request.privacy.shows_money else None
+    structure = dict(night_in_words(rules, kind.key, currency=currency))
     return show(
         request,
         "night",

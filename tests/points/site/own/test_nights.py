@@ -1,17 +1,18 @@
+import datetime
 import uuid
 
 import pytest
 
 from league.changes.writing import writing
 from league.models import Suspension
-from tests.support.leagues import day, play, player, staff, venue
+from tests.support.leagues import day, make_league, play, player, staff, venue
 from tests.support.pages import read, source, words
 from tests.support.players import signed_in
-from tournaments.calendar.schedules import set_cancelled
+from tournaments.calendar.schedules import save_schedule, set_cancelled
 from tournaments.identity.anonymise import anonymise
 from tournaments.identity.players import merge_players, undo_merge
 from tournaments.identity.venues import merge_venues
-from tournaments.models import Promise
+from tournaments.models import Promise, Schedule
 from tournaments.night import recording
 from tournaments.results.drafts import GameDraft
 
@@ -28,6 +29,19 @@ def test_anyone_can_read_a_coming_night_and_gets_no_cookie(client, league, ancho
     assert not client.cookies
     assert answer(client, anchor, "yes").redirect_chain == [(f"/{league.slug}/sign-in/", 302)]
     assert not Promise.objects.exists()
+
+
+def test_a_night_shows_the_kind_of_game_that_its_schedule_names(client):
+    rules = "[games.regular]\nplayed = 11\nnight.stack = 1100\n[games.turbo]\nplayed = 22\nnight.stack = 2200"
+    league = make_league(rules)
+    place = venue(league)
+    with writing(league) as write:
+        for weekday, kind in ((4, "turbo"), (5, ""), (6, "dropped")):
+            when = {"weekday": weekday, "time": datetime.time(19), "start": day("2026-03-20")}
+            save_schedule(write, Schedule(venue=place, kind=kind, **when))
+    texts = [read(client, league, f"venues/{place.pk}/2026-03-{date}/") for date in (20, 21, 22)]
+    shown = [[part for part in ("11 points", "1,100", "22 points", "2,200") if part in text] for text in texts]
+    assert shown == [["22 points", "2,200"], ["11 points", "1,100"], ["11 points", "1,100"]]
 
 
 @pytest.mark.parametrize("date", ["2026-03-21", "2026-02-30", "0001-01-01", "9999-12-31"])
