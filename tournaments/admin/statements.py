@@ -13,9 +13,9 @@ from django.urls import URLPattern
 from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, attempt
 from league.changes.writing import Write
+from league.core.downloads import download
 from league.core.errors import Refused
 from league.core.phrases import counted, listed
-from league.core.tabular import as_csv
 from league.mail.outbox import sends_email
 from tournaments.calendar.attendance import DAY
 from tournaments.calendar.reports import month_asked
@@ -47,9 +47,8 @@ class StatementAdmin(ScopedAdmin):
             self._act_on_month(request, month_end)
             return redirect(f"{request.path}?month={month_end.month:%Y-%m}")
         if request.GET.get("format") == "csv":
-            name = f"{scope.league.slug}-{'host-pay' if hosts else 'statements'}-{month_end.month:%Y-%m}.csv"
-            headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-            return HttpResponse(as_csv(*month_end.table()), "text/csv; charset=utf-8", headers=headers)
+            name = f"{scope.league.slug}-{'host-pay' if hosts else 'statements'}-{month_end.month:%Y-%m}"
+            return download(name, *month_end.table(), "csv")
         rows = [
             (account, statement, Bill.of(statement) if statement else account.unissued)
             for account in month_end.accounts

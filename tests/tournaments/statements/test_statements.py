@@ -165,6 +165,14 @@ def test_fees_are_added_in_the_admin(league, client):
     assert client.get(f"{PAGES}?month=2026-04&format=csv").text.splitlines()[1:] == ["The Anchor,1,2,10.5"]
 
 
+def test_the_download_is_marked_as_utf_8_so_that_excel_reads_its_accents(league, client):
+    play(league, "2026-05-05", "Ann", "Bob", at="Café Noir")
+    client.force_login(staff(league))
+    answer = client.get(f"{PAGES}?month=2026-05&format=csv")
+    assert answer.content == "venue,nights,players,amount\r\nCafé Noir,1,2,0\r\n".encode("utf-8-sig")
+    assert answer["Content-Disposition"] == 'attachment; filename="bars-statements-2026-05.csv"'
+
+
 def test_a_regional_manager_issues_and_sees_only_their_own(league, client):
     client.force_login(staff(league, "regional", region=venue(league, "Bell").region))
     assert "Anchor" not in client.post(f"{PAGES}?month=2026-03", {"issue": ""}, follow=True).text
