@@ -1,10 +1,10 @@
 """Making, finding and revoking API keys. A key is too long to guess, so a plain hash keeps it safe."""
 
-import hashlib
 import secrets
 
 from django.utils import timezone
 
+from league.access.invitations import _digest
 from league.changes.writing import Write, snapshot
 from league.core.errors import Refused
 from league.core.names import NAME_LENGTH, tidy
@@ -31,7 +31,3 @@ def find_api_key(secret: str) -> ApiKey | None:
 def revoke_api_key(write: Write, key: ApiKey) -> None:
     if write.league.api_keys.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now()):
         write.log("revoked", key)
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()

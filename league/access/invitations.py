@@ -14,7 +14,7 @@ from league.changes.writing import Write, writing
 from league.core.errors import Refused
 from league.mail.links import absolute_link
 from league.mail.outbox import drop_emails, queue_email
-from league.models import Email, Invitation, Region, Staff, User, Venue
+from league.models import Email, Invitation, League, Region, Staff, User, Venue
 
 LIFETIME = datetime.timedelta(days=7)
 _RISING: list[str] = [Staff.Role.MEMBER, Staff.Role.HOST, Staff.Role.REGIONAL, Staff.Role.MANAGER]
@@ -30,7 +30,7 @@ def invite(
     if not may_grant(scope, role, venues):
         raise Refused("You can invite a host only to the venues of your own region.")
     with writing(scope.league, scope.user) as write:
-        invitation, token = _issue(scope, name=name, role=role, region=region, email=email)
+        invitation, token = _issue(scope.league, scope.user, name=name, role=role, region=region, email=email)
         invitation.venues.set(venues)
         _email(invitation, token)
         write.log("made", invitation, after={"role": role, "venues": str(region or ", ".join(map(str, venues)))})
@@ -39,9 +39,7 @@ def invite(
 
 def invite_host(write: Write, name: str, email: str, venues: Collection[Venue]) -> tuple[Invitation, str]:
     """For a manager's sheet of venues, which a command may import with no login. Returns the link's token too."""
-    token = secrets.token_urlsafe(24)
-    details = {"made_by": write.user, "digest": _digest(token), "expires_at": timezone.now() + LIFETIME}
-    invitation = write.league.invitations.create(name=name[:150], email=email, role=Staff.Role.HOST, **details)
+    invitation, token = _issue(write.league, write.user, name=name[:150], email=email, role=Staff.Role.HOST)
     invitation.venues.set(venues)
     _email(invitation, token)
     write.log("made", invitation, after={"role": invitation.role, "venues": ", ".join(map(str, venues))})
@@ -55,7 +53,7 @@ def password_link(scope: Scope, login: User) -> str:
             raise Refused(f"{login} also has rights beyond yours. Ask the owner of this site to reset the password.")
         for earlier in Invitation.objects.filter(login=login):
             _remove(earlier)
-        invitation, token = _issue(scope, name=login.username, login=login, email=login.email)
+        invitation, token = _issue(scope.league, scope.user, name=login.username, login=login, email=login.email)
         _email(invitation, token)
         write.log("made", invitation)
     return token
@@ -135,10 +133,10 @@ def _email_key(invitation: Invitation) -> str:
     return f"staff invitation {invitation.digest[:32]}"
 
 
-def _issue(scope: Scope, **details: object) -> tuple[Invitation, str]:
+def _issue(league: League, maker: User | None, **details: object) -> tuple[Invitation, str]:
     token = secrets.token_urlsafe(24)
     expiry = timezone.now() + LIFETIME
-    made = Invitation(league=scope.league, made_by=scope.user, digest=_digest(token), expires_at=expiry, **details)
+    made = Invitation(league=league, made_by=maker, digest=_digest(token), expires_at=expiry, **details)
     made.save()
     return made, token
 

@@ -24,6 +24,7 @@ from league.access.scope import Scope
 from league.access.throttling import throttle
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
+from league.core.names import _as_id
 from league.mail.links import absolute_link
 from league.mail.outbox import queue_email, sends_email
 from league.models import League, Player, PlayerLogin
@@ -137,7 +138,7 @@ def code_from_staff(scope: Scope, player: Player) -> tuple[str, str]:
 def find_link(league: League, token: str) -> SignIn | None:
     """Whom a link would sign in. Looking uses nothing up, since mail scanners open links."""
     pk, _, signed = token.partition("-")
-    login = _find_login(league, int(pk)) if pk.isdecimal() and len(pk) < 18 else None
+    login = _find_login(league, _as_id(pk))
     for source, lifetime in _LIFETIMES.items():
         if login and _Links(login).authenticate(None, signed, _scope(login, source), lifetime):
             return SignIn(login, source)

@@ -96,9 +96,8 @@ def _fill(archive: zipfile.ZipFile, league: League | None) -> tuple[Manifest, li
             rows = 0 if name in _LEFT_EMPTY else tables.dump_rows(model, file, chosen[model] if chosen else None)
         manifest.tables[name] = Table(list(tables.fields_of(model)), rows, tables.last_id(model))
     manifest.write(archive)
-    return manifest, _missing(uploads, manifest.uploads) if league else missing_uploads(
-        every.values(), manifest.uploads
-    )
+    missing = _missing(uploads, manifest.uploads) if league else missing_uploads(every.values(), manifest.uploads)
+    return manifest, missing
 
 
 def _add_upload(archive: zipfile.ZipFile, name: str) -> bool:

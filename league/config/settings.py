@@ -217,12 +217,20 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_ACKS_LATE = True
 CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
 # Seconds between runs, for beat and for `league.jobs.scheduler` alike.
-_SCHEDULE = {"league.sweep_jobs": 15, "points.start_daily_work": 60, "league.prune_jobs": 3600}
-_SCHEDULE |= {"league.heartbeat": 15, "league.back_up": 300, "league.clear_logins": 3600}
-_SCHEDULE |= {"league.send_email": 5, "league.prune_email": 3600}
-_SCHEDULE |= {"tournaments.remind_hosts": 300}
-_SCHEDULE |= {"points.store_boards": 5, "points.store_lists": 5}
-_SCHEDULE |= {"points.send_player_messages": 20}
+_SCHEDULE = {
+    "league.sweep_jobs": 15,
+    "points.start_daily_work": 60,
+    "league.prune_jobs": 3600,
+    "league.heartbeat": 15,
+    "league.back_up": 300,
+    "league.clear_logins": 3600,
+    "league.send_email": 5,
+    "league.prune_email": 3600,
+    "tournaments.remind_hosts": 300,
+    "points.store_boards": 5,
+    "points.store_lists": 5,
+    "points.send_player_messages": 20,
+}
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 4}}
     for task, seconds in _SCHEDULE.items()

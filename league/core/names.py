@@ -43,3 +43,8 @@ def natural_order(label: str) -> tuple[tuple[int, int, str], ...]:
     """A sort key that puts game 2 before game 10."""
     parts = re.findall(r"([0-9]+)|([^0-9]+)", label.casefold())
     return tuple((0, int(digits), "") if digits else (1, 0, text) for digits, text in parts)
+
+
+def _as_id(text: str | None) -> int:
+    """0, which no record has, for anything but a number that a database can hold."""
+    return int(text) if text and text.isdecimal() and len(text) < 18 else 0

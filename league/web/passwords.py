@@ -17,6 +17,7 @@ from django.views.decorators.cache import never_cache
 
 from league.access.scope import works_in_admin
 from league.access.throttling import throttle
+from league.core.names import _as_id
 from league.mail.links import absolute_link
 from league.mail.outbox import queue_email, sends_email
 from league.models import User
@@ -50,7 +51,7 @@ def _forgotten(request: HttpRequest) -> HttpResponse:
 def _reset(request: HttpRequest, token: str) -> HttpResponse:
     """Opening the link uses nothing up. It stops working once the password changes, or the login is used."""
     pk, _, proof = token.partition("-")
-    logins = User.objects.filter(pk=int(pk) if pk.isdecimal() and len(pk) < 19 else 0, is_active=True)
+    logins = User.objects.filter(pk=_as_id(pk), is_active=True)
     user = logins.first()
     if user is None or not default_token_generator.check_token(user, proof):
         return render(request, "league/accounts/dead_link.html", {"title": "This link no longer works"}, status=404)

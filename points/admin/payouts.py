@@ -17,6 +17,7 @@ from league.admin.base import DATE_INPUT, ScopedAdmin, attempt
 from league.core.date_ranges import DateRange
 from league.core.errors import Refused
 from league.core.fixed_point import from_units
+from league.core.names import _as_id
 from league.core.phrases import counted
 from league.rules.engine.keys import title
 from points.finals.pools.accounts import accounts_on
@@ -75,8 +76,7 @@ class PayoutAdmin(ShownWithPools, ScopedAdmin):
         usual = {"paid_on": scope.league.today(), "paid_by": scope.user.get_full_name() or scope.user.get_username()}
         form = _PaidForm(typed, initial=usual)
         if undone:
-            payment = int(undone) if undone.isdecimal() and len(undone) < 18 else 0
-            attempt(request, lambda write: take_back(write, payment), "The payment was taken back.")
+            attempt(request, lambda write: take_back(write, _as_id(undone)), "The payment was taken back.")
             return redirect(request.get_full_path())
         ticked = request.POST.getlist("payout")
         if form.is_valid() and attempt(

@@ -173,14 +173,13 @@ class Desk:
 
     @property
     def is_clear(self) -> bool:
-        if self.disputes or self.change_requests or self.waiting_games:
-            return False
-        if self.payouts or self.sign_ups or self.anonymising_requests or self.backup_failure:
-            return False
-        if self.unsent_emails or self.to_invite or self.gaps or self.unbilled or self.unpaid:
-            return False
-        chores = (self.overdue, self.periods, self.corrected, self.seasons_needed, self.heats, self.failed_jobs)
-        return not (any(chores) or self.suspensions_to_review or self.duplicates_come_later or self.duplicates)
+        chores = (
+            *(self.overdue, self.disputes, self.change_requests, self.waiting_games, self.suspensions_to_review),
+            *(self.periods, self.corrected, self.seasons_needed, self.heats, self.to_invite, self.payouts),
+            *(self.gaps, self.unbilled, self.unpaid, self.sign_ups, self.anonymising_requests),
+            *(self.unsent_emails, self.failed_jobs, self.backup_failure),
+        )
+        return not (any(chores) or self.duplicates_come_later or self.duplicates)
 
     @cached_property
     def latest_games(self) -> list[Game]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from league.access.privacy import Privacy
 from league.core.date_ranges import DateRange, month_range
 from league.core.errors import Refused
-from league.core.names import fold
+from league.core.names import _as_id, fold
 from league.models import League, Region, Season, Venue
 from league.models.areas import Area
 from league.roster.finding import find_venue
@@ -107,8 +107,3 @@ def _in_region(league: League, text: str, id_first: bool = False) -> VenueFilter
         raise Refused(f"There is no region “{text}” in {league}.")
     venues = frozenset(region.venues.values_list("pk", flat=True))
     return VenueFilter(region.name, venues, f"region:{region.pk}", Area(region=region.pk))
-
-
-def _as_id(text: str) -> int:
-    """0, which no record has, for anything but a number that a database can hold."""
-    return int(text) if text.isdecimal() and len(text) < 18 else 0

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from league.access.scope import Scope, require_scope
 from league.admin.base import ScopedAdmin, ScopedFilter, attempt, show_warnings
-from league.core.names import tidy
+from league.core.names import _as_id, tidy
 from league.models import Player
 from league.roster.standing_facts import standing_facts
 from league.rules.engine.rules import Rules, Worth
@@ -190,10 +190,10 @@ def _lock(scope: Scope, game: Game | None) -> str:
 
 def _asked_dispute(request: HttpRequest, scope: Scope, game: Game | None) -> Dispute | None:
     """The open dispute that a manager came from."""
-    text = request.GET.get("dispute", "")
-    if not (game and scope.manages(game.event.venue_id) and text.isdecimal() and len(text) < 18):
+    pk = _as_id(request.GET.get("dispute"))
+    if not (pk and game and scope.manages(game.event.venue_id)):
         return None
-    return game.disputes.filter(pk=int(text), state=Dispute.State.OPEN).first()
+    return game.disputes.filter(pk=pk, state=Dispute.State.OPEN).first()
 
 
 def _heading(game: Game) -> str:
@@ -203,9 +203,8 @@ def _heading(game: Game) -> str:
 
 
 def _asked_venue(request: HttpRequest, scope: Scope) -> int | None:
-    text = request.GET.get("venue", "")
-    known = text.isdecimal() and len(text) < 18 and scope.venues().filter(pk=int(text)).exists()
-    return int(text) if known else None
+    pk = _as_id(request.GET.get("venue"))
+    return pk if pk and scope.venues().filter(pk=pk).exists() else None
 
 
 def _starting_point(request: HttpRequest, scope: Scope) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, attempt
+from league.core.names import _as_id
 from league.models import Player, Venue
 from tournaments.identity.anonymise import anonymise
 from tournaments.identity.duplicates import MOST_LISTED, likely_duplicates, restore_pair, tell_apart
@@ -23,14 +24,10 @@ _LISTED = 20
 _QUEUE = "admin:league_player_duplicates"
 
 
-def _id(text: str | None) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 18 else 0
-
-
 def _merged(request: HttpRequest, pair: list[Any], merge: Callable[..., object], name: Callable[[Any], str]) -> int:
     """Merge the two if the form chose one to keep. Returns that one's id, or 0."""
-    kept, duplicate = sorted(pair, key=lambda one: one.pk != _id(request.POST.get("keep")))
-    if kept.pk != _id(request.POST.get("keep")):
+    kept, duplicate = sorted(pair, key=lambda one: one.pk != _as_id(request.POST.get("keep")))
+    if kept.pk != _as_id(request.POST.get("keep")):
         return 0
     done = attempt(request, lambda write: merge(write, kept, duplicate), f"Merged {name(duplicate)} into {name(kept)}.")
     return int(kept.pk) if done else 0
@@ -59,7 +56,7 @@ class PlayerIdentityPages(ScopedAdmin):
     def duplicates_view(self, request: HttpRequest) -> HttpResponse:
         league = require_scope(request).league
         if request.method == "POST":
-            one, other = (self.object_or_404(request, _id(request.POST.get(name))) for name in ("one", "other"))
+            one, other = (self.object_or_404(request, _as_id(request.POST.get(name))) for name in ("one", "other"))
             decide, outcome = (restore_pair, "may") if "restore" in request.POST else (tell_apart, "won't")
             announcement = f"{numbered(one)} and {numbered(other)} {outcome} be suggested again."
             attempt(request, lambda write: decide(write, one, other), announcement)
@@ -89,7 +86,7 @@ class PlayerIdentityPages(ScopedAdmin):
             _add_records(matches)
             context = {"player": player, "typed": typed, "matches": matches}
             return self.render(request, "admin/identity/find_duplicate.html", f"Merge {player}", **context)
-        pair = [player, self.object_or_404(request, _id(request.GET["with"]))]
+        pair = [player, self.object_or_404(request, _as_id(request.GET["with"]))]
         problems = merge_problems(*pair)
         if not problems and (kept := _merged(request, pair, merge_players, numbered)):
             return redirect(_QUEUE) if "queue" in request.GET else redirect("admin:league_player_change", kept)
@@ -122,7 +119,7 @@ class VenueIdentityPages(ScopedAdmin):
         if "with" not in request.GET:
             context: dict[str, Any] = {"venue": venue, "others": self.get_queryset(request).exclude(pk=pk)}
             return self.render(request, "admin/identity/merge_venues.html", f"Merge {venue}", **context)
-        pair = [venue, self.object_or_404(request, _id(request.GET["with"]))]
+        pair = [venue, self.object_or_404(request, _as_id(request.GET["with"]))]
         problems = venue_merge_problems(*pair)
         if not problems and (kept := _merged(request, pair, merge_venues, str)):
             return redirect("admin:league_venue_change", kept)

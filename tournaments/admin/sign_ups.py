@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, attempt
+from league.core.names import _as_id
 from tournaments.identity import sign_ups
 from tournaments.identity.players import numbered
 from tournaments.models import Poster, SignUp
@@ -63,7 +64,7 @@ class SignUpAdmin(ScopedAdmin):
             attempt(request, partial(sign_ups.add_as_new, pk=pk), lambda one: f"{numbered(one)} is a player now.")
         elif choice == "dismiss":
             attempt(request, partial(sign_ups.dismiss, pk=pk), "The sign-up is off the desk.")
-        elif choice.isdecimal() and len(choice) < 18 and (player := scope.players().filter(pk=int(choice)).first()):
+        elif player := scope.players().filter(pk=_as_id(choice)).first():
             join = partial(sign_ups.join_to_player, pk=pk, player=player)
             attempt(request, join, f"{numbered(player)} can now sign in with that address.")
         return redirect("admin:tournaments_signup_changelist")

@@ -65,9 +65,6 @@ def set_rota(write: Write, event: Event, host: Host | None, dealers: Collection[
 def remind_hosts(league: League, now: datetime.datetime | None = None) -> None:
     """Email each overdue night's host, once. A night with no host is put to the venue's hosts."""
     late = overdue_events(league, now).filter(date__gte=(now.date() if now else league.today()) - _REMINDED_WITHIN)
-    # A result that waits for approval has come in.
-    entered = Game.objects.filter(event=OuterRef("pk")).exclude(status__in=[Game.Status.RUNNING, Game.Status.VOID])
-    late = late.exclude(Exists(entered))
     events = {f"overdue {event.pk}": event for event in late.select_related("venue", "host__login")}
     told = set(league.emails.filter(key__in=events).values_list("key", flat=True))
     for key, event in events.items():

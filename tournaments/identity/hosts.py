@@ -4,7 +4,7 @@ from league.changes.writing import Write, snapshot
 from league.core.errors import Refused
 from league.models import Host
 from tournaments.identity.relations import move_rows
-from tournaments.statements.rates import remove_rate
+from tournaments.statements.rates import _drop_rates_for_merge
 
 
 def merge_hosts(write: Write, kept: Host, duplicate: Host) -> None:
@@ -13,10 +13,7 @@ def merge_hosts(write: Write, kept: Host, duplicate: Host) -> None:
         raise Refused(f"Choose two different hosts of {write.league}. One of these may have just been merged.")
     if kept.login_id and duplicate.login_id not in (None, kept.login_id):
         raise Refused(f"{kept} and {duplicate} have different logins. Clear the one that is no longer used first.")
-    if kept.rates.exists():
-        # Mixed in by date, the duplicate's would change what the kept host is paid.
-        for rate in duplicate.rates.all():
-            remove_rate(write, rate)
+    _drop_rates_for_merge(write, kept, duplicate)
     move_rows(duplicate, kept)
     write.log("merged", kept, {"also recorded as": str(duplicate)})
     write.log("removed", duplicate, snapshot(duplicate), reason=f"Merged into {kept}")

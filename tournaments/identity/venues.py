@@ -10,7 +10,7 @@ from league.models import Venue, VenueAlias
 from tournaments.identity.relations import move_rows
 from tournaments.models import Event, Game
 from tournaments.models.games import LABEL_LENGTH
-from tournaments.statements.rates import remove_rate
+from tournaments.statements.rates import _drop_rates_for_merge
 
 # The kept venue, or its event, takes these from the duplicate where its own is blank.
 _INHERITED = ("region_id", "address", "minimum_age", "contact", "email", "phone")
@@ -43,10 +43,7 @@ def merge_venues(write: Write, kept: Venue, duplicate: Venue) -> None:
     for event in duplicate.events.filter(date__in=kept.events.values("date")):
         _join_events(write, kept.events.get(date=event.date), event)
     duplicate.events.update(venue=kept)
-    if kept.rates.exists():
-        # Mixed in by date, the duplicate's would change what the kept venue pays.
-        for rate in duplicate.rates.all():
-            remove_rate(write, rate)
+    _drop_rates_for_merge(write, kept, duplicate)
     if "points.Promotion.venue" in move_rows(duplicate, kept):
         # The duplicate's promotions now cover the kept venue's games too.
         write.rules_changed()

@@ -10,7 +10,7 @@ from django.db.models import Q
 from league.changes.writing import Write, snapshot
 from league.core.errors import Refused
 from league.core.phrases import counted
-from league.models import League
+from league.models import Host, League, Venue
 from tournaments.models import HostRate, Statement, VenueRate
 
 _Rate = TypeVar("_Rate", VenueRate, HostRate)
@@ -47,6 +47,12 @@ def remove_rate(write: Write, rate: VenueRate | HostRate) -> None:
     write.log("removed", rate, snapshot(rate))
     with _watching_statements(write, rate):
         rate.delete()
+
+
+def _drop_rates_for_merge(write: Write, kept: Venue | Host, duplicate: Venue | Host) -> None:
+    """Mixed in by date, the duplicate's rates would change those of the one that is kept."""
+    for rate in duplicate.rates.all() if kept.rates.exists() else ():
+        remove_rate(write, rate)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from league.access.scope import Scope, require_scope
 from league.changes.writing import writing
 from league.core.downloads import FORMATS, download
 from league.core.errors import Refused
-from league.core.names import fold
+from league.core.names import _as_id, fold
 from league.core.tabular import Cell
 from points.admin.finals.base import PeriodPages
 from points.finals.door import check_in, door_list
@@ -83,7 +83,7 @@ def _at_the_door(request: HttpRequest, listing: Qualifiers) -> Scope:
 
 def _check_in(request: HttpRequest, scope: Scope, listing: Qualifiers) -> HttpResponse:
     asked = request.POST.get("arrived") or request.POST.get("absent", "")
-    player = scope.players().filter(pk=int(asked)).first() if asked.isdecimal() and len(asked) < 19 else None
+    player = scope.players().filter(pk=_as_id(asked)).first()
     if player is None:
         raise Http404
     try:

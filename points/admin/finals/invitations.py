@@ -14,7 +14,7 @@ from league.access.scope import require_scope
 from league.admin.base import DATE_INPUT, attempt
 from league.changes.writing import Write
 from league.core.downloads import FORMATS, download
-from league.core.names import fold
+from league.core.names import _as_id, fold
 from league.core.phrases import counted
 from league.jobs.runner import enqueue
 from league.mail.outbox import sends_email
@@ -80,8 +80,7 @@ class _InvitationPages(DecisionPages):
         return redirect(request.get_full_path())
 
     def _act_for_player(self, request: HttpRequest, listing: Qualifiers, action: str) -> None:
-        asked, key, day = request.POST[action], listing.key, listing.period.end
-        pk = int(asked) if asked.isdecimal() and len(asked) < 19 else 0
+        pk, key, day = _as_id(request.POST[action]), listing.key, listing.period.end
         if (player := require_scope(request).players().filter(pk=pk).first()) is None:
             raise Http404
 

@@ -94,8 +94,8 @@ def _run(series: Series, period: Period, now: Moment, inputs: Results | None = N
     rules = series.rules(period)
     if has_tops(rules, series.final(period)):
         race = (
-            caught_up(series, period, inputs, _tops.get(key))
-            or caught_up(series, period, inputs, stored_tops(stored(series, period, now)))
+            caught_up(series, period, inputs, setting, _tops.get(key))
+            or caught_up(series, period, inputs, setting, stored_tops(stored(series, period, now)))
             # Only its tops are kept, so that memory doesn't grow with the league.
             or _dealt(series, period, inputs, Tops.of(run_race(series, period, rules, inputs)))
         )
@@ -110,9 +110,9 @@ def stored_tops(rows: QuerySet[StoredList]) -> Earlier | None:
     return next((Earlier(revision, setting, unpack_tops(text)) for revision, setting, text in found), None)
 
 
-def caught_up(series: Series, period: Period, inputs: Results, earlier: Earlier | None) -> Race | None:
-    """None if the earlier tops don't reach."""
-    if earlier is None or earlier.setting != digests(inputs)[1]:
+def caught_up(series: Series, period: Period, inputs: Results, setting: str, earlier: Earlier | None) -> Race | None:
+    """None if the earlier tops don't reach. `setting` is the second of the inputs' `digests`."""
+    if earlier is None or earlier.setting != setting:
         return None
     if (changed := changed_since(series.league, earlier.revision)) is None:
         return None

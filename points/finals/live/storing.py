@@ -117,17 +117,18 @@ def _is_untouched(heat: Series, period: Period, row: StoredList, changed: _Chang
 def _worked_out(
     heat: Series, period: Period, now: Moment, inputs: Results, row: StoredList | None, changed: _Changed | None
 ) -> StoredList:
-    rules, players = heat.rules(period), None
+    rules, players, (digest, setting) = heat.rules(period), None, digests(inputs)
     with_tops = has_tops(rules, heat.final(period))
     # The day's first run reads everything, which also lengthens tops that have worn short.
-    race = caught_up(heat, period, inputs, stored_tops(stored(heat, period, now))) if row and with_tops else None
+    earlier = stored_tops(stored(heat, period, now)) if row and with_tops else None
+    race = caught_up(heat, period, inputs, setting, earlier)
     if race and row and changed:
         players = sorted({*row.players, *_playing(heat, changed)})
     elif race is None:
         race = run_race(heat, period, rules, inputs)
         players = sorted({score[PLAYER] for score in race.results.scores}) if heat.is_heat and with_tops else None
     fresh = StoredList(league=heat.league, key=heat.key, end=period.end, players=players, **now._asdict())
-    fresh.inputs, fresh.setting = digests(inputs)
+    fresh.inputs, fresh.setting = digest, setting
     fresh.outcome = pack_outcome(race, race.selection({change.player for change in changes_to(heat, period)}))
     fresh.tops = pack_tops(Tops.of(race)) if with_tops else ""
     return fresh

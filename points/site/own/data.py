@@ -9,8 +9,8 @@ from league.mail.topics import turned_off
 from league.models import Player
 from league.roster.aliases import alias_names, alias_numbers
 from league.rules.engine.numbers import decimal
-from league.rules.engine.rules import Board
 from points.site.own.forms import TOPICS
+from points.site.own.night_results import _EVERY_GAME
 from points.site.presenters.score_lines import public_lines
 from points.site.requests.league_request import LeagueRequest
 from points.standings.boards import BoardFilter
@@ -84,7 +84,7 @@ def own_data(request: LeagueRequest, who: SignIn) -> dict[str, Any]:
                 "points": decimal(entry.points),
                 "lines": [line._asdict() for line in public_lines(request, entry.lines)],
             }
-            for entry in public_ledger(request.privacy, player, BoardFilter(Board("points", "Points", "points")))
+            for entry in public_ledger(request.privacy, player, BoardFilter(_EVERY_GAME))
         ],
         **{heading: _rows(key, columns, ids) for heading, (key, columns) in records.items()},
     }

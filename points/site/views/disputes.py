@@ -5,12 +5,9 @@ import uuid
 from typing import Any
 
 from django import forms
-from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -20,7 +17,7 @@ from league.core.names import tidy
 from league.mail.outbox import sends_email
 from league.models import League, Player
 from league.web.security import client_address
-from points.site.requests.league_request import LeagueRequest
+from points.site.requests.league_request import LeagueRequest, turn_away
 from points.site.views.results import game_name
 from tournaments.corrections.disputes import raise_dispute, recipient
 from tournaments.models import Dispute
@@ -56,9 +53,7 @@ class _DisputeForm(forms.ModelForm):
 def dispute(http: HttpRequest, slug: str) -> HttpResponse:
     request = LeagueRequest(http, get_object_or_404(League, slug=slug))
     if not request.privacy.lets_in(http):
-        if http.user.is_authenticated:
-            raise PermissionDenied("This league is private, and your login is not one of its members.")
-        return redirect_to_login(http.get_full_path(), reverse("site:login"))
+        return turn_away(http)
     about, sender = _about(request), signed_in(http, request.league)
     initial = {
         "token": uuid.uuid4(),
