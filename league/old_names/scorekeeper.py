@@ -7,7 +7,7 @@ from league.changes.writing import Write
 from league.models import League
 from league.rules.engine.event import score_event
 from league.rules.engine.facts import Line
-from league.rules.engine.rules import Rulebook
+from league.rules.engine.rulebook import Rulebook
 from league.rules.versions import rulebook
 from league.rules.vocabulary import Vocabulary, vocabulary
 from tournaments.night.game_settings import award_judge, game_settings

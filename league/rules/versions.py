@@ -8,7 +8,7 @@ from league.core.revision_cache import RevisionCache
 from league.models import League
 from league.models.rules import Promotion
 from league.rules.columns import as_written
-from league.rules.engine import rules as engine
+from league.rules.engine import rulebook as engine
 from league.rules.engine.keys import Document
 from league.rules.engine.parse import build_rules
 from league.rules.files import to_toml

@@ -6,7 +6,8 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from league.rules.engine.rules import Final, Rulebook, Season
+from league.rules.engine.rulebook import Rulebook, Season
+from league.rules.engine.rules import Final
 
 # Days are counted as `date.toordinal` does, so that those before the first and after the last can be named.
 _FIRST, _LAST = datetime.date.min.toordinal(), datetime.date.max.toordinal()

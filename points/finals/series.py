@@ -18,7 +18,8 @@ from league.models import League
 from league.models.areas import WHOLE_LEAGUE, Area
 from league.roster.areas import Areas
 from league.rules.engine.parse import build_rules
-from league.rules.engine.rules import Final, Rulebook, Rules
+from league.rules.engine.rulebook import Rulebook
+from league.rules.engine.rules import Final, Rules
 from league.rules.files import from_toml
 from league.rules.versions import rulebook
 from points.engine.periods import Calendar, Period

@@ -17,7 +17,7 @@ from league.models import AuditEntry, League, Season, User
 from league.models.rules import FROM_THE_START, Promotion, weekdays_as_text
 from league.roster.finding import venue_named
 from league.roster.saving import add_venue
-from league.rules.engine import rules as engine
+from league.rules.engine import rulebook as engine
 from league.rules.engine.keys import Document, title
 from league.rules.engine.stages import overlapping_seasons
 from league.rules.files import RulesFile

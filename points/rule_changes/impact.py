@@ -12,7 +12,8 @@ from league.core.errors import Refused
 from league.models import League, Season
 from league.models.rules import FROM_THE_START
 from league.rules.engine.facts import Remark
-from league.rules.engine.rules import Board, Rulebook, Rules
+from league.rules.engine.rulebook import Rulebook
+from league.rules.engine.rules import Board, Rules
 from league.rules.engine.stages import overlapping_seasons
 from league.rules.files import RulesFile
 from league.rules.versions import rulebook

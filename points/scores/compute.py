@@ -14,7 +14,8 @@ from league.rules.engine.event import score_event
 from league.rules.engine.facts import Line, Remark, Score, ScoringError, award_line
 from league.rules.engine.numbers import units
 from league.rules.engine.reasons import line_reason
-from league.rules.engine.rules import REFERRAL, Rulebook
+from league.rules.engine.rulebook import Rulebook
+from league.rules.engine.rules import REFERRAL
 from points.scores.rows import Row, ScoreRow, as_row
 from tournaments.models import Adjustment, Award, Event, Finish, Game
 from tournaments.results.scoring import EVENTS_PER_BATCH, stored_events

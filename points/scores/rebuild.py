@@ -10,7 +10,7 @@ from league.core.errors import Refused
 from league.core.waiting import Pauses
 from league.models import League, Player, User
 from league.rules.engine.facts import Remark
-from league.rules.engine.rules import Rulebook
+from league.rules.engine.rulebook import Rulebook
 from league.rules.versions import rulebook
 from points.models import Score, ScoreBook
 from points.scores import compute

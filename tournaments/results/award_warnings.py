@@ -8,7 +8,7 @@ from dataclasses import replace
 from league.core.bulk import batches
 from league.rules.engine.event import PlayedEvent, score_event
 from league.rules.engine.facts import Claim, Remark, ScoringError
-from league.rules.engine.rules import Rulebook
+from league.rules.engine.rulebook import Rulebook
 from tournaments.models import Event, Game
 from tournaments.results.drafts import AwardDraft
 from tournaments.results.scoring import EVENTS_PER_BATCH, stored_events

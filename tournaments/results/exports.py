@@ -11,7 +11,7 @@ from league.core.names import natural_order
 from league.core.tabular import Cell
 from league.models import League, Player, PlayerAlias
 from league.rules.engine.facts import Bust, FinishDraft
-from league.rules.engine.rules import Rulebook
+from league.rules.engine.rulebook import Rulebook
 from league.rules.versions import rulebook
 from tournaments.models import Game
 from tournaments.results.drafts import GameDraft

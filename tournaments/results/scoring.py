@@ -13,7 +13,7 @@ from league.rules.engine.event import PlayedEvent, score_event
 from league.rules.engine.facts import ZERO, Claim, Line, Played, Score, ScoringError, reason_of
 from league.rules.engine.game import placed_bounties, score_game
 from league.rules.engine.numbers import decimal
-from league.rules.engine.rules import Rulebook
+from league.rules.engine.rulebook import Rulebook
 from league.rules.versions import rulebook
 from tournaments.models import Award, Event, Finish, Game
 from tournaments.results.drafts import AwardDraft, GameDraft

@@ -11,7 +11,8 @@ from league.rules.engine.game import score_game
 from league.rules.engine.hands import is_hand, strength
 from league.rules.engine.numbers import LARGEST, UNIT
 from league.rules.engine.reasons import Reason, line_reason
-from league.rules.engine.rules import Award, Rulebook, Rules, Worth
+from league.rules.engine.rulebook import Rulebook
+from league.rules.engine.rules import Award, Rules, Worth
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from league.rules.engine.formulas.compiler import Formula, FormulaError
 from league.rules.engine.numbers import LARGEST, units
 from league.rules.engine.pools import GameTotals
 from league.rules.engine.reasons import Reason, line_reason
-from league.rules.engine.rules import Bounty, Rulebook, Rules
+from league.rules.engine.rulebook import Rulebook
+from league.rules.engine.rules import Bounty, Rules
 from league.rules.engine.wins import win_lines
 
 Values = dict[str, Decimal | int | None]

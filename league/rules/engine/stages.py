@@ -7,7 +7,8 @@ from typing import Any
 
 from league.rules.engine.keys import Document
 from league.rules.engine.pools import Pool
-from league.rules.engine.rules import Final, Rulebook, Rules
+from league.rules.engine.rulebook import Rulebook
+from league.rules.engine.rules import Final, Rules
 
 # Each way to give a period's length, with the keys that go with it.
 LENGTHS = {"months": ("first_month",), "weeks": ("starts", "gap_weeks"), "seasons": ()}

@@ -12,7 +12,8 @@ from league.core.phrases import ordinal
 from league.rules.engine.facts import FinishDraft, Played, ScoringError
 from league.rules.engine.game import score_game
 from league.rules.engine.numbers import decimal
-from league.rules.engine.rules import Rulebook, Rules
+from league.rules.engine.rulebook import Rulebook
+from league.rules.engine.rules import Rules
 from league.rules.files import number_or_text
 from points.admin.rules.forms import TierForm
 

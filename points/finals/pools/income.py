@@ -17,7 +17,7 @@ from league.models import League
 from league.models.areas import Area
 from league.rules.engine.formulas.compiler import FormulaError
 from league.rules.engine.pools import GameTotals
-from league.rules.engine.rules import Rulebook
+from league.rules.engine.rulebook import Rulebook
 from points.engine.periods import Period
 from points.finals.pools.periods import PoolPeriod
 from tournaments.models import Finish, Game

@@ -29,7 +29,8 @@ from league.core.revision_cache import RevisionCache
 from league.core.saves_first import give_way
 from league.core.waiting import in_turn
 from league.models import League
-from league.rules.engine.rules import Final, Rulebook, Rules
+from league.rules.engine.rulebook import Rulebook
+from league.rules.engine.rules import Final, Rules
 from league.rules.versions import rulebook
 from points.site.branding.theme import _chip, _stylesheet
 from points.site.requests.catalogue import Catalogue, catalogue

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from league.rules.engine.parse import parse_rules
-from league.rules.engine.rules import Rulebook
+from league.rules.engine.rulebook import Rulebook
 from points.engine.periods import Calendar, Period
 
 day = datetime.date.fromisoformat

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from league.rules.engine.facts import FinishDraft, Line, Played
 from league.rules.engine.game import score_game
-from league.rules.engine.rules import Promotion, Rulebook
+from league.rules.engine.rulebook import Promotion, Rulebook
 from league.rules.files import read_text
 
 RULES = """

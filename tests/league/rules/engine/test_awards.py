@@ -7,7 +7,7 @@ import pytest
 
 from league.rules.engine.event import PlayedEvent, score_event
 from league.rules.engine.facts import Claim, FinishDraft, Played
-from league.rules.engine.rules import Rulebook
+from league.rules.engine.rulebook import Rulebook
 from league.rules.files import read_source
 
 DAY = datetime.date(2026, 3, 3)

@@ -7,7 +7,7 @@ import pytest
 
 from league.rules.engine.facts import FinishDraft, Played
 from league.rules.engine.game import score_game
-from league.rules.engine.rules import Promotion, Rulebook
+from league.rules.engine.rulebook import Promotion, Rulebook
 from league.rules.files import read_text
 
 DAY = datetime.date(2026, 3, 3)
