@@ -11,7 +11,7 @@ from django.db.models import Sum
 from import_export import fields, resources, widgets
 
 from league.changes.writing import writing
-from league.core.bulk import batches, raw_rows
+from league.core.database.bulk import batches, raw_rows
 from league.models import Player
 from league.roster.saving import add_players, add_venue
 from points.models import Score, ScoreBook

@@ -9,7 +9,7 @@ from league.backups.automatic import backups_folder, dated_name
 from league.backups.backup import back_up
 from league.backups.league_rows import _LeagueRows
 from league.changes.writing import writing
-from league.core import job_locks
+from league.core.database import job_locks
 from league.core.errors import Refused
 from league.jobs.built_files import _forget_built_files
 from league.jobs.runner import unclaimed

@@ -11,10 +11,10 @@ from typing import IO, Any
 from django.db.models import QuerySet
 
 from league.access.privacy import Privacy
+from league.core.database.snapshots import one_moment
 from league.core.date_ranges import ALL_TIME, DateRange
 from league.core.downloads import _reporting, write_table
 from league.core.errors import Refused
-from league.core.snapshots import one_moment
 from league.models import League, Player, Venue
 from league.models.rules import FROM_THE_START
 from league.rules.versions import documents, dump_rules

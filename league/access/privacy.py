@@ -15,8 +15,8 @@ from django.http import HttpRequest
 
 from league.access.player_logins import signed_in, signed_in_leagues
 from league.access.scope import may_view
+from league.core.database.prepared import prepared
 from league.core.names import fold, fold_number, tidy
-from league.core.prepared import prepared
 from league.models import League, Player, User
 from league.rules.engine.facts import Line
 from league.rules.engine.formulas.compiler import Formula

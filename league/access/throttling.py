@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
-from league.core.waiting import undo_if_busy
+from league.core.database.waiting import undo_if_busy
 from league.models import Throttle
 
 

@@ -19,8 +19,8 @@ from league.backups.checking import read_through, refusing_damage
 from league.backups.league_rows import _LeagueRows
 from league.backups.manifest import UPLOADS, Manifest, Table, read_manifest, table_member
 from league.backups.schema import applied_migrations
+from league.core.database.snapshots import one_moment
 from league.core.errors import Refused
-from league.core.snapshots import one_moment
 from league.models import League
 
 # Whoever read a session from a backup would be logged in as its owner. Boards are stored again from the scores.

@@ -25,7 +25,7 @@ from league.backups.adding import _add_league
 from league.backups.checking import read_through, refusing_damage
 from league.backups.manifest import UPLOADS, Manifest, read_manifest, table_member
 from league.backups.schema import create_tables
-from league.core.bulk import refresh_statistics
+from league.core.database.bulk import refresh_statistics
 from league.core.errors import Refused
 from league.models import League, User
 

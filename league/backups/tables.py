@@ -17,7 +17,7 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils.duration import duration_iso_string
 
-from league.core.bulk import insert_rows
+from league.core.database.bulk import insert_rows
 
 Model = type[models.Model]
 _BYTES_PER_BATCH = 1_000_000

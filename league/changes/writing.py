@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from league.changes.actors import Actor
-from league.core.bulk import insert_rows
+from league.core.database.bulk import insert_rows
 from league.core.errors import Refused
 from league.models import AuditEntry, League, User
 

@@ -100,13 +100,13 @@ MIDDLEWARE = [
 
 # The only calls from a lower app to a higher one. Each of AFTER_WRITE gets the open write, before it commits.
 AFTER_WRITE = [
-    "tournaments.results.locks.refuse_unchecked",
+    "tournaments.results.checks.locks.refuse_unchecked",
     "points.scores.rescoring.rescore_changed",
-    "points.finals.links.unlink_changed",
+    "points.finals.games.links.unlink_changed",
     "points.finals.pools.ledger.note_days",
-    "points.finals.results.check_heats",
+    "points.finals.games.results.check_heats",
     "points.finals.review.note_corrections",
-    "tournaments.results.wearer_warnings.warn_about_wearers",
+    "tournaments.results.bounties.wearer_warnings.warn_about_wearers",
     "tournaments.results.games.drop_empty_events",
 ]
 # Each gets the open write, a final's key and the period that has just been closed.
@@ -114,8 +114,8 @@ AFTER_CLOSING = ["points.invitations.inviting.invite_on_closing"]
 SEND_PLAYER_MESSAGES = "points.site.own.messages.send_player_messages"
 CARDS_HELD = "points.scores.cards.cards_held"
 # These get it once, last of all, if it changed anything that standings depend on.
-BEFORE_COMMIT = ["points.finals.links.link_games", "points.finals.pools.ledger.post_payouts"]
-TITLE_HOLDERS = "points.finals.title_holders.TitleHolders"
+BEFORE_COMMIT = ["points.finals.games.links.link_games", "points.finals.pools.ledger.post_payouts"]
+TITLE_HOLDERS = "points.finals.games.title_holders.TitleHolders"
 DOOR_LIST = "points.finals.door.door_list_for_game"
 CLOSED_PERIODS = "points.finals.effects.closed_periods"
 EFFECTS = "points.finals.effects.effects_of"
@@ -139,7 +139,7 @@ TEMPLATES = [
     }
 ]
 
-# `serve` sets the first, and starts that many threads and the second more. league/core/waiting.py explains why.
+# `serve` sets the first, and starts that many threads and the second more. See league/core/database/waiting.py.
 WORKING_THREADS = env.int("CHIPLEADER_WORKING_THREADS", 0)
 WAITING_THREADS = env.int("CHIPLEADER_WAITING_THREADS", 10)
 LOCK_WAIT_SECONDS = 5.0

@@ -15,7 +15,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from filelock import FileLock
 
-from league.core import waiting
+from league.core.database import waiting
 from league.core.errors import Refused
 from league.jobs import runner
 from league.models import Job, League, User

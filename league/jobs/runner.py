@@ -19,9 +19,9 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from league.core import job_locks, waiting
+from league.core.database import job_locks, waiting
+from league.core.database.full_disk import _DISK_IS_FULL, _is_full_disk
 from league.core.errors import Refused
-from league.core.full_disk import _DISK_IS_FULL, _is_full_disk
 from league.models import DailyRun, Job, League, User
 
 # Set, in the environment that its web processes inherit, by a server that runs `league.jobs.scheduler`.

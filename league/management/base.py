@@ -8,8 +8,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError, ProgrammingError, connection
 
+from league.core.database.full_disk import _is_full_disk
 from league.core.errors import Refused
-from league.core.full_disk import _is_full_disk
 from league.core.tabular import Cell, as_csv, as_text
 from league.models import League
 

@@ -3,7 +3,7 @@ import time
 from django.conf import settings
 from django.db import models
 
-from league.core import job_locks
+from league.core.database import job_locks
 from league.models.leagues import League
 
 _SECONDS_BETWEEN_REPORTS = 0.5

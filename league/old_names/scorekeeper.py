@@ -14,7 +14,7 @@ from tournaments.night.game_settings import award_judge, game_settings
 from tournaments.night.state.settings import AwardJudge, GameSettings
 from tournaments.results import scoring
 from tournaments.results.award_warnings import award_warnings
-from tournaments.results.door_lists import DoorList, door_list_for
+from tournaments.results.checks.door_lists import DoorList, door_list_for
 from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.scoring import Earned
 

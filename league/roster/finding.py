@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Q
 
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.core.names import fold, fold_number
 from league.models import League, Player, PlayerAlias, Venue, VenueAlias

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from league.changes.writing import Write, snapshot
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.core.names import NAME_LENGTH, NUMBER_LENGTH, fold_number, tidy
 from league.models import Player, PlayerAlias, Venue

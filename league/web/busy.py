@@ -12,9 +12,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 
-from league.core import waiting
-from league.core.full_disk import _DISK_IS_FULL, _is_full_disk
-from league.core.saves_first import saving
+from league.core.database import waiting
+from league.core.database.full_disk import _DISK_IS_FULL, _is_full_disk
+from league.core.database.saves_first import saving
 from league.web import kept_uploads
 
 _RETRY_SECONDS, _RETRY_SECONDS_FOR_ROOM = 3, 30

@@ -8,7 +8,7 @@ from ninja.errors import HttpError
 
 from league.access.api_keys import find_api_key
 from league.access.throttling import throttle
-from league.core.waiting import unless_busy
+from league.core.database.waiting import unless_busy
 from league.models import ApiKey
 
 REQUESTS_PER_MINUTE = 300

@@ -12,8 +12,8 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
 from league.access.throttling import Throttled
+from league.core.database.snapshots import one_moment
 from league.core.errors import Refused
-from league.core.snapshots import one_moment
 from points.api import boards, games, players, pools
 from points.api.keys import check_key
 

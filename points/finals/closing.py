@@ -17,21 +17,21 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from league.changes.writing import Write, writing
-from league.core.bulk import batches, insert_rows
+from league.core.database.bulk import batches, insert_rows
+from league.core.database.waiting import Pauses
 from league.core.errors import Refused
-from league.core.waiting import Pauses
 from league.models import League, User
 from league.rules.engine.reasons import Reason
 from league.rules.engine.stages import feeders_first
 from league.rules.versions import rulebook, rules_text
 from points.engine.periods import Period
 from points.engine.seats import QualifierEntry, Selection, Wins, with_changes
-from points.finals.inputs import changes_to
+from points.finals.games.links import unlink_games
 from points.finals.keys import split_key
-from points.finals.links import unlink_games
 from points.finals.lists import read_list
 from points.finals.pools.freezing import freeze_payouts
-from points.finals.races import run_race
+from points.finals.qualifying.inputs import changes_to
+from points.finals.qualifying.races import run_race
 from points.finals.seasons import seasons_changed
 from points.finals.series import Series, State, final_names
 from points.models import (

@@ -17,10 +17,10 @@ from league.roster.finding import player_names
 from points.engine.boards import Totals
 from points.engine.periods import Period
 from points.engine.seats import SET_STACK, Wins, least_wins, work_out_stack
-from points.finals.inputs import survivors
 from points.finals.keys import heat_lookups
 from points.finals.lists import Qualifiers, Seat, read_list
-from points.finals.races import run_race
+from points.finals.qualifying.inputs import survivors
+from points.finals.qualifying.races import run_race
 from points.finals.series import Series
 from points.models import Credit, FinalPeriod
 

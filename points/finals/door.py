@@ -8,12 +8,12 @@ from league.models import League, Player
 from league.models.areas import Area
 from league.rules.engine.chips import break_into_chips
 from league.rules.versions import rulebook
-from points.finals.inputs import survivors, suspended_on
 from points.finals.keys import heat_lookups
 from points.finals.lists import Qualifiers, qualifiers
+from points.finals.qualifying.inputs import survivors, suspended_on
 from points.finals.series import Series
 from points.models import DoorCheckIn
-from tournaments.results.door_lists import DoorList, DoorSeat
+from tournaments.results.checks.door_lists import DoorList, DoorSeat
 
 # For a league whose rules name none.
 USUAL_DENOMINATIONS = (25, 100, 500, 1000, 5000)

@@ -13,7 +13,7 @@ from league.models import League
 from points.engine.periods import Period
 from points.finals.corrections import Difference, compare
 from points.finals.lists import Qualifiers, read_list
-from points.finals.races import run_race
+from points.finals.qualifying.races import run_race
 from points.finals.series import Series, final_names
 from points.models import FinalPeriod
 from points.standings.boards import BoardFilter, find_board_filter, standings

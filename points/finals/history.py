@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef
 
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.models import League, Player, Venue
 from league.models.areas import Area
 from points.engine.periods import Period

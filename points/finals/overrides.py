@@ -12,9 +12,9 @@ from league.models import Player, Venue
 from points.engine.seats import Wins
 from points.finals.closing import freeze
 from points.finals.corrections import follow_override
-from points.finals.inputs import overrides_of, suspended_on
 from points.finals.lists import Qualifiers, read_list
-from points.finals.races import run_race
+from points.finals.qualifying.inputs import overrides_of, suspended_on
+from points.finals.qualifying.races import run_race
 from points.finals.series import Series
 from points.models import FinalPeriod, FrozenPlace, SeatOverride
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from django.db.models import F, Q
 
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.core.phrases import counted
 from league.jobs.runner import enqueue, job_task

@@ -4,7 +4,7 @@ from league.changes.writing import Write
 from league.core.errors import Refused
 from league.rules.engine.stages import overlapping_seasons
 from league.rules.versions import rulebook
-from points.finals.links import unlink_games
+from points.finals.games.links import unlink_games
 from points.models import Credit, FinalPeriod
 
 

@@ -11,9 +11,9 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from league.mail.links import absolute_link
 from league.models import Email, League
-from points.finals.inputs import survivors
 from points.finals.keys import heat_lookups
 from points.finals.lists import Qualifiers
+from points.finals.qualifying.inputs import survivors
 from points.finals.series import Series
 from points.models import SeatInvitation
 

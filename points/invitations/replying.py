@@ -7,14 +7,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from league.changes.writing import Write, writing
+from league.core.database.waiting import Pauses
 from league.core.errors import Refused
-from league.core.waiting import Pauses
 from league.mail.outbox import drop_emails
 from league.models import League, Player
 from points.finals.door import door_list
-from points.finals.inputs import overrides_of, survivors
 from points.finals.lists import Qualifiers, read_list
 from points.finals.overrides import Action, override, undo_override
+from points.finals.qualifying.inputs import overrides_of, survivors
 from points.finals.series import Series, State
 from points.invitations.inviting import _invite, _usual_deadline
 from points.invitations.records import Reply, _is_overdue, _why_over, invitations_of

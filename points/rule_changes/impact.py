@@ -22,7 +22,7 @@ from points.engine.finals import SCORE_COLUMNS
 from points.engine.periods import Period
 from points.finals.corrections import Difference, compare
 from points.finals.lists import current_lists, read_list
-from points.finals.races import run_race
+from points.finals.qualifying.races import run_race
 from points.finals.series import Series
 from points.models import Score
 from points.rule_changes.applying import LaterVersions, proposed_rulebook

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Exists, OuterRef, Q
 
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.models import League, Player
 from league.roster.finding import player_names
 from league.rules.engine.event import score_event

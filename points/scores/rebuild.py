@@ -5,9 +5,9 @@ from collections.abc import Callable
 from django.db import transaction
 
 from league.changes.writing import Write, writing
-from league.core.bulk import batches, refresh_statistics
+from league.core.database.bulk import batches, refresh_statistics
+from league.core.database.waiting import Pauses
 from league.core.errors import Refused
-from league.core.waiting import Pauses
 from league.models import League, Player, User
 from league.rules.engine.facts import Remark
 from league.rules.engine.rulebook import Rulebook

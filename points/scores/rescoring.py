@@ -7,7 +7,7 @@ from operator import itemgetter
 from django.db.models import QuerySet, Sum
 
 from league.changes.writing import Write
-from league.core.bulk import batches, raw_rows, refresh_statistics
+from league.core.database.bulk import batches, raw_rows, refresh_statistics
 from league.core.errors import Refused
 from league.models import Player
 from league.roster.finding import player_names

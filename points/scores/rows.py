@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, cast
 
-from league.core.bulk import insert_rows
+from league.core.database.bulk import insert_rows
 from league.rules.engine import facts
 from league.rules.engine.reasons import Reason, line_reason
 from points.models import Score

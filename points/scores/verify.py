@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from league.core.bulk import batches, raw_rows
+from league.core.database.bulk import batches, raw_rows
 from league.core.fixed_point import exact, from_units
 from league.models import League, Venue
 from league.roster.finding import player_names

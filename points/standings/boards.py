@@ -18,12 +18,12 @@ from django.db.models.functions import Cast
 
 from league.access.privacy import Privacy
 from league.changes.writing import is_writing
-from league.core.bulk import batches, raw_rows
+from league.core.database.bulk import batches, raw_rows
+from league.core.database.snapshots import one_moment
+from league.core.database.waiting import in_turn
 from league.core.date_ranges import ALL_TIME, DateRange, Rows
 from league.core.errors import Refused
 from league.core.revision_cache import RevisionCache
-from league.core.snapshots import one_moment
-from league.core.waiting import in_turn
 from league.models import League
 from league.models.areas import WHOLE_LEAGUE, Area
 from league.rules.engine.formulas.standings_names import RACE_NAMES, ranking_formula

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from league.core.bulk import batches, raw_rows
-from league.core.prepared import prepared
+from league.core.database.bulk import batches, raw_rows
+from league.core.database.prepared import prepared
 from league.models import League, Player
 from league.rules.engine.rules import Board
 from points.engine.boards import Contender, Ranking, Totals

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from league.access.privacy import Privacy
+from league.core.database.prepared import prepared
 from league.core.names import natural_order
-from league.core.prepared import prepared
 from league.models import League, Player
 from league.roster.finding import player_names
 from league.rules.engine.facts import Line, reason_of

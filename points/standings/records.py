@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from django.db.models import QuerySet
 
-from league.core.bulk import raw_rows
+from league.core.database.bulk import raw_rows
 from league.core.date_ranges import DateRange
 from league.models import League, Region, Venue, VenueAlias
 from league.rules.engine.rules import Rules

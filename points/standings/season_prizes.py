@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from league.core.database.prepared import prepared
 from league.core.date_ranges import DateRange
 from league.core.fixed_point import to_units
-from league.core.prepared import prepared
 from league.models import League, Player, Venue
 from league.models.areas import WHOLE_LEAGUE, Area
 from league.roster.areas import Areas

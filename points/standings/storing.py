@@ -15,11 +15,11 @@ from functools import cache, partial
 from itertools import product
 from typing import Any
 
-from league.core.bulk import raw_rows
+from league.core.database.bulk import raw_rows
+from league.core.database.snapshots import one_moment
 from league.core.date_ranges import ALL_TIME, DateRange, month_of
 from league.core.phrases import counted
 from league.core.revision_cache import RevisionCache
-from league.core.snapshots import one_moment
 from league.models import League, Player, Region, Venue
 from league.models.areas import Area
 from league.rules.engine.rules import Board

@@ -14,7 +14,7 @@ from django.db import connection
 
 from league import leaving
 from league.backups.league_rows import _LeagueRows
-from league.core import job_locks
+from league.core.database import job_locks
 from league.core.errors import Refused
 from league.models import AuditEntry, League, Staff, User
 from tests.access.world import World

@@ -1,6 +1,6 @@
 import pytest
 
-from league.core import saves_first
+from league.core.database import saves_first
 from league.models import League
 
 pytestmark = pytest.mark.django_db

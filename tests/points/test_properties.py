@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from league.changes.writing import writing
-from league.core.bulk import raw_rows
+from league.core.database.bulk import raw_rows
 from league.roster.saving import save_player
 from league.rules.versions import rulebook
 from points.models import Score, ScoreBook

@@ -18,8 +18,8 @@ from tournaments.corrections.changes import Change
 from tournaments.models import Award
 from tournaments.models.games import LABEL_LENGTH
 from tournaments.results.awards import check_award, load_awards, save_awards
+from tournaments.results.checks.locks import Locked
 from tournaments.results.drafts import AwardDraft
-from tournaments.results.locks import Locked
 
 
 class AwardForm(forms.ModelForm):

@@ -27,8 +27,8 @@ from tournaments.corrections.changes import Change, as_seen, rehearse
 from tournaments.identity.search import search_players
 from tournaments.models import Dispute, Finish, Game
 from tournaments.models.corrections import REASON_LENGTH
+from tournaments.results.checks.locks import Limits
 from tournaments.results.games import set_status
-from tournaments.results.locks import Limits
 from tournaments.results.scoring import bounties_worn, earned_in_game
 
 RESULT = "admin:tournaments_game_result"

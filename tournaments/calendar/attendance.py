@@ -11,7 +11,7 @@ from typing import Any
 
 from django.db.models import Count, Max, Min, Q, QuerySet
 
-from league.core.bulk import raw_rows
+from league.core.database.bulk import raw_rows
 from league.models import Venue
 from tournaments.calendar.bar_chart import bars
 from tournaments.models import Finish, Game

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from league.access.player_logins import BY_THE_PLAYER
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.models import Player, Venue
 from tournaments.calendar.schedules import next_games

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from league.changes.writing import Write, snapshot, writing
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.models import League, Player, Venue
 from tournaments.models import Award, Event, Game, Schedule

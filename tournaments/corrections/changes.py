@@ -18,9 +18,9 @@ from league.rules.vocabulary import vocabulary
 from tournaments.imports.plans.journal import pack_game, unpack_game, with_players
 from tournaments.models import Award, Game
 from tournaments.results.awards import awards_of, load_awards, save_awards
+from tournaments.results.checks.issues import fingerprint
 from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.games import GameSave, set_status
-from tournaments.results.issues import fingerprint
 from tournaments.results.loading import describe, load_draft
 from tournaments.results.submitting import submit_all
 

@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.names import fold
 from league.jobs.built_files import _forget_built_files
 from league.mail.outbox import _forget_emails

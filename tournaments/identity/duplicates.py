@@ -13,7 +13,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from league.changes.writing import Write, is_writing
-from league.core.bulk import batches, raw_rows
+from league.core.database.bulk import batches, raw_rows
 from league.models import League, Player
 from league.roster.similar_names import NameIndex, close_pairs
 from tournaments.identity.players import numbered

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import F, QuerySet
 
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.models import Player, PlayerAlias
 from league.roster.finding import player_numbered

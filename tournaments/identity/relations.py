@@ -13,7 +13,7 @@ from django.apps import apps
 from django.core import serializers
 from django.db import IntegrityError, models, transaction
 
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 
 # What `move_rows` did, by relation, as plain JSON.

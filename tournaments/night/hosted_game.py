@@ -20,7 +20,7 @@ from tournaments.night.game_settings import award_judge, game_settings, with_poo
 from tournaments.night.state.game_state import Data, GameState, Step
 from tournaments.night.state.replay import UNDO, apply, replay
 from tournaments.night.state.settings import AwardJudge
-from tournaments.results.door_lists import DoorList, door_list_for
+from tournaments.results.checks.door_lists import DoorList, door_list_for
 from tournaments.results.drafts import GameDraft
 
 

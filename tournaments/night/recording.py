@@ -28,9 +28,9 @@ from tournaments.night.hosted_game import HostedGame
 from tournaments.night.state.replay import UNDO
 from tournaments.night.wearers import fix_wearers
 from tournaments.results.awards import awards_of, save_awards
+from tournaments.results.checks.locks import limits_of
 from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.games import GameSave, call_off, call_on, open_game, set_status
-from tournaments.results.locks import limits_of
 from tournaments.results.scoring import Earned, preview_with_awards
 from tournaments.results.submitting import EVERYTHING, System, submit, submit_all
 

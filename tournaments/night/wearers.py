@@ -5,9 +5,9 @@ from league.rules.engine.facts import Bust, FinishDraft, Played
 from league.rules.engine.game import placed_bounties
 from league.rules.versions import rulebook
 from tournaments.night.hosted_game import HostedGame
+from tournaments.results.bounties.wearers import Placer
 from tournaments.results.games import store_wearers
 from tournaments.results.loading import load_wearers
-from tournaments.results.wearers import Placer
 
 
 def fix_wearers(write: Write, hosted: HostedGame) -> None:

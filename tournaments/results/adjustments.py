@@ -6,9 +6,9 @@ from league.core.fixed_point import LARGEST
 from league.core.names import tidy
 from tournaments.models import Adjustment
 from tournaments.models.awards import NOTE_LENGTH
-from tournaments.results.checks import LARGEST_COUNT
-from tournaments.results.issues import Issue
-from tournaments.results.locks import limits_of, refuse
+from tournaments.results.checks.issues import Issue
+from tournaments.results.checks.locks import limits_of, refuse
+from tournaments.results.checks.whole_game import LARGEST_COUNT
 
 
 def check_adjustment(adjustment: Adjustment) -> list[Issue]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.rules.engine.event import PlayedEvent, score_event
 from league.rules.engine.facts import Claim, Remark, ScoringError
 from league.rules.engine.rulebook import Rulebook

@@ -8,7 +8,7 @@ from dataclasses import replace
 from django.db.models import QuerySet
 
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.core.names import tidy
 from league.models import Player, Venue
@@ -17,11 +17,11 @@ from league.rules.vocabulary import Vocabulary, vocabulary
 from tournaments.models import Award, Correction, Finish, Game
 from tournaments.models.awards import NOTE_LENGTH
 from tournaments.models.corrections import REASON_LENGTH
-from tournaments.results.checks import LARGEST_COUNT, match_key, unknown_key
+from tournaments.results.checks.issues import Issue
+from tournaments.results.checks.locks import Locked, limits_of
+from tournaments.results.checks.whole_game import LARGEST_COUNT, match_key, unknown_key
 from tournaments.results.drafts import AwardDraft
 from tournaments.results.games import events_for
-from tournaments.results.issues import Issue
-from tournaments.results.locks import Locked, limits_of
 
 RANKS = "23456789TJQKA"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.names import natural_order
 from league.core.tabular import Cell
 from league.models import League, Player, PlayerAlias

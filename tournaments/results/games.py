@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import F
 
 from league.changes.writing import Write
-from league.core.bulk import batches, insert_rows
+from league.core.database.bulk import batches, insert_rows
 from league.core.errors import Refused
 from league.core.fixed_point import to_units
 from league.models import League, Player, Venue
@@ -17,11 +17,11 @@ from league.rules.engine.facts import Bust
 from league.rules.versions import rulebook
 from tournaments.models import Award, Correction, Event, Finish, Game, Knockout, Wearer
 from tournaments.models.corrections import REASON_LENGTH
+from tournaments.results.checks.heats import named_area
+from tournaments.results.checks.locks import Terms, limits_of, refuse
 from tournaments.results.drafts import AwardDraft, GameDraft, Wearing
-from tournaments.results.heats import named_area
 from tournaments.results.hosting import note_who_entered, note_who_opened
 from tournaments.results.loading import FINISH_COLUMNS, GAME_COLUMNS, describe, load_draft, load_drafts
-from tournaments.results.locks import Terms, limits_of, refuse
 
 EventKey = tuple[datetime.date, int]
 

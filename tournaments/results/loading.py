@@ -8,12 +8,12 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from league.core.bulk import batches, raw_rows
+from league.core.database.bulk import batches, raw_rows
 from league.core.fixed_point import exact, from_units
 from league.models.areas import area_name
 from league.rules.engine.facts import Bust, FinishDraft
 from tournaments.models import Finish, Game, Knockout, Wearer
-from tournaments.results.checks import Namer
+from tournaments.results.checks.whole_game import Namer
 from tournaments.results.drafts import GameDraft, Wearing, finishing_order
 
 _NOT_COLUMNS = ("player", "eliminated_by", "earlier_busts")

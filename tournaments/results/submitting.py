@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from league.changes.actors import Actor
 from league.changes.writing import Write, acting
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.core.phrases import counted
 from league.models import League, Suspension, User
@@ -14,14 +14,14 @@ from league.rules.vocabulary import vocabulary
 from tournaments.models import Correction, Game
 from tournaments.models.corrections import REASON_LENGTH
 from tournaments.results.awards import awards_of, save_awards
-from tournaments.results.checks import check_game
-from tournaments.results.door_lists import door_list_for
+from tournaments.results.bounties.wearers import Placer, position
+from tournaments.results.checks.door_lists import door_list_for
+from tournaments.results.checks.early_dates import _LONG_BEFORE, _first_result
+from tournaments.results.checks.issues import Issue, fingerprint
+from tournaments.results.checks.locks import Limits, limits_of
+from tournaments.results.checks.whole_game import check_game
 from tournaments.results.drafts import AwardDraft, GameDraft
-from tournaments.results.early_dates import _LONG_BEFORE, _first_result
 from tournaments.results.games import GameBatch, GameChange, GameSave, Stale
-from tournaments.results.issues import Issue, fingerprint
-from tournaments.results.locks import Limits, limits_of
-from tournaments.results.wearers import Placer, position
 
 # As `confirmed`: the person has accepted a preview of the result, so nothing more is asked or remarked on.
 EVERYTHING = frozenset({"everything"})

@@ -21,10 +21,10 @@ from points.admin.finals.forms import PlayerForm, ReasonForm, ScheduleForm, Stac
 from points.engine.seats import next_in_line
 from points.finals import corrections
 from points.finals.closing import reopen
-from points.finals.inputs import overrides_of
 from points.finals.lists import Qualifiers, Seat
 from points.finals.missing import missing_results
 from points.finals.overrides import Action, override, schedule, undo_override
+from points.finals.qualifying.inputs import overrides_of
 from points.finals.series import Series
 from points.tasks import close_period
 

@@ -19,7 +19,7 @@ from points.admin.finals.base import PeriodPages
 from points.finals.door import check_in, door_list
 from points.finals.lists import Qualifiers
 from points.invitations.records import replies_of
-from tournaments.results.door_lists import DoorList
+from tournaments.results.checks.door_lists import DoorList
 
 
 class DoorPages(PeriodPages):

@@ -24,8 +24,8 @@ from points.admin.finals.invitations import _InvitationPages
 from points.engine.periods import Period
 from points.finals.corrections import differences
 from points.finals.history import PastFinal, past_finals
-from points.finals.inputs import overrides_of
 from points.finals.lists import COLUMNS, Qualifiers, heat_lists, qualifiers
+from points.finals.qualifying.inputs import overrides_of
 from points.finals.review import OVERVIEW, review_lists
 from points.finals.series import Series, final_names, periods_to_close
 from points.models import FinalPeriod

@@ -20,7 +20,7 @@ from points.engine.packed_race import PackedRace, unpack_tops
 from points.engine.periods import Period
 from points.engine.top_race import TopRace, Tops, has_tops
 from points.engine.tops import TooShort
-from points.finals.races import qualifying_inputs, run_race, with_scores
+from points.finals.qualifying.races import qualifying_inputs, run_race, with_scores
 from points.finals.series import Series
 from points.models import StoredList
 from points.standings.boards import changed_since

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from league.core.bulk import batches, raw_rows
-from league.core.snapshots import one_moment
+from league.core.database.bulk import batches, raw_rows
+from league.core.database.snapshots import one_moment
 from league.models import League
 from league.rules.models import RuleSet
 from points.engine.boards import PLAYER
@@ -20,9 +20,9 @@ from points.engine.finals import Results
 from points.engine.packed_race import pack_outcome, pack_tops
 from points.engine.periods import Period
 from points.engine.top_race import Tops, has_tops
-from points.finals.inputs import changes_to
 from points.finals.live.reading import Moment, caught_up, digests, stored, stored_tops
-from points.finals.races import qualifying_inputs, run_race
+from points.finals.qualifying.inputs import changes_to
+from points.finals.qualifying.races import qualifying_inputs, run_race
 from points.finals.series import Series, final_names
 from points.models import Score, StoredList
 from points.standings.boards import changed_since

@@ -24,10 +24,10 @@ from league.rules.engine.pools import Payout
 from league.rules.versions import rulebook
 from points.engine.payouts import Balance, Prize, award, place_amounts, set_aside
 from points.engine.periods import Period
-from points.finals.inputs import survivors
 from points.finals.pools.income import from_games_by_night
 from points.finals.pools.periods import PoolCalendar, PoolPeriod
 from points.finals.pools.races import Lineups
+from points.finals.qualifying.inputs import survivors
 from points.finals.series import Series
 from points.models import FinalPeriod, FrozenPool
 from tournaments.models import Game, PoolEntry

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.models import League
 from league.rules.versions import rulebook

@@ -13,7 +13,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from league.changes.writing import Write, snapshot
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.date_ranges import DateRange
 from league.core.errors import Refused
 from league.core.fixed_point import from_units
@@ -21,9 +21,9 @@ from league.models import League, Player
 from league.models.areas import Area
 from league.roster.areas import Areas
 from league.rules.engine.pools import Pool
-from points.finals.inputs import survivors
 from points.finals.pools.accounts import Account, Books, accounts_on, last_settled_day
 from points.finals.pools.periods import PoolCalendar, PoolPeriod, pool_names
+from points.finals.qualifying.inputs import survivors
 from points.models import Payment
 
 

@@ -14,8 +14,8 @@ from points.engine.boards import Ranking
 from points.engine.contests import Contests
 from points.engine.payouts import Finisher, in_paying_order
 from points.engine.periods import Period
-from points.finals.inputs import suspended_on
 from points.finals.pools.periods import PoolPeriod
+from points.finals.qualifying.inputs import suspended_on
 from points.finals.series import Series
 from points.standings.boards import BoardFilter, standings
 from points.standings.records import contests

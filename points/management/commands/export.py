@@ -6,9 +6,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from league.core.database.snapshots import one_moment
 from league.core.downloads import FORMATS, csv_rows
 from league.core.errors import Refused
-from league.core.snapshots import one_moment
 from league.management.base import LeagueCommand
 from league.roster.finding import find_league
 from points.exports import EVERYTHING, TABLES, ExportSelection

@@ -4,14 +4,14 @@ from django.apps import apps
 from django.core.management.base import CommandParser
 
 from league.backups.backup import missing_uploads, upload_names
+from league.core.database.snapshots import one_moment
 from league.core.errors import Refused
 from league.core.phrases import counted
-from league.core.snapshots import one_moment
 from league.management.base import LeagueCommand
 from league.models import League
 from league.roster.finding import find_league
 from points.finals.corrections import differences
-from points.finals.links import mislinked_games
+from points.finals.games.links import mislinked_games
 from points.finals.pools.ledger import misposted_payouts
 from points.models import FinalPeriod
 from points.scores.verify import verify_scores

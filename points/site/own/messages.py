@@ -18,7 +18,7 @@ from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils import timezone
 
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.revision_cache import RevisionCache
 from league.mail.links import absolute_link
 from league.mail.outbox import queue_email, sends_email

@@ -4,7 +4,7 @@ import datetime
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from league.core.bulk import raw_rows
+from league.core.database.bulk import raw_rows
 from league.core.revision_cache import RevisionCache
 from league.models import League, Region, Venue
 from league.rules.models import RuleSet

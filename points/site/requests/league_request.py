@@ -24,10 +24,10 @@ from django.views.decorators.http import require_safe
 
 from league.access.privacy import Privacy
 from league.access.tv_links import BRANDING, REPLACED, tv_token, tv_token_opens
+from league.core.database.saves_first import give_way
+from league.core.database.waiting import in_turn
 from league.core.names import tidy
 from league.core.revision_cache import RevisionCache
-from league.core.saves_first import give_way
-from league.core.waiting import in_turn
 from league.models import League
 from league.rules.engine.rulebook import Rulebook
 from league.rules.engine.rules import Final, Rules

@@ -8,8 +8,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from league.core.database.waiting import step_aside
 from league.core.downloads import _attachment_headers, _is_long
-from league.core.waiting import step_aside
 from league.jobs.built_files import _BuiltFile, _digest, _is_browser
 from league.models import Job, League
 from points.exports import _write_board

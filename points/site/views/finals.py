@@ -11,7 +11,7 @@ from league.core.errors import Refused
 from league.core.phrases import counted
 from points.finals.history import PastFinal, past_finals
 from points.finals.lists import Qualifiers, list_for_page
-from points.finals.seat_lists import seats_among
+from points.finals.qualifying.seat_lists import seats_among
 from points.finals.series import Series
 from points.site.presenters.pools import pool_links
 from points.site.presenters.rule_descriptions import route_in_words

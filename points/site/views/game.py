@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from league.core.database.prepared import prepared
 from league.core.fixed_point import money
 from league.core.names import natural_order
 from league.core.phrases import listed
-from league.core.prepared import prepared
 from league.rules.engine.numbers import decimal
 from points.site.presenters.corrections import correction_notices
 from points.site.presenters.score_lines import public_lines, wins_and_cards

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from points.engine.boards import Ranking, Standing, Totals, level
 from points.engine.prospects import Cut
 from points.finals.lists import current_lists_for_page
-from points.finals.seat_lists import routes_of
+from points.finals.qualifying.seat_lists import routes_of
 from points.site.news.views import _latest, _pinned
 from points.site.presenters.coming_games import coming_games
 from points.site.presenters.leaders import Leader, leader, leaders

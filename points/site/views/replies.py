@@ -13,8 +13,8 @@ from league.access.throttling import throttle
 from league.changes.writing import writing
 from league.core.errors import Refused
 from league.models import League, Player
-from points.finals.inputs import survivors
 from points.finals.lists import Qualifiers, qualifiers
+from points.finals.qualifying.inputs import survivors
 from points.finals.series import Series
 from points.invitations.messages import _calendar_file, _when, _where
 from points.invitations.records import Reply, _why_over, _with_token, invitations_of

@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from league.access.throttling import throttle
 from league.changes.writing import writing
-from league.core import waiting
+from league.core.database import waiting
 from league.models import League, Throttle
 from tests.support.leagues import PASSWORD, VENUE, make_league, staff, venue
 from tests.support.locks import locked

@@ -14,7 +14,7 @@ from points.finals.overrides import override, schedule, undo_override
 from points.models import SeatOverride
 from tests.support.leagues import adjust, day, figures, give, make_league, play, player, venue
 from tournaments.models import Event
-from tournaments.results.door_lists import door_list_for
+from tournaments.results.checks.door_lists import door_list_for
 
 pytestmark = pytest.mark.django_db
 MARCH, APRIL = day("2026-03-15"), day("2026-04-15")

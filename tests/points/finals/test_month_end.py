@@ -19,7 +19,7 @@ from points.finals.door import door_list
 from points.finals.history import past_finals
 from points.finals.lists import qualifiers, read_list
 from points.finals.overrides import override, undo_override
-from points.finals.races import run_race
+from points.finals.qualifying.races import run_race
 from points.finals.series import Series
 from points.models import Credit, SeatOverride
 from tests.support.examples import examples

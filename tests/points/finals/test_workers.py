@@ -10,7 +10,7 @@ from celery import current_app
 from django.conf import settings as product
 from django.db import connection, connections
 
-from league.core import job_locks
+from league.core.database import job_locks
 from league.jobs import runner
 from league.models import AuditEntry, DailyRun, Job
 from points.finals.closing import close_through

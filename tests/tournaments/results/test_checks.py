@@ -5,7 +5,7 @@ import pytest
 
 from league.rules.engine.facts import FinishDraft
 from league.rules.vocabulary import Vocabulary
-from tournaments.results.checks import check_game
+from tournaments.results.checks.whole_game import check_game
 from tournaments.results.drafts import GameDraft
 
 WORDS = Vocabulary(

@@ -14,7 +14,7 @@ from league.rules.engine.rules import REFERRAL
 from league.rules.vocabulary import Vocabulary
 from tournaments.models.corrections import REASON_LENGTH
 from tournaments.models.games import LABEL_LENGTH
-from tournaments.results.checks import LARGEST_COUNT
+from tournaments.results.checks.whole_game import LARGEST_COUNT
 
 MOST_ROWS = 1000
 _WRITTEN_AS_MONEY = re.compile(r"[$£€] ?(\d+(?:\.\d\d?)?)|[$£](\d{1,3}(?:,\d{3})+(?:\.\d\d?)?)")

@@ -29,10 +29,10 @@ from tournaments.admin.game_screen.forms import (
 )
 from tournaments.models import Game, Knockout
 from tournaments.results.awards import awards_of
+from tournaments.results.bounties.wearers import Placer
+from tournaments.results.checks.issues import fingerprint
 from tournaments.results.drafts import GameDraft
-from tournaments.results.issues import fingerprint
 from tournaments.results.loading import load_draft
-from tournaments.results.wearers import Placer
 
 _BLANK_ROWS = 10
 _BLANK_AWARDS = 1

@@ -23,9 +23,9 @@ from tournaments.identity.search import lookalikes, search_players
 from tournaments.models import ChangeRequest, Dispute, Game
 from tournaments.results import submitting
 from tournaments.results.awards import check_award
+from tournaments.results.checks.issues import Issue, fingerprint
 from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.games import GameSave
-from tournaments.results.issues import Issue, fingerprint
 from tournaments.results.loading import GAME_COLUMNS, load_draft
 
 

@@ -17,8 +17,8 @@ from import_export.results import Result
 
 from league.access.scope import require_scope
 from league.admin.base import ScopedAdmin, show_warnings
+from league.core.database.waiting import undo_if_busy
 from league.core.errors import Refused
-from league.core.waiting import undo_if_busy
 from league.jobs.runner import enqueue
 from league.models import Job
 from tournaments import tasks

@@ -10,8 +10,8 @@ from django.db.models import Max
 from django.utils import timezone
 
 from league.changes.writing import Write, is_writing, writing
+from league.core.database.rehearsals import _on_a_copy
 from league.core.errors import Refused
-from league.core.rehearsals import _on_a_copy
 from league.models import League, User
 from tournaments.imports.apply.records import keep_files
 from tournaments.imports.columns import heading_key

@@ -27,8 +27,8 @@ from tournaments.imports.plans.journal import Journal
 from tournaments.imports.plans.planning import _usual_buy_in, no_progress
 from tournaments.imports.plans.results import ResultsPlan, _SavedGame, _saves
 from tournaments.models import Game
+from tournaments.results.checks.issues import Issue
 from tournaments.results.drafts import GameDraft
-from tournaments.results.issues import Issue
 from tournaments.results.submitting import EVERYTHING, submit
 
 _IDENTITY = ("date", "venue", "game")

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import models
 
 from league.changes.writing import Write, snapshot, writing
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.models import AuditEntry, Host, Player, PlayerAlias, Region, Suspension, User, Venue, VenueAlias
 from league.roster.finding import player_names, player_numbered
@@ -24,10 +24,10 @@ from tournaments.imports.plans.pool_entries import journalled_entry, set_amount
 from tournaments.imports.plans.venue_setup.records import undo_venue_records
 from tournaments.models import Adjustment, Award, ColumnChoice, Event, Game, Import, Wearer
 from tournaments.results.awards import load_awards, save_awards
+from tournaments.results.checks.locks import limits_of, refuse
 from tournaments.results.drafts import AwardDraft, GameDraft
 from tournaments.results.games import GameChange, GameSave
 from tournaments.results.loading import describe, load_drafts
-from tournaments.results.locks import limits_of, refuse
 from tournaments.results.submitting import save_games
 
 _EDITED: dict[str, Any] = {"league.player": Player, "league.venue": Venue, "league.host": Host}

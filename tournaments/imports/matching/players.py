@@ -10,7 +10,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from league.core.bulk import raw_rows
+from league.core.database.bulk import raw_rows
 from league.core.names import NUMBER_LENGTH, fold, fold_number
 from league.models import League, Player, PlayerAlias
 from league.roster.similar_names import NameIndex

@@ -13,7 +13,7 @@ from league.core.names import NAME_LENGTH, NUMBER_LENGTH, fold_number, tidy
 from league.core.tabular import unguard
 from tournaments.imports.columns import heading_key, word_keys
 from tournaments.imports.files.sources import UNWORKED, Computed
-from tournaments.results.checks import LARGEST_COUNT
+from tournaments.results.checks.whole_game import LARGEST_COUNT
 
 DISQUALIFIED = -1
 # In place of a place, for someone who is listed but did not play.

@@ -9,7 +9,7 @@ from django.db.models import F, prefetch_related_objects
 from import_export.fields import Field
 
 from league.changes.writing import Write, snapshot
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.fixed_point import exact, from_units, to_units
 from tournaments.imports.columns import ADJUSTMENTS
 from tournaments.imports.layouts.checks.not_games import OPENING_BALANCE, take_as_balances
@@ -22,7 +22,7 @@ from tournaments.imports.plans.journal import Journal
 from tournaments.imports.plans.resources import Row, RowsPlan, number_field
 from tournaments.models import Adjustment
 from tournaments.results.adjustments import check_adjustment, remove_adjustment, save_adjustment
-from tournaments.results.checks import Issue
+from tournaments.results.checks.whole_game import Issue
 
 FIGURES = ("points", "games", "wins", "cards", "final_chips")
 

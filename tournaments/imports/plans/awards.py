@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from import_export.fields import Field
 
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.rules.versions import rulebook
 from tournaments.imports.columns import AWARDS
 from tournaments.imports.parsing.fill_down import FillDown
@@ -22,7 +22,7 @@ from tournaments.imports.plans.resources import Row, RowsPlan, number_field, tex
 from tournaments.models import Award, Finish, Game
 from tournaments.results.award_warnings import award_warnings
 from tournaments.results.awards import check_award, save_awards
-from tournaments.results.checks import Issue
+from tournaments.results.checks.whole_game import Issue
 from tournaments.results.drafts import AwardDraft
 
 _GAME: dict[str, Any] = {

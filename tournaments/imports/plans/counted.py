@@ -8,7 +8,7 @@ from import_export.fields import Field
 
 from tournaments.imports.parsing.values import read_league_number, read_name
 from tournaments.imports.plans.resources import CellWidget, Row, RowResource, text_field
-from tournaments.results.checks import Issue
+from tournaments.results.checks.whole_game import Issue
 
 
 class CountedResource(RowResource):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from league.changes.writing import Write, snapshot
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.models import Host, Player, PlayerAlias, Venue, VenueAlias
 from league.roster.saving import add_players, add_venue, claim_numbers, save_player
 from tournaments.imports.matching.players import PlayerDirectory

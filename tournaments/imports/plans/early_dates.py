@@ -7,7 +7,7 @@ from statistics import median_high
 
 from league.models import League
 from tournaments.imports.parsing.reading import Reading
-from tournaments.results.early_dates import _LONG_BEFORE, _first_result
+from tournaments.results.checks.early_dates import _LONG_BEFORE, _first_result
 
 # An old season is often imported years later, so a shorter gap gets only a warning.
 _ASKED_ABOUT = datetime.timedelta(days=5 * 366)

@@ -24,7 +24,7 @@ from tournaments.imports.parsing.reading import Reading
 from tournaments.imports.plans.base import Plan, Progress
 from tournaments.imports.plans.kinds import KINDS
 from tournaments.models import ColumnChoice
-from tournaments.results.checks import match_key
+from tournaments.results.checks.whole_game import match_key
 
 _MAY_HOLD_A_DATE = re.compile(r"\d ?[-/._ ] ?\d|\d.{0,6}[^\W\d_]{3}|[^\W\d_]{3}.{0,2}\d")
 

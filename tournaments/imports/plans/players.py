@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from import_export.fields import Field
 
 from league.changes.writing import Write, snapshot
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.names import fold, fold_number
 from league.models import League, Player, PlayerAlias, Suspension
 from league.roster.standing_facts import standing_awards, wearable_bounties
@@ -32,7 +32,7 @@ from tournaments.imports.plans.base import Ids
 from tournaments.imports.plans.create_players import edit
 from tournaments.imports.plans.journal import Journal
 from tournaments.imports.plans.resources import CellWidget, Row, RowResource, RowsPlan, short_text, text_field
-from tournaments.results.checks import match_key, unknown_key
+from tournaments.results.checks.whole_game import match_key, unknown_key
 from tournaments.results.exports import Roster
 
 _DAY = CellWidget(lambda table, cell: read_optional(cell) and table.date(cell))

@@ -17,7 +17,7 @@ from import_export.results import RowResult
 from import_export.widgets import Widget
 
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.models import League
 from tournaments.imports.parsing.fill_down import FillDown
 from tournaments.imports.parsing.reading import Reading

@@ -9,7 +9,7 @@ from typing import Any
 
 from league.access.scope import Scope
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.core.fixed_point import plain
 from league.core.names import fold
@@ -27,11 +27,11 @@ from tournaments.imports.plans.journal import Journal, game_digest, pack_game, w
 from tournaments.imports.plans.typed_points import disagreements, likely_slips
 from tournaments.imports.plans.wearers import read_wearers
 from tournaments.models import Award, Game
-from tournaments.results.checks import check_game
+from tournaments.results.checks.heats import heat_as_stored
+from tournaments.results.checks.issues import Issue
+from tournaments.results.checks.whole_game import check_game
 from tournaments.results.drafts import GameDraft, Wearing
 from tournaments.results.games import GameSave
-from tournaments.results.heats import heat_as_stored
-from tournaments.results.issues import Issue
 from tournaments.results.loading import describe, differences, load_drafts
 from tournaments.results.scoring import Earned, earned_in_game, preview_game
 from tournaments.results.submitting import System, submit_all

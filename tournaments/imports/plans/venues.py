@@ -32,7 +32,7 @@ from tournaments.imports.plans.venue_setup.records import store_change
 from tournaments.imports.plans.venue_setup.terms import THE_START, Change, fee_changes, next_night, schedule_changes
 from tournaments.models import Schedule, VenueRate
 from tournaments.models.statements import LARGEST_FEE
-from tournaments.results.checks import LARGEST_COUNT, match_key, unknown_key
+from tournaments.results.checks.whole_game import LARGEST_COUNT, match_key, unknown_key
 from tournaments.statements.rates import oldest_first
 
 # A row that has one of these is a venue's own, and not a further day of the venue above.

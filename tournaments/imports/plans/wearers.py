@@ -6,7 +6,7 @@ from collections.abc import Callable
 from league.core.names import fold
 from league.rules.vocabulary import Vocabulary
 from tournaments.imports.parsing.values import BadValue, quoted
-from tournaments.results.checks import match_key, unknown_key
+from tournaments.results.checks.whole_game import match_key, unknown_key
 from tournaments.results.drafts import Wearing
 from tournaments.results.exports import NOBODY
 

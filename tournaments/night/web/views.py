@@ -31,9 +31,9 @@ from tournaments.night.hosted_game import HostedGame
 from tournaments.night.web import offline, tv
 from tournaments.night.web.screens import SCREENS, Context
 from tournaments.night.web.view_models import GameViewModel
+from tournaments.results.checks.locks import Limits
 from tournaments.results.drafts import GameDraft
 from tournaments.results.games import call_off
-from tournaments.results.locks import Limits
 
 _FINISHED_SHOWN = 5
 # These can differ between two copies of one action.

@@ -10,8 +10,8 @@ from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from league.core.database.prepared import prepared
 from league.core.phrases import ordinal
-from league.core.prepared import prepared
 from league.models import League, Player
 from league.rules.engine.numbers import decimal
 from points.engine.boards import Totals, no_totals

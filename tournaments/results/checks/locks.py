@@ -15,13 +15,13 @@ from django.utils.module_loading import import_string
 from league.access.scope import scope_in
 from league.changes.actors import Actor
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.core.phrases import counted
 from league.models import League
 from tournaments.models import Event, Game
+from tournaments.results.checks.issues import Issue
 from tournaments.results.drafts import AwardDraft, GameDraft
-from tournaments.results.issues import Issue
 
 # A game in one of these has no result that counts, or that ever will without being saved or approved.
 _UNSETTLED = (Game.Status.RUNNING, Game.Status.WAITING)

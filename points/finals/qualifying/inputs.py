@@ -8,7 +8,7 @@ from functools import cache
 
 from django.db.models import Q, QuerySet, Sum
 
-from league.core.bulk import batches, raw_rows
+from league.core.database.bulk import batches, raw_rows
 from league.core.fixed_point import to_units
 from league.models import League, Player, Suspension
 from points.engine import seats

@@ -10,7 +10,7 @@ from contextlib import suppress
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.errors import Refused
 from league.models import League
 from league.models.areas import Area

@@ -17,7 +17,7 @@ from weakref import WeakValueDictionary
 from django.conf import settings
 from django.db import Error, OperationalError, connection
 
-from league.core.full_disk import _is_full_disk
+from league.core.database.full_disk import _is_full_disk
 
 _A_MOMENT = 0.02
 _STUCK_AFTER_SECONDS = 10

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby, takewhile
 from typing import Any, NamedTuple, TypeVar, overload
 
-from league.core.bulk import batches, raw_rows
+from league.core.database.bulk import batches, raw_rows
 from league.core.fixed_point import from_units
 from league.models import Player
 from points.engine.finals import Race

@@ -10,8 +10,8 @@ from league.core.names import fold, tidy
 from league.rules.engine.facts import FinishDraft
 from league.rules.vocabulary import Vocabulary
 from tournaments.models.games import LABEL_LENGTH
+from tournaments.results.checks.issues import Issue
 from tournaments.results.drafts import GameDraft, finishing_order
-from tournaments.results.issues import Issue
 
 LARGEST_COUNT = 100_000
 Namer = Callable[[int], str]

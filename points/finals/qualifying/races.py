@@ -13,7 +13,7 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 
-from league.core.bulk import batches, raw_rows
+from league.core.database.bulk import batches, raw_rows
 from league.core.date_ranges import DateRange
 from league.models.areas import Area
 from league.rules.engine.numbers import UNIT
@@ -25,9 +25,9 @@ from points.engine.finals import SCORE_COLUMNS, Race, Results
 from points.engine.formula_race import FormulaRace, Setting, as_applied, has_formulas
 from points.engine.periods import Period
 from points.engine.seats import Selection, with_changes
-from points.finals.inputs import carried_into, changes_to, frozen_selection, suspended_on
+from points.finals.games.results import heat_result, heat_results
 from points.finals.pools.accounts import pool_money
-from points.finals.results import heat_result, heat_results
+from points.finals.qualifying.inputs import carried_into, changes_to, frozen_selection, suspended_on
 from points.finals.series import Series
 from points.models import Score
 from points.scores.compute import all_rows

@@ -17,8 +17,8 @@ from points.finals.series import Series
 from points.scores.rescoring import rescore_so_far
 from points.standings.boards import BoardFilter, standings
 from tournaments.models import Event, Finish
+from tournaments.results.bounties.wearers import Position, position
 from tournaments.results.drafts import GameDraft
-from tournaments.results.wearers import Position, position
 
 
 class TitleHolders:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from league.changes.writing import Write
-from league.core.bulk import batches
+from league.core.database.bulk import batches
 from league.core.phrases import listed
 from league.models import League, Player
 from league.roster.finding import player_names
@@ -13,11 +13,11 @@ from league.rules.engine.game import placed_bounties
 from league.rules.engine.rules import Bounty
 from league.rules.versions import rulebook
 from tournaments.models import Game
+from tournaments.results.bounties.wearers import Placer
 from tournaments.results.drafts import GameDraft
 from tournaments.results.games import GameChange
 from tournaments.results.loading import load_drafts
 from tournaments.results.scoring import as_played
-from tournaments.results.wearers import Placer
 
 _MOST_LISTED = 50
 

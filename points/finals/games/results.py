@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from league.changes.writing import Write
-from league.core.bulk import batches, raw_rows
+from league.core.database.bulk import batches, raw_rows
 from league.core.errors import Refused
 from points.engine.feeds import Placing
 from points.engine.periods import Period

@@ -1,0 +1,1 @@
+"""Working with the database itself: bulk writes, prepared queries, locks, waiting and snapshots."""

@@ -1,0 +1,1 @@
+"""A final's games: the heat that each belongs to, who finished where, and who holds a title."""
