@@ -1,8 +1,8 @@
 """Celery tasks. Each is thin, takes ids and plain values, and is safe to run twice."""
 
 import datetime
-import logging
 from collections.abc import Iterator
+from functools import partial
 from typing import IO, Any
 
 from celery import shared_task
@@ -15,7 +15,7 @@ from league.access.privacy import Privacy
 from league.core.date_ranges import DateRange
 from league.core.errors import Refused
 from league.jobs.built_files import _BuiltFile
-from league.jobs.runner import enqueue, job_task, once_a_day
+from league.jobs.runner import _for_each_league, enqueue, job_task, once_a_day
 from league.models import Job, League
 from league.models.areas import Area
 from league.rules.files import read_text
@@ -35,7 +35,6 @@ from points.standings.storing import store_boards
 from tournaments.calendar.schedules import create_expected_events
 
 _SECONDS_OF_STORING = 4
-log = logging.getLogger("chipleader.jobs")
 
 
 @job_task("points.rescore")
@@ -131,41 +130,24 @@ def withdraw_unanswered_seats(job: Job) -> None:
 @shared_task(name="points.store_lists")
 def store_changed_lists() -> None:
     """It runs every few seconds, so a save queues nothing, and one run serves a whole burst of them."""
-    for league in League.objects.all():
-        try:
-            store_if_due(league)
-        except Exception:
-            log.exception("The lists of %s could not be stored", league.slug)
+    _for_each_league(store_if_due, "The lists of %s could not be stored")
 
 
 @shared_task(name="points.start_daily_work")
 def start_daily_work() -> None:
     """It runs every minute, and acts once on each league's own date: just after its midnight, or after downtime."""
-    for league in League.objects.all():
-        try:
-            once_a_day(league, _start_day)
-        except Exception:
-            log.exception("The daily work of %s could not be started", league.slug)
+    _for_each_league(partial(once_a_day, start=_start_day), "The daily work of %s could not be started")
 
 
 @shared_task(name="points.store_boards")
 def store_large_boards() -> None:
     """It runs every few seconds, and stops in time to let other work in. The next run carries on."""
-    for league in League.objects.all():
-        try:
-            if not store_boards(league, _SECONDS_OF_STORING):
-                return
-        except Exception:
-            log.exception("The boards of %s could not be stored", league.slug)
+    _for_each_league(lambda league: store_boards(league, _SECONDS_OF_STORING), "The boards of %s could not be stored")
 
 
 @shared_task(name="points.send_player_messages")
 def send_player_messages() -> None:
-    for league in League.objects.all():
-        try:
-            import_string(settings.SEND_PLAYER_MESSAGES)(league)
-        except Exception:
-            log.exception("The players' emails of %s could not be queued", league.slug)
+    _for_each_league(import_string(settings.SEND_PLAYER_MESSAGES), "The players' emails of %s could not be queued")
 
 
 def _start_day(league: League) -> None:

@@ -17,6 +17,8 @@ from league.config.settings import *  # noqa: F403
 from league.config.settings import DATABASES, HOME
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise every test's client would first list all the static files.
+WHITENOISE_AUTOREFRESH = True
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that threads lock and wait as they do in a real install. It needn't survive a power cut.
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}

@@ -5,9 +5,9 @@ from django.urls import reverse
 
 from league.access.scope import Scope, scope_in
 from league.core.errors import Refused
-from league.jobs.runner import job_task
+from league.jobs.runner import _for_each_league, job_task
 from league.mail.outbox import sends_email
-from league.models import Job, League
+from league.models import Job
 from tournaments.calendar.rota import remind_hosts
 from tournaments.imports.apply import staging
 from tournaments.imports.apply.undoing import undo_import
@@ -47,5 +47,5 @@ def take_back_import(job: Job, import_id: int) -> None:
 
 @shared_task(name="tournaments.remind_hosts")
 def remind_hosts_of_results() -> None:
-    for league in League.objects.all() if sends_email() else ():
-        remind_hosts(league)
+    if sends_email():
+        _for_each_league(remind_hosts, "The hosts of %s could not be reminded")

@@ -23,8 +23,8 @@ from league.core.database.snapshots import one_moment
 from league.core.errors import Refused
 from league.models import League
 
-# Whoever read a session from a backup would be logged in as its owner. Boards are stored again from the scores.
-_LEFT_EMPTY = {"django_session", "points_storedboard"}
+# Whoever read a session from a backup would be logged in as its owner. Boards and open lists are stored again.
+_LEFT_EMPTY = {"django_session", "points_storedboard", "points_storedlist"}
 
 
 def back_up(path: Path, league: League | None = None) -> tuple[Manifest, list[str]]:

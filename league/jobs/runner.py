@@ -212,3 +212,16 @@ def once_a_day(league: League, start: Callable[[League], None]) -> None:
         _, first = DailyRun.objects.get_or_create(league=league, defaults={"day": today})
         if first or DailyRun.objects.filter(league=league, day__lt=today).update(day=today):
             start(league)
+
+
+def _for_each_league(work: Callable[[League], object], failure: str) -> None:
+    """One league's fault is logged, with its slug in place of `failure`'s %s, and the others still get their turn.
+
+    `work` may return False to end the round.
+    """
+    for league in League.objects.all():
+        try:
+            if work(league) is False:
+                return
+        except Exception:
+            log.exception(failure, league.slug)

@@ -2,12 +2,32 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from league.core.database.bulk import batches
+from league.core.database.prepared import _prepared_records
 from league.core.errors import Refused
 from league.core.names import fold, fold_number
 from league.models import League, Player, PlayerAlias, Venue, VenueAlias
+
+
+@_prepared_records
+def _leagues_at(slug: str) -> QuerySet[League]:
+    return League.objects.filter(slug=slug).order_by()
+
+
+@_prepared_records
+def _players_with_key(league: int, key: str) -> QuerySet[Player]:
+    # A union, as "this or that" would make the database go through all the league's players.
+    own = Player.objects.filter(league=league, key=key).order_by().values("pk")
+    aliased = PlayerAlias.objects.filter(league=league, key=key).order_by().values("player_id")
+    return Player.objects.current().filter(pk__in=own.union(aliased)).order_by("pk")
+
+
+@_prepared_records
+def _venues_with_key(league: int, key: str) -> QuerySet[Venue]:
+    aliased = VenueAlias.objects.filter(league=league, key=key).values("venue_id")
+    return Venue.objects.filter(Q(key=key) | Q(pk__in=aliased), league=league)
 
 
 def find_league(slug: str) -> League:
@@ -21,11 +41,7 @@ def find_league(slug: str) -> League:
 def players_named(league: League, name: str) -> list[Player]:
     """Everyone who goes by this name or alias."""
     key = fold(name)
-    if not key:
-        return []
-    ids = {*Player.objects.filter(league=league, key=key).values_list("pk", flat=True)}
-    ids.update(PlayerAlias.objects.filter(league=league, key=key).values_list("player_id", flat=True))
-    return list(Player.objects.current().filter(pk__in=ids).order_by("pk"))
+    return _players_with_key(league.pk, key) if key else []
 
 
 def player_numbered(league: League, number: str) -> Player | None:
@@ -58,9 +74,7 @@ def player_names(ids: Iterable[int]) -> dict[int, str]:
 
 
 def venue_named(league: League, name: str) -> Venue | None:
-    key = fold(name)
-    aliased = VenueAlias.objects.filter(league=league, key=key).values("venue_id")
-    return Venue.objects.filter(Q(key=key) | Q(pk__in=aliased), league=league).first()
+    return next(iter(_venues_with_key(league.pk, fold(name))), None)
 
 
 def find_venue(league: League, name: str) -> Venue:

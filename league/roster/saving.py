@@ -70,7 +70,7 @@ def provisional_numbers(write: Write, count: int, avoid: Collection[str] = ()) -
     free: list[str] = []
     while len(free) < count:
         first = league.last_provisional_number + 1
-        candidates = [str(number) for number in range(first, first + 200)]
+        candidates = [str(number) for number in range(first, first + min(200, count + 10))]
         taken: set[str] = set()
         for numbered in (Player.objects.current(), PlayerAlias.objects.all()):
             taken.update(numbered.filter(league=league, number__in=candidates).values_list("number", flat=True))

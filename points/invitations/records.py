@@ -30,12 +30,6 @@ def invitations_of(league: League, listing: Qualifiers) -> dict[int, SeatInvitat
     return {now[one.player_id]: one for one in found}
 
 
-def link_for(league: League, listing: Qualifiers, player: int) -> str:
-    """Blank if the player has no invitation."""
-    invitation = invitations_of(league, listing).get(player)
-    return _link(invitation) if invitation else ""
-
-
 def _link(invitation: SeatInvitation) -> str:
     return absolute_link(reverse("replies:reply", args=[_token(invitation)]))
 

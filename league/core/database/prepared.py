@@ -1,14 +1,15 @@
-"""Queries that a page makes for every player or game. Django takes ten times as long to build one as to run it."""
+"""Queries that are made for every request, player or game. Django takes ten times as long to build one as to run it."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, Concatenate, ParamSpec
+from functools import cache, lru_cache
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 P = ParamSpec("P")
+_Record = TypeVar("_Record", bound=Model)
 # Marks the number's places among the statement's parameters.
 _STAND_IN = 2**62 + 1
 
@@ -37,3 +38,23 @@ def prepared(build: Callable[Concatenate[int, P], QuerySet[Any, Any]]) -> Callab
             return list(cursor.fetchall())
 
     return rows
+
+
+def _prepared_records(build: Callable[..., QuerySet[_Record]]) -> Callable[..., list[_Record]]:
+    """For a function that makes a queryset of one model's records from ids and texts, which it may only filter by.
+
+    Calling it then gives the records. The SQL is built once, so it must depend on nothing else.
+    """
+
+    @cache
+    def statement(*kinds: type) -> tuple[type[_Record], str, tuple[Any, ...], list[Any]]:
+        stand_ins = [kind(_STAND_IN + position) for position, kind in enumerate(kinds)]
+        queryset = build(*stand_ins)
+        return queryset.model, *queryset.query.sql_with_params(), stand_ins
+
+    def records(*values: int | str) -> list[_Record]:
+        model, sql, parameters, stand_ins = statement(*(str if isinstance(one, str) else int for one in values))
+        given = dict(zip(stand_ins, values, strict=True))
+        return list(model._base_manager.raw(sql, [given.get(one, one) for one in parameters]))
+
+    return records

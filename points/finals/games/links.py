@@ -11,6 +11,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from league.changes.writing import Write
 from league.core.database.bulk import batches
+from league.core.database.prepared import prepared
 from league.core.errors import Refused
 from league.models import League
 from league.models.areas import Area
@@ -33,6 +34,8 @@ def unlink_games(league: League, key: str = "") -> None:
     _finals(league).filter(**own).update(period=None)
     undecided = {"held_on": None, "venue": None, "time": None, "seat_limit": None, "not_played": False}
     unused = league.final_periods.filter(state=State.OPEN, **own, **undecided)
+    if not unused.exists():
+        return
     for _, field in relations(FinalPeriod):
         unused = unused.filter(~Exists(field.model._base_manager.filter(**{field.name: OuterRef("pk")})))
     # Heats first, which can leave their period unused.
@@ -44,6 +47,8 @@ def link_games(write: Write) -> None:
     """For the `BEFORE_COMMIT` setting."""
     if write.has_new_rules:
         unlink_games(write.league)
+    if not _one_final(write.league.pk):
+        return
     regional = write.league.final_periods.filter(heat_region__gt=0)
     by_default = Game.objects.filter(period__in=regional, heat_region=None)
     # A venue may have moved to another region.
@@ -72,8 +77,11 @@ def mislinked_games(league: League) -> int:
     )
 
 
-def _finals(league: League) -> QuerySet[Game]:
-    return league.games.filter(final__gt="")
+def _finals(league: League | int) -> QuerySet[Game]:
+    return Game.objects.filter(league=league, final__gt="")
+
+
+_one_final = prepared(lambda league: _finals(league).order_by().values_list("pk")[:1])
 
 
 def _by_heat(league: League, games: list[Game]) -> Iterator[tuple[Series, dict[Period, dict[Area, list[Game]]]]]:

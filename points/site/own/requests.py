@@ -6,15 +6,14 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from league.access.player_logins import signed_in
 from league.changes.writing import Write, writing
 from league.core.errors import Refused
-from league.models import League
-from points.site.requests.league_request import LeagueRequest, View
+from points.site.requests.league_request import LeagueRequest, View, league_or_404
 
 
 def personal(view: View) -> View:
@@ -24,7 +23,7 @@ def personal(view: View) -> View:
     @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(view)
     def serve(http: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
-        request = LeagueRequest(http, get_object_or_404(League, slug=slug))
+        request = LeagueRequest(http, league_or_404(slug))
         if not request.catalogue.has_rules:
             raise Http404
         return view(request, **arguments)

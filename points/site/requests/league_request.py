@@ -16,7 +16,6 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers, get_conditional_response
@@ -29,6 +28,7 @@ from league.core.database.waiting import in_turn
 from league.core.names import tidy
 from league.core.revision_cache import RevisionCache
 from league.models import League
+from league.roster.finding import _leagues_at
 from league.rules.engine.rulebook import Rulebook
 from league.rules.engine.rules import Final, Rules
 from league.rules.versions import rulebook
@@ -148,7 +148,7 @@ def public(*, standings_only: bool = False, tv_screen: str = "") -> Callable[[Vi
         @require_safe
         @wraps(view)
         def serve(http: HttpRequest, slug: str, token: str = "", **arguments: Any) -> HttpResponse:
-            league = get_object_or_404(League, slug=slug)
+            league = league_or_404(slug)
             request = LeagueRequest(http, league)
             if tv_screen and (token := token or http.GET.get("token", "")):
                 if not tv_token_opens(league, tv_screen, token):
@@ -166,6 +166,12 @@ def public(*, standings_only: bool = False, tv_screen: str = "") -> Callable[[Vi
         return serve
 
     return decorate
+
+
+def league_or_404(slug: str) -> League:
+    for league in _leagues_at(slug):
+        return league
+    raise Http404
 
 
 def turn_away(http: HttpRequest) -> HttpResponse:

@@ -15,9 +15,9 @@ from league.access.player_logins import signed_in
 from league.access.throttling import Throttled, throttle
 from league.core.names import tidy
 from league.mail.outbox import sends_email
-from league.models import League, Player
+from league.models import Player
 from league.web.security import client_address
-from points.site.requests.league_request import LeagueRequest, turn_away
+from points.site.requests.league_request import LeagueRequest, league_or_404, turn_away
 from points.site.views.results import game_name
 from tournaments.corrections.disputes import raise_dispute, recipient
 from tournaments.models import Dispute
@@ -51,7 +51,7 @@ class _DisputeForm(forms.ModelForm):
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def dispute(http: HttpRequest, slug: str) -> HttpResponse:
-    request = LeagueRequest(http, get_object_or_404(League, slug=slug))
+    request = LeagueRequest(http, league_or_404(slug))
     if not request.privacy.lets_in(http):
         return turn_away(http)
     about, sender = _about(request), signed_in(http, request.league)
