@@ -8,13 +8,16 @@ PYTEST = $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 # The tests start many processes, and each would compile the whole source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all lint bench
+.PHONY: run test test-pages test-all lint bench
 
 run: .venv/.run
 	$(BIN)/python manage.py serve $(DEMO) --host $(HOST) --port $(PORT)
 
 test: .venv/.dev
-	$(PYTEST) --hypothesis-profile quick -m "not browser and not processes and not slow" $(ARGS)
+	$(PYTEST) --hypothesis-profile quick -m "not (pages or browser or processes or slow)" $(ARGS)
+
+test-pages: .venv/.dev
+	$(PYTEST) --hypothesis-profile quick -m "pages and not (browser or processes or slow)" $(ARGS)
 
 test-all: .venv/.dev
 	$(PYTEST) $(ARGS)

@@ -49,6 +49,23 @@ SLOW = (
     "site/test_every_page",
     "test_rules_editor.py::test_opening_and_reviewing_any_section",
     "finals/test_catching_up",
+    "test_stored_boards.py::test_whatever_is_stored_or_cached",
+)
+# Those that open pages with clients of their own. Any test that takes the `client` fixture does too.
+OPEN_PAGES = (
+    "league/access/test_accounts",
+    "league/mail/test_staff_mail",
+    "points/api/",
+    "points/invitations/",
+    "points/site/",
+    "tournaments/corrections/",
+)
+# One test of each main screen stays in `make test`.
+QUICK_PAGES = (
+    "test_one_screen_stores_places_ties_knockouts_bounties_and_awards",
+    "test_rankings_open_on_the_finals_period_with_movement_since_the_week_before",
+    "test_a_game_can_be_played_with_plain_forms_and_a_form_sent_twice_counts_once",
+    "test_standings_follow_the_board_range_and_venue",
 )
 
 
@@ -59,6 +76,9 @@ def pytest_collection_modifyitems(items):
             item.add_marker("database")
         if any(part in item.nodeid for part in SLOW) and "stated_rule" not in item.name:
             item.add_marker("slow")
+        opens_pages = "client" in item.fixturenames or any(part in item.nodeid for part in OPEN_PAGES)
+        if opens_pages and item.name not in QUICK_PAGES:
+            item.add_marker("pages")
 
 
 @pytest.hookimpl(wrapper=True)

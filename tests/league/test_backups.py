@@ -14,6 +14,8 @@ from django.db import connection
 
 from league.backups import tables
 from league.models import AuditEntry, League, Player, PlayerLogin, Season
+from points.finals.live.storing import store_lists
+from points.models import StoredList
 from tests.support.leagues import PASSWORD, adjust, figures, make_league, play, player, run, staff, venue
 from tournaments.models import Game
 
@@ -134,6 +136,14 @@ def test_a_backup_is_private_and_holds_no_session(league, client, tmp_path):
     assert (tmp_path / "all.zip").stat().st_mode & 0o077 == 0
     with zipfile.ZipFile(tmp_path / "all.zip") as archive:
         assert archive.read("tables/django_session.jsonl") == b""
+
+
+def test_a_backup_leaves_out_the_lists_that_are_worked_out_again(league, tmp_path):
+    store_lists(league)
+    assert StoredList.objects.exists()
+    run("backup", tmp_path / "all.zip")
+    with zipfile.ZipFile(tmp_path / "all.zip") as archive:
+        assert archive.read("tables/points_storedlist.jsonl") == b""
 
 
 def test_nothing_is_overwritten_unasked(backup):

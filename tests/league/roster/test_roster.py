@@ -3,8 +3,9 @@ import pytest
 from league.core.errors import Refused
 from league.core.names import fold, fold_number, natural_order
 from league.core.tabular import guard, unguard
-from league.roster.finding import find_player
-from tests.support.leagues import make_league, player
+from league.models import PlayerAlias
+from league.roster.finding import find_player, players_named, venue_named
+from tests.support.leagues import make_league, player, venue
 
 
 @pytest.mark.parametrize(("one", "other"), [("dana  r.", "Dana R"), ("C-B", "CB"), ("ZOË", "zoe"), ("Søren", "Soren")])
@@ -40,3 +41,14 @@ def test_a_provisional_number_gives_way_but_a_real_one_does_not():
     assert find_player(league, "ann").number != ann.number
     with pytest.raises(Refused, match="belongs to Bob"):
         player(league, "Cy", number=ann.number)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("name", ["Ann", "100%s 'sure'", "1"])
+def test_a_name_finds_its_holders_and_aliases_in_its_own_league_only(name):
+    league, other = make_league(), make_league()
+    own, nicknamed, stranger = player(league, name), player(league, "Bob"), player(other, name)
+    PlayerAlias.objects.create(league=league, player=nicknamed, name=name, key=fold(name))
+    bar = venue(other, name)
+    assert (players_named(league, name.upper()), players_named(other, name)) == ([own, nicknamed], [stranger])
+    assert (venue_named(league, name), venue_named(other, name)) == (None, bar)

@@ -5,7 +5,7 @@ import pytest
 
 from league.access.scope import scope_in
 from league.changes.writing import writing
-from league.models import User
+from league.models import League, User
 from tests.support.leagues import draft, make_league, play, player, staff, venue
 from tests.support.sheets import load
 from tournaments.calendar.schedules import create_expected_events, set_cancelled, usual_kind
@@ -106,6 +106,14 @@ def test_a_host_is_reminded_once_of_a_recent_overdue_result(league, mail_server)
     sent = {(message["To"], message.paths[0].rpartition("=")[2]) for message in mail_server.received()}
     assert sent == {(f"{name}@example.org", str(night(league, weeks=-1).date)) for name in ("dana", "lee")}
     assert league.emails.count() == 2
+
+
+def test_a_fault_in_one_league_does_not_stop_the_reminders_of_the_next(league, mail_server, caplog):
+    broken = make_league(slug="broken", name="A league that comes first")
+    League.objects.filter(pk=broken.pk).update(time_zone="Nowhere/Known")
+    remind_hosts_of_results()
+    assert {message["To"] for message in mail_server.received()} == {"dana@example.org"}
+    assert "The hosts of broken could not be reminded" in caplog.messages
 
 
 def test_a_host_cannot_claim_a_night_that_is_long_past(league, client):
