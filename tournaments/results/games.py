@@ -155,7 +155,8 @@ def events_for(write: Write, keys: Iterable[EventKey]) -> dict[EventKey, int]:
 class GameBatch:
     """What the database holds about some games that are to be saved, looked up once for all of them."""
 
-    def __init__(self, league: League, saves: Sequence[GameSave]) -> None:
+    def __init__(self, league: League, saves: Sequence[GameSave], names: dict[int, str] | None = None) -> None:
+        """The batches of one import share `names`, so that each player is looked up once."""
         self.league, self._book = league, rulebook(league)
         # By `GameDraft.identity`, for the games that a host is saving.
         self.terms: dict[tuple[datetime.date, int, str], Terms] = {}
@@ -165,9 +166,10 @@ class GameBatch:
         self.tokens = dict(games.filter(token__in=[s.token for s in saves if s.token]).values_list("token", "pk"))
         drafts = [*(save.draft for save in saves), *self.before.values()]
         self.venues = Venue.objects.filter(league=league).in_bulk({draft.venue for draft in drafts})
-        self.names: dict[int, str] = {}
+        self.names = {} if names is None else names
         players = {finish.player for draft in drafts for finish in draft.finishes}
-        for batch in batches(players | {wearing.player for draft in drafts for wearing in draft.wearers or ()}):
+        players |= {wearing.player for draft in drafts for wearing in draft.wearers or ()}
+        for batch in batches(player for player in players if player not in self.names):
             found = Player.objects.current().filter(pk__in=batch).values_list("pk", "name", "league_id")
             self.names.update((pk, name) for pk, name, owner in found if owner == league.pk)
         nearby = Game.objects.filter(event__date__in={draft.date for draft in drafts}, event__venue__in=self.venues)

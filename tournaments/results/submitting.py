@@ -82,16 +82,21 @@ def submit(
                 _place_bounties(placer, batch, save, verdict)
         return verdicts
     with acting(actor) as write:
-        batch = GameBatch(write.league, saves)
-        verdicts = _review(actor, limits_of(write, actor), batch, saves, confirmed)
-        if any(v.problems or any(question.key not in confirmed for question in v.questions) for v in verdicts):
-            return verdicts
-        waiting = [(save, verdict) for save, verdict in zip(saves, verdicts, strict=True) if verdict.game_id is None]
-        (_store_in_turn if rulebook(write.league).places_bounties else _store)(write, batch, waiting, by_hand)
-        if held := [verdict.title for _, verdict in waiting if verdict.waits]:
-            which = held[0] if len(held) == 1 else counted(len(held), "game")
-            write.warnings.append(f"{which} will count once a manager has approved {'them' if held[1:] else 'it'}.")
+        return _review_and_store(write, actor, GameBatch(write.league, saves), saves, confirmed, by_hand)
+
+
+def _review_and_store(
+    write: Write, actor: Actor, batch: GameBatch, saves: Sequence[GameSave], confirmed: Collection[str], by_hand: bool
+) -> list[Verdict]:
+    verdicts = _review(actor, limits_of(write, actor), batch, saves, confirmed)
+    if any(v.problems or any(question.key not in confirmed for question in v.questions) for v in verdicts):
         return verdicts
+    waiting = [(save, verdict) for save, verdict in zip(saves, verdicts, strict=True) if verdict.game_id is None]
+    (_store_in_turn if rulebook(write.league).places_bounties else _store)(write, batch, waiting, by_hand)
+    if held := [verdict.title for _, verdict in waiting if verdict.waits]:
+        which = held[0] if len(held) == 1 else counted(len(held), "game")
+        write.warnings.append(f"{which} will count once a manager has approved {'them' if held[1:] else 'it'}.")
+    return verdicts
 
 
 def _store(write: Write, batch: GameBatch, waiting: list[tuple[GameSave, Verdict]], by_hand: bool) -> None:
@@ -150,6 +155,7 @@ def submit_all(
 ) -> list[int]:
     """Store any number of games, asking nothing, and return their ids in order. Raises `Refused` for a problem."""
     ids: list[int] = []
+    names: dict[int, str] = {}
     with acting(actor) as write:
         order = None
         if rulebook(write.league).places_bounties:
@@ -157,7 +163,8 @@ def submit_all(
             order = _oldest_first(write.league, [save.draft for save in given])
             saves = [given[index] for index in order]
         for batch in batches(saves, _GAMES_PER_BATCH):
-            verdicts = submit(actor, batch, EVERYTHING, by_hand=by_hand)
+            known = GameBatch(write.league, batch, names)
+            verdicts = _review_and_store(write, actor, known, batch, EVERYTHING, by_hand)
             if problems := [(verdict.title, problem) for verdict in verdicts for problem in verdict.problems]:
                 refusal = Stale if any(problem.code == "stale" for _, problem in problems) else Refused
                 raise refusal(*{f"{title}: {p.message}" if p.column else p.message: None for title, p in problems})
