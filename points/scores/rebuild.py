@@ -114,10 +114,14 @@ class _DraftBook:
         if not ScoreBook.objects.filter(pk=self.id).update(live=True):
             raise _Overtaken
 
-    def _score_events(self, batch: list[int]) -> None:
-        computed = compute.score_events(self.rules, batch)
-        self.problems |= computed.problems
-        self._store(computed.rows)
+    def _score_events(self, events: list[int]) -> None:
+        """In one commit. They are read a batch at a time, as their results take more memory than their scores."""
+        rows: list[Row] = []
+        for batch in batches(events, EVENTS_PER_BATCH):
+            computed = compute.score_events(self.rules, batch)
+            self.problems |= computed.problems
+            rows += computed.rows
+        self._store(rows)
 
     def _store(self, rows: list[Row]) -> None:
         if rows:
