@@ -50,6 +50,10 @@ SLOW = (
     "test_rules_editor.py::test_opening_and_reviewing_any_section",
     "finals/test_catching_up",
     "test_stored_boards.py::test_whatever_is_stored_or_cached",
+    "test_exports.py::test_an_export_imported_into_an_empty_league",
+    "test_properties.py::test_a_rebuild",
+    "test_previews.py::test_preview_and_import_give_the_same",
+    "test_season_presets.py::test_the_demo",
 )
 # Those that open pages with clients of their own. Any test that takes the `client` fixture does too.
 OPEN_PAGES = (
