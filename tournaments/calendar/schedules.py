@@ -31,6 +31,8 @@ class NextGame:
     # In the league's time zone.
     starts_at: datetime.datetime
     note: str
+    # As its schedule names it. None for an event whose time was set by hand.
+    kind: str | None = None
 
     @property
     def date(self) -> datetime.date:
@@ -61,7 +63,8 @@ def next_games(
             event = by_key.get((date, schedule.venue_id))
             if event is None or not (event.cancelled or (event.time is not None and not event.scheduled)):
                 note = (event and event.note) or schedule.note
-                games.append(NextGame(schedule.venue, datetime.datetime.combine(date, schedule.time, zone), note))
+                starts_at = datetime.datetime.combine(date, schedule.time, zone)
+                games.append(NextGame(schedule.venue, starts_at, note, schedule.kind))
     return sorted(games, key=lambda game: (game.starts_at, game.venue.key))
 
 

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from league.access.player_logins import signed_in_player
 from league.models import Venue
+from league.rules.engine.rules import Rules
 from league.rules.night import night_in_words
 from points.site.own.requests import attempt, personal, show
 from points.site.presenters import rule_descriptions as describe
@@ -45,20 +46,23 @@ def night(request: LeagueRequest, pk: int, date: datetime.date) -> HttpResponse:
     if not games:
         return show(request, "night_over", event=event, played=event and event.games.finished(), **context)
     rules, promises = request.book.on(date), venue.promises.filter(date=date)
-    kind = rules.kinds.get(usual_kind(venue.pk, date)) or next(iter(rules.kinds.values()))
-    currency = request.league.currency if request.privacy.shows_money else None
-    structure = dict(night_in_words(rules, kind.key, currency=currency))
+    keys = (usual_kind(venue.pk, date) if game.kind is None else game.kind for game in games)
+    kinds = [rules.kinds.get(key) or next(iter(rules.kinds.values())) for key in keys]
     return show(
         request,
         "night",
-        games=games,
+        games=list(zip(games, kinds, strict=True)),
+        kinds=[_described(request, rules, key) for key in dict.fromkeys(kind.key for kind in kinds)],
         player=player,
         is_promised=player and promises.filter(player=player).exists(),
         promised=promises.count(),
-        prizes=[*describe.kind_in_words(kind, request), *structure.pop("Ending", ())],
-        grids=list(describe.kind_grids(kind)),
-        kind=kind,
-        structure=structure.items(),
         pools=pool_links(request, date),
         **context,
     )
+
+
+def _described(request: LeagueRequest, rules: Rules, key: str) -> dict[str, Any]:
+    kind, currency = rules.kinds[key], request.league.currency if request.privacy.shows_money else None
+    structure = dict(night_in_words(rules, key, currency=currency))
+    prizes = [*describe.kind_in_words(kind, request), *structure.pop("Ending", ())]
+    return {"kind": kind, "prizes": prizes, "grids": list(describe.kind_grids(kind)), "structure": structure.items()}

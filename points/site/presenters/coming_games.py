@@ -27,6 +27,8 @@ class ComingGame(NamedTuple):
     offers: list[str]
     # The page of the night. A final has none but its own.
     night_address: str = ""
+    # As in `NextGame`.
+    kind: str | None = None
 
 
 def coming_games(
@@ -61,7 +63,9 @@ def _games(request: LeagueRequest, venue: Venue | None, first: datetime.date, da
             key, address = f"{game.venue.pk}-{game.date:%Y%m%d}-{listed[event]}", request.url("venue", game.venue.pk)
             when_and_where = game.date, game.starts_at, game.venue
             night = request.url("night", game.venue.pk, game.date)
-            yield ComingGame(key, game.venue.name, *when_and_where, address, game.note, offers(request, game), night)
+            yield ComingGame(
+                key, game.venue.name, *when_and_where, address, game.note, offers(request, game), night, game.kind
+            )
 
 
 def _finals(request: LeagueRequest, venue: Venue | None) -> Iterator[ComingGame]:

@@ -44,6 +44,25 @@ def test_a_night_shows_the_kind_of_game_that_its_schedule_names(client):
     assert shown == [["22 points", "2,200"], ["11 points", "1,100"], ["11 points", "1,100"]]
 
 
+def test_a_night_with_two_kinds_of_game_shows_each_until_it_is_played(client):
+    rules = "[games.regular]\nplayed = 11\nnight.stack = 1100\n[games.turbo]\nplayed = 22\nnight.stack = 2200"
+    league = make_league(rules)
+    place = venue(league)
+    with writing(league) as write:
+        for hour, kind in ((22, "turbo"), (19, "regular")):
+            when = {"weekday": 4, "time": datetime.time(hour), "start": day("2026-03-20")}
+            save_schedule(write, Schedule(venue=place, kind=kind, **when))
+    regular, turbo = ["Regular starts at 19:00", "11 points", "1,100"], ["Turbo starts at 22:00", "22 points", "2,200"]
+
+    def shown():
+        text = read(client, league, f"venues/{place.pk}/2026-03-20/")
+        return [part for part in (*regular, *turbo, "Starts at 22:00") if part in text]
+
+    assert shown() == [*regular, *turbo]
+    play(league, "2026-03-20", "Bob Baker", "Cy Young")
+    assert shown() == ["22 points", "2,200", "Starts at 22:00"]
+
+
 @pytest.mark.parametrize("date", ["2026-03-21", "2026-02-30", "0001-01-01", "9999-12-31"])
 def test_a_day_with_no_game_has_no_page(client, league, anchor, date):
     assert client.get(f"/{league.slug}/venues/{anchor.pk}/{date}/").status_code == 404
