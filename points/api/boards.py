@@ -14,7 +14,8 @@ from points.api import schemas
 from points.api.common import BoardRange, Paging, admitted, number, readable_leagues
 from points.api.serializers import board, measures, player, venue
 from points.finals.lists import Seat, heat_lists, qualifiers
-from points.finals.series import Series, final_names
+from points.finals.periods import final_names
+from points.finals.series import Series
 from points.standings.boards import rules_for, standings
 
 router = Router()

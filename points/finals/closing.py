@@ -29,11 +29,12 @@ from points.engine.seats import QualifierEntry, Selection, Wins, with_changes
 from points.finals.games.links import unlink_games
 from points.finals.keys import split_key
 from points.finals.lists import read_list
+from points.finals.periods import State, final_names
 from points.finals.pools.freezing import freeze_payouts
 from points.finals.qualifying.inputs import changes_to
 from points.finals.qualifying.races import run_race
 from points.finals.seasons import seasons_changed
-from points.finals.series import Series, State, final_names
+from points.finals.series import Series
 from points.models import (
     Credit,
     DoorCheckIn,

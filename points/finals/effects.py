@@ -13,8 +13,9 @@ from league.models import League
 from points.engine.periods import Period
 from points.finals.corrections import Difference, compare
 from points.finals.lists import Qualifiers, read_list
+from points.finals.periods import final_names
 from points.finals.qualifying.races import run_race
-from points.finals.series import Series, final_names
+from points.finals.series import Series
 from points.models import FinalPeriod
 from points.standings.boards import BoardFilter, find_board_filter, standings
 

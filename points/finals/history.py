@@ -12,7 +12,8 @@ from league.models import League, Player, Venue
 from league.models.areas import Area
 from points.engine.periods import Period
 from points.finals.keys import heat_lookups, split_key
-from points.finals.series import Series, final_names
+from points.finals.periods import final_names
+from points.finals.series import Series
 from points.models import FrozenPlace
 from tournaments.models import Finish, Game
 

@@ -29,12 +29,13 @@ from points.engine.prospects import Cut, Prospect
 from points.engine.seats import Change, QualifierEntry, Selection, Wins, with_changes
 from points.finals.keys import split_key
 from points.finals.live.reading import LEAST_PLAYERS, Moment, live_race
+from points.finals.periods import State
 from points.finals.qualifying.inputs import changes_to, frozen_selection, merged_players, suspended_on
 from points.finals.qualifying.races import run_race
 from points.finals.qualifying.seat_lists import COLUMNS as COLUMNS
 from points.finals.qualifying.seat_lists import OnDemand, SeatList, chips, players_of, seats_among
 from points.finals.qualifying.seat_lists import Seat as Seat
-from points.finals.series import Series, State
+from points.finals.series import Series
 from points.models import FinalPeriod
 
 

@@ -14,8 +14,9 @@ from league.models import League, Player
 from points.finals.door import door_list
 from points.finals.lists import Qualifiers, read_list
 from points.finals.overrides import Action, override, undo_override
+from points.finals.periods import State
 from points.finals.qualifying.inputs import overrides_of, survivors
-from points.finals.series import Series, State
+from points.finals.series import Series
 from points.invitations.inviting import _invite, _usual_deadline
 from points.invitations.records import Reply, _is_overdue, _why_over, invitations_of
 from points.models import SeatInvitation

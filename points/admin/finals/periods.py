@@ -25,9 +25,10 @@ from points.engine.periods import Period
 from points.finals.corrections import differences
 from points.finals.history import PastFinal, past_finals
 from points.finals.lists import COLUMNS, Qualifiers, heat_lists, qualifiers
+from points.finals.periods import final_names
 from points.finals.qualifying.inputs import overrides_of
 from points.finals.review import OVERVIEW, review_lists
-from points.finals.series import Series, final_names, periods_to_close
+from points.finals.series import Series, periods_to_close
 from points.models import FinalPeriod
 
 _SEATS_A_PAGE = 100

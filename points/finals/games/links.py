@@ -16,7 +16,8 @@ from league.core.errors import Refused
 from league.models import League
 from league.models.areas import Area
 from points.engine.periods import Period
-from points.finals.series import Series, State
+from points.finals.periods import State
+from points.finals.series import Series
 from points.models import FinalPeriod
 from tournaments.identity.relations import relations
 from tournaments.models import Game

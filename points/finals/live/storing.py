@@ -21,9 +21,10 @@ from points.engine.packed_race import pack_outcome, pack_tops
 from points.engine.periods import Period
 from points.engine.top_race import Tops, has_tops
 from points.finals.live.reading import Moment, caught_up, digests, stored, stored_tops
+from points.finals.periods import final_names
 from points.finals.qualifying.inputs import changes_to
 from points.finals.qualifying.races import qualifying_inputs, run_race
-from points.finals.series import Series, final_names
+from points.finals.series import Series
 from points.models import Score, StoredList
 from points.standings.boards import changed_since
 
