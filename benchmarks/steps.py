@@ -19,6 +19,7 @@ from league.changes.writing import writing
 from league.core.date_ranges import month_of
 from league.models import DailyRun, League, Player, Staff, User
 from points.finals.closing import close_through, reopen
+from points.finals.live.storing import store_lists
 from points.models import FinalPeriod, StoredBoard
 from points.standings.boards import find_board_filter, rules_for, standings
 from points.standings.storing import store_boards
@@ -66,7 +67,9 @@ def store(league):
     """What the server's background tasks do by themselves after an import. Timed pages must not compete with them."""
     started = time.perf_counter()
     assert store_boards(league)
-    return {"seconds": time.perf_counter() - started, "boards": StoredBoard.objects.count()}
+    seconds = time.perf_counter() - started
+    store_lists(league)
+    return {"seconds": seconds, "boards": StoredBoard.objects.count()}
 
 
 def first_views(league, *paths):
