@@ -31,7 +31,7 @@ def _venues_with_key(league: int, key: str) -> QuerySet[Venue]:
 
 
 def find_league(slug: str) -> League:
-    league = League.objects.filter(slug=slug).first()
+    league = next(iter(_leagues_at(slug)), None)
     if league is None:
         known = ", ".join(League.objects.values_list("slug", flat=True)) or "none yet; load_rules makes one"
         raise Refused(f"There is no league “{slug}”. Leagues: {known}.")
